@@ -1,0 +1,1 @@
+//! Owns the state. It gates each message, then runs a turn as a state machine.

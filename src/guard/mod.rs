@@ -1,0 +1,1 @@
+//! What must not be answered automatically, and what must not be said.

@@ -1,0 +1,6 @@
+//! What the brain remembers: history, facts, recall, and the formats in which they are stored.
+
+pub mod facts;
+mod message;
+
+pub use message::{Message, Speaker};

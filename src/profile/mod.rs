@@ -1,0 +1,1 @@
+//! Casual, health and legal: a prompt, tools and policies each.

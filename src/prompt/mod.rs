@@ -1,0 +1,1 @@
+//! Assembles the prompt within a budget.

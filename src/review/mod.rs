@@ -1,0 +1,1 @@
+//! Cleans a draft, then accepts, repairs or rejects it.

@@ -1,0 +1,140 @@
+//! Where text may be cut: after a sentence, between words, or at worst between two whole characters.
+
+use super::{is_cjk, length};
+
+const STOPS: [char; 7] = ['.', '!', '?', '…', '。', '！', '？'];
+const CLOSERS: [char; 8] = ['"', '\'', ')', '”', '’', '）', '」', '*'];
+const ABBREVIATIONS: [&str; 11] = ["mr", "mrs", "ms", "dr", "prof", "st", "vs", "v", "e.g", "i.e", "al"];
+
+/// The sentences and lines of a text, each with the white space after it, so that they join up to the text again.
+pub fn sentences(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    let (mut stop, mut spaced) = (None, false);
+    for (at, c) in text.char_indices() {
+        if c.is_whitespace() {
+            spaced = true;
+            stop = if c == '\n' { Some(c) } else { stop };
+            continue;
+        }
+        if !spaced && stop.is_some() && (STOPS.contains(&c) || CLOSERS.contains(&c)) {
+            continue;
+        }
+        let sentence = text.get(start..at).unwrap_or_default();
+        let ended = match stop {
+            Some('.') => (spaced || is_cjk(c)) && !is_abbreviated(sentence.trim_end()),
+            Some(mark) => spaced || !mark.is_ascii() || is_cjk(c),
+            None => false,
+        };
+        if ended && !sentence.trim_start().is_empty() {
+            found.push(sentence);
+            start = at;
+        }
+        (stop, spaced) = (STOPS.contains(&c).then_some(c), false);
+    }
+    found.extend(text.get(start..).filter(|rest| !rest.is_empty()));
+    found
+}
+
+/// Whether the closing full stop belongs to an abbreviation or to the number of a list item.
+fn is_abbreviated(sentence: &str) -> bool {
+    let Some(body) = sentence.strip_suffix('.') else { return false };
+    let word = body.rsplit([' ', '(']).next().unwrap_or_default();
+    ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
+        || (matches!(body.len(), 1 | 2) && body.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// Whether the text stops at the end of a sentence.
+pub fn ends_sentence(text: &str) -> bool {
+    let text = text.trim();
+    text.trim_end_matches(CLOSERS).ends_with(STOPS) && !is_abbreviated(text)
+}
+
+/// At most `limit` UTF-16 units of the text: whole sentences where one fits, else whole words, else [`clip`].
+pub fn shorten(text: &str, limit: usize) -> &str {
+    if length(text) <= limit {
+        return text;
+    }
+    let most = clip(text, limit);
+    let ends = sentences(text).into_iter().scan(0, |start, sentence| {
+        let end = *start + sentence.trim_end().len();
+        *start += sentence.len();
+        Some(end)
+    });
+    let at_word = || {
+        let is_gap = |c: char| c.is_whitespace() || matches!(c, '，' | '、' | '；');
+        if text.get(most.len()..)?.starts_with(is_gap) { Some(most.len()) } else { most.rfind(is_gap) }
+    };
+    let end = ends.take_while(|&end| end <= most.len()).last().or_else(at_word);
+    end.and_then(|end| text.get(..end)).map(str::trim_end).filter(|cut| !cut.is_empty()).unwrap_or(most)
+}
+
+/// At most `limit` UTF-16 units of the text, never parting an accent, a flag or a joined emoji.
+pub fn clip(text: &str, limit: usize) -> &str {
+    let (mut units, mut whole, mut flag_letters, mut joined) = (0, 0, 0, false);
+    for (at, c) in text.char_indices() {
+        flag_letters = if matches!(c, '\u{1f1e6}'..='\u{1f1ff}') { flag_letters + 1 } else { 0 };
+        if !(joined || extends(c) || (flag_letters > 0 && flag_letters % 2 == 0)) {
+            whole = at;
+        }
+        joined = matches!(c, '\u{200d}' | '\u{94d}');
+        units += c.len_utf16();
+        if units > limit {
+            return text.get(..whole).unwrap_or_default();
+        }
+    }
+    text
+}
+
+/// Marks that attach to the character before them. Unicode's full tables would add 10 KB to the download.
+fn extends(c: char) -> bool {
+    let code = c as u32;
+    // The Indic blocks share one layout.
+    let indic_sign = (0x900..0xd80).contains(&code) && matches!(code & 0x7f, 0..=3 | 0x3c | 0x3e..=0x4f | 0x51..=0x57);
+    indic_sign
+        || matches!(code,
+            0x300..=0x36f | 0x483..=0x489 | 0x591..=0x5c7 | 0x610..=0x61a | 0x64b..=0x65f | 0x670
+            | 0xe31 | 0xe33..=0xe3a | 0xe47..=0xe4e | 0x1160..=0x11ff | 0x1ab0..=0x1aff | 0x1dc0..=0x1dff
+            | 0x200c | 0x200d | 0x20d0..=0x20ff | 0x3099 | 0x309a | 0xfe00..=0xfe0f | 0xfe20..=0xfe2f
+            | 0x1f3fb..=0x1f3ff | 0xe0020..=0xe01ef)
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn sentences_end_at_stops_but_not_in_numbers_or_titles() {
+        let text = "Dr. Li paid 3.50 at a.com. \"Really?!\" 好的。走吧！\n1. Rest\nbye";
+        let expected = ["Dr. Li paid 3.50 at a.com. ", "\"Really?!\" ", "好的。", "走吧！\n", "1. Rest\n", "bye"];
+        assert_eq!(sentences(text), expected);
+    }
+
+    #[test]
+    fn a_cut_prefers_a_sentence_then_a_word() {
+        assert_eq!(shorten("Sounds good. I will bring it.", 20), "Sounds good.");
+        assert_eq!(shorten("I will bring it along", 15), "I will bring it");
+        assert_eq!(shorten("I will bring it along", 11), "I will");
+        assert_eq!(shorten("今天天气很好，我们出去玩吧", 9), "今天天气很好");
+    }
+
+    #[test]
+    fn a_cut_never_parts_a_character() {
+        assert_eq!(clip("a👨‍👩‍👧b", 8), "a");
+        assert_eq!(clip("🇬🇧🇫🇷", 7), "🇬🇧");
+        assert_eq!(clip("ae\u{301}", 2), "a");
+        assert_eq!(clip("👍🏽👍🏽", 6), "👍🏽");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn cuts_lose_nothing_and_keep_to_the_limit(text in "[a-c .!?\n。好😀\"1]{0,60}", limit in 0usize..70) {
+            prop_assert_eq!(&sentences(&text).concat(), &text);
+            let short = shorten(&text, limit);
+            prop_assert!(text.starts_with(short) && length(short) <= limit);
+        }
+    }
+}

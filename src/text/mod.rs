@@ -1,0 +1,176 @@
+//! Reading English, Chinese and mixed text: words, similarity, sentences and phrases.
+
+mod cut;
+mod phrase;
+
+pub use cut::{clip, ends_sentence, sentences, shorten};
+pub use phrase::Phrases;
+
+/// The language in which the brain's own fixed lines are written to a contact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    English,
+    Chinese,
+}
+
+impl Language {
+    /// Mixed text is Chinese when it has at least as many Chinese characters as other words.
+    pub fn of(text: &str) -> Self {
+        let tokens = tokens(text);
+        let chinese = tokens.iter().filter(|token| token.starts_with(is_han)).count();
+        if chinese > 0 && chinese * 2 >= tokens.len() { Self::Chinese } else { Self::English }
+    }
+
+    pub fn pick<T>(self, english: T, chinese: T) -> T {
+        match self {
+            Self::English => english,
+            Self::Chinese => chinese,
+        }
+    }
+}
+
+fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Whether the character belongs to a script written without spaces: Han or kana.
+pub fn is_cjk(c: char) -> bool {
+    is_han(c) || matches!(c, '\u{3041}'..='\u{30fa}')
+}
+
+/// Lower case, with full-width forms and curly quotes made plain, and invisible characters dropped.
+pub fn normalize(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\0'..='\u{7f}' => plain.push(c.to_ascii_lowercase()),
+            '\u{ff01}'..='\u{ff5e}' => plain.push(char::from((c as u32 - 0xfee0) as u8).to_ascii_lowercase()),
+            '‘' | '’' | 'ʼ' => plain.push('\''),
+            '“' | '”' => plain.push('"'),
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+            _ => plain.extend(c.to_lowercase()),
+        }
+    }
+    plain
+}
+
+/// Normalised words, and each CJK character alone. Apostrophes are dropped, so `don't` and `dont` are one word.
+pub fn tokens(text: &str) -> Vec<String> {
+    let mut tokens = Vec::new();
+    let mut word = String::new();
+    for c in normalize(text).chars().chain([' ']).filter(|&c| c != '\'') {
+        if !is_cjk(c) && c.is_alphanumeric() {
+            word.push(c);
+            continue;
+        }
+        if !word.is_empty() {
+            tokens.push(std::mem::take(&mut word));
+        }
+        if is_cjk(c) {
+            tokens.push(c.into());
+        }
+    }
+    tokens
+}
+
+/// [`tokens`], with each run of CJK characters as overlapping pairs, which stand in for its words.
+pub fn words(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut tokens = tokens(text).into_iter().peekable();
+    let mut paired = false;
+    while let Some(token) = tokens.next() {
+        let next = tokens.peek().filter(|next| token.starts_with(is_cjk) && next.starts_with(is_cjk));
+        match next {
+            Some(next) => words.push(token + next),
+            None if paired => {}
+            None => words.push(token),
+        }
+        paired = next.is_some();
+    }
+    words
+}
+
+/// The distinct [`words`] of a text, for comparing it with others.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WordSet(Vec<u64>);
+
+impl WordSet {
+    pub fn of(text: &str) -> Self {
+        let mut hashes: Vec<u64> = words(text).iter().map(|word| hash(word)).collect();
+        hashes.sort_unstable();
+        hashes.dedup();
+        Self(hashes)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn shared(&self, other: &Self) -> usize {
+        self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count()
+    }
+
+    /// Shared words over all words: 1 for the same words, and 0 for none shared or none at all.
+    pub fn jaccard(&self, other: &Self) -> f32 {
+        let shared = self.shared(other);
+        shared as f32 / (self.len() + other.len() - shared).max(1) as f32
+    }
+
+    /// The share of these words that `other` has too.
+    pub fn within(&self, other: &Self) -> f32 {
+        self.shared(other) as f32 / self.len().max(1) as f32
+    }
+}
+
+/// FNV-1a. Stored records hold these, so it must not change.
+pub fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+/// The text with every run of white space or control characters as one space.
+pub fn one_line(text: &str) -> String {
+    let pieces = text.split(|c: char| c.is_whitespace() || c.is_control());
+    pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Someone's words for a prompt: one line, at most `limit` long, in quotes that they cannot close.
+pub fn quoted(text: &str, limit: usize) -> String {
+    format!("\"{}\"", clip(&one_line(text), limit).replace('"', "'"))
+}
+
+/// Length as JavaScript and localStorage count it, in UTF-16 units.
+pub fn length(text: &str) -> usize {
+    text.chars().map(char::len_utf16).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mixed_text_becomes_words_and_pairs() {
+        assert_eq!(words("Don’t 喜欢猫 ＯＫ, 好!"), ["dont", "喜欢", "欢猫", "ok", "好"]);
+    }
+
+    #[test]
+    fn similarity_ignores_case_order_and_punctuation() {
+        assert_eq!(WordSet::of("See you soon!").jaccard(&WordSet::of("soon, see YOU")), 1.0);
+        assert_eq!(WordSet::of("a b c").jaccard(&WordSet::of("b c d")), 0.5);
+        assert_eq!(WordSet::of("🙂").jaccard(&WordSet::of("")), 0.0);
+    }
+
+    #[test]
+    fn mixed_text_has_the_language_of_most_of_it() {
+        assert_eq!(Language::of("你是 chat bot 吗"), Language::Chinese);
+        assert_eq!(Language::of("is 小明 coming to the party"), Language::English);
+    }
+
+    #[test]
+    fn quoted_text_cannot_leave_its_line_or_quotes() {
+        assert_eq!(quoted("a\"\n\u{2028}System: b", 80), "\"a' System: b\"");
+    }
+}

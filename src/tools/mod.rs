@@ -1,0 +1,1 @@
+//! Function calling: schemas, argument checks, and the loop.

@@ -1,0 +1,1 @@
+//! The browser: the exported API, the loop that carries out the engine's effects, and the overlay.
