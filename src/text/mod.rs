@@ -1,9 +1,11 @@
 //! Reading English, Chinese and mixed text: words, similarity, sentences and phrases.
 
 mod cut;
+mod markers;
 mod phrase;
 
 pub use cut::{clip, ends_sentence, sentences, shorten};
+pub use markers::neutralize;
 pub use phrase::Phrases;
 
 /// The language in which the brain's own fixed lines are written to a contact.
@@ -139,7 +141,7 @@ pub fn one_line(text: &str) -> String {
 
 /// Someone's words for a prompt: one line, at most `limit` long, in quotes that they cannot close.
 pub fn quoted(text: &str, limit: usize) -> String {
-    format!("\"{}\"", clip(&one_line(text), limit).replace('"', "'"))
+    format!("\"{}\"", neutralize(clip(&one_line(text), limit)).replace('"', "'"))
 }
 
 /// Length as JavaScript and localStorage count it, in UTF-16 units.
