@@ -1,1 +1,3 @@
 //! The browser: the exported API, the loop that carries out the engine's effects, and the overlay.
+
+pub mod host_store;

@@ -1,0 +1,54 @@
+//! The host's store of conversations: `{[name]: {username, messages, firstSeen, lastSeen}}`. It is only ever read.
+
+mod slice;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(super) mod tests;
+
+pub use slice::{StoreText, slice_history};
+
+use super::{Message, Speaker};
+use crate::json::{Lookup, Value};
+use crate::text::quoted;
+use crate::time::{LATEST, Millis};
+
+/// The localStorage key.
+pub const KEY: &str = "snappy_memories";
+
+/// What the host holds on one contact.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HostHistory {
+    /// The page has no store.
+    NoStore,
+    /// The store has no such contact.
+    Absent,
+    Found(Vec<Message>),
+    /// The store, or this contact's part of it, cannot be read. Holds a sentence for the owner.
+    Damaged(String),
+}
+
+impl HostHistory {
+    /// Reads one contact's record, leaving out any message that is unreadable.
+    pub fn of(name: &str, record: &Value) -> Self {
+        match record.at("messages").as_array() {
+            Some(messages) => Self::Found(messages.iter().filter_map(|message| read_message(message).ok()).collect()),
+            None => Self::damaged(&format!("has no list of messages for {}", quoted(name, 60))),
+        }
+    }
+
+    /// `fault` goes on from the store's name, as in "is not valid JSON".
+    pub fn damaged(fault: &str) -> Self {
+        Self::Damaged(format!("The host's history ({KEY}) {fault}. It was left as it is: repair or restore it."))
+    }
+}
+
+/// One stored message, or what is wrong with it.
+pub(super) fn read_message(message: &Value) -> Result<Message, &'static str> {
+    let text = message.at("text").as_str().ok_or("\"text\" is not a string")?;
+    let from = match message.text("from") {
+        "them" => Speaker::Them,
+        "me" => Speaker::Me,
+        _ => return Err("\"from\" is neither \"them\" nor \"me\""),
+    };
+    let timestamp = message.at("timestamp").as_f64().ok_or("\"timestamp\" is not a number")?;
+    Ok(Message::new(from, text, (timestamp as Millis).clamp(0, LATEST)))
+}
