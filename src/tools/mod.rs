@@ -1,1 +1,106 @@
-//! Function calling: schemas, argument checks, and the loop.
+//! Function calling: schemas, argument checks, and the loop. `docs/tools.md` describes it from outside.
+
+mod forced;
+mod literal;
+mod recover;
+mod rounds;
+mod schema;
+mod transcript;
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+pub use rounds::{Call, Step, ToolLoop};
+pub use schema::Matcher;
+pub use transcript::CallRecord;
+
+use crate::json::{Value, object};
+use serde::{Deserialize, Serialize};
+
+const MAX_NAME: usize = 64;
+
+/// How a model is asked for calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS), ts(rename = "ToolLevel"))]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Through the request's `tools` field.
+    #[default]
+    Native,
+    /// The system message lists the tools, and the model writes calls in its text.
+    Text,
+    /// A JSON Schema makes the model choose a call or none. A second request asks for the reply.
+    Forced,
+}
+
+/// A function that the model may call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema for an object.
+    pub parameters: Value,
+    /// Running it twice does no harm, so a call may be repeated after another, which may have changed its result.
+    pub idempotent: bool,
+}
+
+impl Tool {
+    pub fn new(name: &str, description: &str, mut parameters: Value) -> Result<Self, String> {
+        if !is_name(name) || name == forced::NO_TOOL {
+            return Err(format!("A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"none\"."));
+        }
+        schema::validate(&parameters).map_err(|fault| format!("The parameters of {name} are not valid: {fault}."))?;
+        match parameters.as_object_mut() {
+            Some(fields) if fields.get("type").is_none_or(|kind| kind == "object") => {
+                fields.insert("type".into(), "object".into());
+            }
+            _ => return Err(format!("The parameters of {name} must be a JSON Schema of type \"object\".")),
+        }
+        Ok(Self { name: name.into(), description: description.into(), parameters, idempotent: false })
+    }
+
+    /// The arguments as the handler gets them, or what is wrong with them in words that a model can act on.
+    pub fn check(&self, mut arguments: Value, matches: Matcher) -> Result<Value, String> {
+        match schema::check(&self.parameters, &mut arguments, matches).as_slice() {
+            [] => Ok(arguments),
+            faults => Err(format!("{}. Correct the arguments and call {} again.", faults.join("; "), self.name)),
+        }
+    }
+
+    fn to_wire(&self) -> Value {
+        let function = object([
+            ("name", self.name.as_str().into()),
+            ("description", self.description.as_str().into()),
+            ("parameters", self.parameters.clone()),
+        ]);
+        object([("type", "function".into()), ("function", function)])
+    }
+}
+
+/// The text without any call or result that a model wrote in it.
+pub fn strip(text: &str) -> String {
+    recover::recover(text, &[]).prose
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+}
+
+fn is_name(name: &str) -> bool {
+    (1..=MAX_NAME).contains(&name.len()) && name.chars().all(is_name_char)
+}
+
+/// Whether two names differ only as `case_id` and `caseId` do.
+fn spelled_alike(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
+}
+
+/// The tool that a model means by this name. Some put a namespace in front, as in `functions.get_weather`.
+fn find<'a>(tools: &'a [Tool], name: &str) -> Option<&'a Tool> {
+    let name = name.rsplit('.').next().unwrap_or(name);
+    let exact = tools.iter().find(|tool| tool.name == name);
+    exact.or_else(|| tools.iter().find(|tool| spelled_alike(&tool.name, name)))
+}
