@@ -1,0 +1,106 @@
+//! One contact's cases. Ids count within the book, so no id can name another contact's case.
+
+use super::Source;
+use crate::memory::facts::FactBook;
+use crate::time::Millis;
+use serde::{Deserialize, Serialize};
+
+pub const MAX_CASES: usize = 10;
+pub const MAX_EVIDENCE: usize = 20;
+const MAX_SOURCES: usize = 12;
+
+pub const ACTIVE: &str = "active";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Case {
+    pub id: u32,
+    pub title: String,
+    /// `employment`, `housing`, `family`, `immigration`, `criminal`, `civil` or `other`.
+    pub case_type: String,
+    pub description: String,
+    /// `active` or `closed`.
+    pub status: String,
+    pub evidence: Vec<Evidence>,
+    pub created_at: Millis,
+    pub updated_at: Millis,
+}
+
+impl Case {
+    /// Whether its facts are marked for encryption.
+    pub(super) fn is_sensitive(&self) -> bool {
+        matches!(self.case_type.as_str(), "criminal" | "family" | "immigration")
+    }
+}
+
+/// A note of something that the contact holds. No file is stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Evidence {
+    pub title: String,
+    pub evidence_type: String,
+    pub description: String,
+    pub created_at: Millis,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Casebook {
+    pub cases: Vec<Case>,
+    /// The case that was last worked on.
+    pub current_id: Option<u32>,
+    /// The id of a deleted case is not given out again.
+    pub last_id: u32,
+    /// What searches returned, oldest first. Later replies may still cite them.
+    pub sources: Vec<Source>,
+}
+
+impl Casebook {
+    pub fn get(&self, id: u32) -> Option<&Case> {
+        self.cases.iter().find(|case| case.id == id)
+    }
+
+    /// The case under discussion: the one last worked on while it is active, else the newest active one.
+    pub fn current(&self) -> Option<&Case> {
+        let mut active = self.cases.iter().filter(|case| case.status == ACTIVE);
+        active.clone().find(|case| Some(case.id) == self.current_id).or_else(|| active.next_back())
+    }
+
+    /// Deletes the case with its evidence and facts, and says whether there was one.
+    pub fn delete_case(&mut self, id: u32, facts: &mut FactBook) -> bool {
+        let existed = self.get(id).is_some();
+        self.cases.retain(|case| case.id != id);
+        facts.delete_case(id);
+        if self.cases.is_empty() {
+            self.sources.clear();
+        }
+        existed
+    }
+
+    /// Keeps what a search returned.
+    pub fn remember(&mut self, found: &[Source]) {
+        self.sources.retain(|known| found.iter().all(|source| source.url != known.url));
+        self.sources.extend_from_slice(found);
+        self.sources.drain(..self.sources.len().saturating_sub(MAX_SOURCES));
+    }
+
+    /// Opens the case and gives its id. An active case of the same title is taken up again instead.
+    pub(super) fn open(&mut self, case: Case, now: Millis) -> Result<u32, String> {
+        let id = match self.cases.iter().find(|old| old.status == ACTIVE && old.title.eq_ignore_ascii_case(&case.title))
+        {
+            Some(old) => old.id,
+            None => {
+                let next = self.last_id.checked_add(1).filter(|_| self.cases.len() < MAX_CASES);
+                let id = next.ok_or_else(|| format!("A contact has at most {MAX_CASES} cases. Use one of them."))?;
+                self.cases.push(Case { id, status: ACTIVE.into(), created_at: now, updated_at: now, ..case });
+                self.last_id = id;
+                id
+            }
+        };
+        self.current_id = Some(id);
+        Ok(id)
+    }
+}

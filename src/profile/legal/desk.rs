@@ -1,0 +1,175 @@
+//! Runs the tools on the books of the contact being answered. Nobody else's are within reach.
+
+use super::casebook::{Case, Casebook, Evidence, MAX_EVIDENCE};
+use super::search::{Search, SearchSettings, Service};
+use super::{intake, support};
+use crate::json::{self, Lookup, Value, object};
+use crate::memory::facts::{Fact, FactBook, FactSource};
+use crate::text;
+use crate::time::Millis;
+
+/// The confidence of a fact that nothing the contact said supports.
+const GUESSED: f64 = 0.5;
+
+pub struct Desk<'a> {
+    pub cases: &'a mut Casebook,
+    pub facts: &'a mut FactBook,
+    /// The contact's recent messages, oldest first, ending on the one being answered.
+    pub said: &'a [&'a str],
+    pub now: Millis,
+    pub search: SearchSettings<'a>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Outcome {
+    Done(Result<Value, String>),
+    /// Fetch its URL, have it read the response, and pass the sources to [`Casebook::remember`].
+    Search(Search),
+}
+
+/// Runs one of [`super::tools`], with arguments that passed its schema.
+pub fn run(name: &str, arguments: &Value, desk: &mut Desk) -> Outcome {
+    Outcome::Done(match name {
+        "search_legislation" => return desk.search(Service::Legislation, arguments),
+        "search_case_law" => return desk.search(Service::CaseLaw, arguments),
+        "classify_question" => {
+            Ok(object([("category", intake::classify(arguments.text("question")).unwrap_or("other").into())]))
+        }
+        "create_case" => desk.create_case(arguments),
+        "list_cases" => {
+            let listed = desk.cases.cases.iter().filter(|case| passes(arguments.text("status"), &case.status));
+            Ok(listed.map(heading).collect())
+        }
+        _ => desk.work_on_case(name, arguments),
+    })
+}
+
+impl Desk<'_> {
+    fn search(&self, service: Service, arguments: &Value) -> Outcome {
+        let search = Search::new(service, arguments.text("query"), &self.search);
+        match (search, intake::hint(self.cases, self.facts)) {
+            (Err(error), _) => Outcome::Done(Err(error)),
+            (_, Some(hint)) => Outcome::Done(Err(format!("Searches wait until the case has 3 stored facts. {hint}"))),
+            (Ok(search), None) => Outcome::Search(search),
+        }
+    }
+
+    fn create_case(&mut self, arguments: &Value) -> Result<Value, String> {
+        let mut case = Case::default();
+        revise(&mut case, arguments);
+        let title = title(arguments)?;
+        let id = self.cases.open(case, self.now)?;
+        Ok(object([("success", true.into()), ("caseId", id.into()), ("title", title.into())]))
+    }
+
+    fn work_on_case(&mut self, name: &str, arguments: &Value) -> Result<Value, String> {
+        let Desk { cases: book, facts, said, now, .. } = self;
+        let id = arguments.at("caseId");
+        let Some(case) = book.cases.iter_mut().find(|case| id.as_f64() == Some(case.id.into())) else {
+            let ids: Value = book.cases.iter().map(|case| case.id).collect();
+            return Err(format!("There is no case {id}. Their case ids are {ids}. create_case opens a new one."));
+        };
+        book.current_id = Some(case.id);
+        let (key, changed) = match name {
+            "get_case" => return Ok(details(case, facts)),
+            "list_evidence" => return Ok(json::to_value(&case.evidence)),
+            "get_case_facts" => {
+                let readable = facts.of(Some(case.id)).filter(|fact| !fact.value.is_empty()).map(describe);
+                return Ok(readable.filter(|fact| passes(arguments.text("factType"), fact.text("factType"))).collect());
+            }
+            "update_case" => {
+                revise(case, arguments);
+                ("case", heading(case))
+            }
+            "create_evidence" => ("evidence", add_evidence(case, arguments, *now)?),
+            "store_case_fact" => ("fact", describe(&facts.store(new_fact(case, arguments, said)?, *now)?)),
+            _ => return Err(format!("{name} is not a legal tool.")),
+        };
+        case.updated_at = *now;
+        Ok(object([("success", true.into()), (key, changed)]))
+    }
+}
+
+fn passes(filter: &str, value: &str) -> bool {
+    matches!(filter, "" | "all") || filter == value
+}
+
+fn title(arguments: &Value) -> Result<String, &'static str> {
+    Some(text::one_line(arguments.text("title"))).filter(|title| !title.is_empty()).ok_or("The title is blank.")
+}
+
+fn revise(case: &mut Case, arguments: &Value) {
+    let Case { title, case_type, description, status, .. } = case;
+    for (key, field) in [("title", title), ("caseType", case_type), ("description", description), ("status", status)] {
+        let given = text::one_line(arguments.text(key));
+        if !given.is_empty() {
+            *field = given;
+        }
+    }
+}
+
+fn heading(case: &Case) -> Value {
+    object([
+        ("caseId", case.id.into()),
+        ("title", case.title.as_str().into()),
+        ("caseType", case.case_type.as_str().into()),
+        ("status", case.status.as_str().into()),
+    ])
+}
+
+fn details(case: &Case, facts: &FactBook) -> Value {
+    let mut details = heading(case);
+    if let Some(fields) = details.as_object_mut() {
+        fields.insert("description".into(), case.description.as_str().into());
+        fields.insert("factCount".into(), facts.of(Some(case.id)).count().into());
+        fields.insert("evidenceCount".into(), case.evidence.len().into());
+    }
+    details
+}
+
+/// The same note is kept once.
+fn add_evidence(case: &mut Case, arguments: &Value, now: Millis) -> Result<Value, String> {
+    let evidence = Evidence {
+        title: title(arguments)?,
+        evidence_type: text::one_line(arguments.text("evidenceType")),
+        description: text::one_line(arguments.text("description")),
+        created_at: now,
+    };
+    if !case.evidence.iter().any(|old| Evidence { created_at: now, ..old.clone() } == evidence) {
+        if case.evidence.len() >= MAX_EVIDENCE {
+            return Err(format!("A case has at most {MAX_EVIDENCE} pieces of evidence."));
+        }
+        case.evidence.push(evidence.clone());
+    }
+    Ok(evidence.title.into())
+}
+
+fn new_fact(case: &Case, arguments: &Value, said: &[&str]) -> Result<Fact, String> {
+    let (key, value) = (arguments.text("factKey"), arguments.text("factValue"));
+    let quote = support::quote(key, value, said);
+    let (source, confidence) = match (&quote, arguments.text("source")) {
+        (None, _) | (_, "ai_inferred") => (FactSource::AiInferred, GUESSED),
+        (_, "document_extracted") => (FactSource::DocumentExtracted, 1.0),
+        _ => (FactSource::UserStated, 1.0),
+    };
+    Ok(Fact {
+        case_id: Some(case.id),
+        fact_type: json::from_value(arguments.at("factType"))?,
+        key: key.into(),
+        value: value.into(),
+        quote,
+        source,
+        confidence,
+        sensitive: case.is_sensitive(),
+        ..Fact::default()
+    })
+}
+
+fn describe(fact: &Fact) -> Value {
+    object([
+        ("factType", json::to_value(&fact.fact_type)),
+        ("factKey", fact.key.as_str().into()),
+        ("factValue", fact.value.as_str().into()),
+        ("source", json::to_value(&fact.source)),
+    ])
+}

@@ -1,0 +1,98 @@
+//! Holds a draft to the profile's rules, whatever the model made of them.
+
+use super::{Casebook, Source, citations, intake};
+use crate::memory::facts::FactBook;
+use crate::text::{self, Language, Phrases};
+
+/// Advice to take or drop a legal step, a forecast of the outcome, or a claim to be a lawyer.
+const ADVICE: &str = "you should|must|ought_to|need_to definitely|not? sue|plead|settle|resign|sign|accept|appeal; \
+    i|id would|strongly? advise|recommend !speak*|talk*|consult*|contact*|seek*|get* ~ sue|suing|plead*|settl*|resign*; \
+    my legal? advice is; youll|you_will definitely|certainly|surely|probably? win|lose_the; guaranteed to win; \
+    you have a very? strong|winning|solid case|claim; \
+    im|i_am|as a|an|your qualified|licensed|uk|employment? lawyer|solicitor|barrister|attorney; \
+    我是 一名|你的? 律师; 你应该起诉|一定会赢|一定能赢|肯定能赢";
+/// The contact is leaving, which is no time for another question.
+const FAREWELL: &str = "bye|goodbye|good_night|再见|拜拜 $; ^ ok|okay? thanks|thank_you|谢谢 $";
+
+/// The draft as it may be sent, in at most `limit` characters. `found` is what the searches for this reply returned.
+pub fn review(
+    draft: &str,
+    message: &str,
+    cases: &Casebook,
+    facts: &FactBook,
+    found: &[Source],
+    limit: usize,
+) -> String {
+    let language = Language::of(message);
+    let known: Vec<_> = found.iter().chain(&cases.sources).collect();
+    let allowed = |sentence: &&str| citations::cited(sentence, &known).is_some() && !Phrases::of(sentence).has(ADVICE);
+    let kept: String = statements(draft).into_iter().filter(allowed).collect();
+    let needs = if Phrases::of(message).has(FAREWELL) { Vec::new() } else { intake::missing(cases, facts) };
+
+    // What is added depends on what is left of the draft, and takes room from it in turn.
+    let mut body = text::shorten(kept.trim(), limit);
+    loop {
+        let question = needs.first().filter(|_| !asks(body, &needs)).map(|need| need.question(language));
+        let mut used = citations::cited(body, &known).unwrap_or_default();
+        if used.is_empty() {
+            used.extend(found.first());
+        }
+        let opening = if body.is_empty() && question.is_none() && used.is_empty() { no_answer(language) } else { body };
+        let asking = [opening, question.unwrap_or_default()].join(language.pick(" ", ""));
+        for with_links in [true, false] {
+            let reply = format!("{}{}", asking.trim(), credits(&used, body, with_links, language));
+            if text::length(reply.trim()) <= limit {
+                return reply.trim().into();
+            }
+        }
+        if body.is_empty() {
+            return text::shorten(question.unwrap_or(no_answer(language)), limit).into();
+        }
+        let last = statements(body).pop().unwrap_or(body);
+        body = body.strip_suffix(last).unwrap_or_default().trim_end();
+    }
+}
+
+/// The sentences, with `s. 94` and the like kept in one piece.
+fn statements(draft: &str) -> Vec<&str> {
+    let mut statements = Vec::new();
+    let (mut start, mut end) = (0, 0);
+    for sentence in text::sentences(draft) {
+        end += sentence.len();
+        let last_word = sentence.strip_suffix(". ").and_then(|body| body.rsplit([' ', '(']).next());
+        let number_follows = draft.get(end..).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        if !(number_follows && last_word.is_some_and(|word| word.len() <= 3)) {
+            statements.extend(draft.get(start..end));
+            start = end;
+        }
+    }
+    statements
+}
+
+fn asks(body: &str, needs: &[&intake::Need]) -> bool {
+    let questions = text::sentences(body).into_iter().filter(|sentence| sentence.contains(['?', '？']));
+    questions.map(Phrases::of).any(|question| needs.iter().any(|need| need.is_asked_by(&question)))
+}
+
+fn no_answer(language: Language) -> &'static str {
+    language.pick(
+        "I have no checked source for that. A solicitor or Citizens Advice can advise you.",
+        "这一点我没有可核实的来源，建议咨询律师或 Citizens Advice。",
+    )
+}
+
+/// A line for each source that the body does not link to, then the attributions.
+fn credits(used: &[&Source], body: &str, with_links: bool, language: Language) -> String {
+    let (mut links, mut attributions) = (String::new(), String::new());
+    for Source { title, url, attribution, .. } in used {
+        let line = format!("\n{}{title} {url}", language.pick("Search result: ", "检索结果："));
+        if (with_links || body.is_empty()) && !body.contains(url) && !links.contains(&line) {
+            links += &line;
+        }
+        if !attributions.contains(attribution) && !body.contains(attribution) {
+            attributions.extend([" ", attribution]);
+        }
+    }
+    let caveat = language.pick("\nThis is legal information, not advice.", "\n以上是法律信息，不是法律意见。");
+    if used.is_empty() { String::new() } else { links + caveat + &attributions }
+}
