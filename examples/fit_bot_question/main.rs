@@ -1,0 +1,75 @@
+//! Fits the weights that tell whether a message asks "am I talking to a bot?".
+//!
+//!     cargo run --example fit_bot_question -- DATA_DIR/r-u-a-robot
+//!
+//! It learns from the `train` split of R-U-A-Robot and from the two text files beside this one, prints
+//! cross-validated rates, and writes `src/guard/bot_question/weights.bin`. The same input gives the same bytes.
+
+mod corpus;
+
+use corpus::Example;
+use snappy_brain::guard::bot_question::features::BUCKETS;
+use std::{env, error::Error, fs, path::Path};
+
+const FOLDS: usize = 5;
+const EPOCHS: usize = 30;
+const LEARNING_RATE: f32 = 0.15;
+/// Pulls each weight towards zero whenever it is used. Zeros cost almost nothing to download.
+const SHRINKAGE: f32 = 0.0005;
+/// Stored steps for each unit of log-odds.
+const RESOLUTION: f32 = 8.0;
+/// A missed question is worse than a needless disclosure.
+const COST_OF_A_MISS: f32 = 1.5;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = env::args().nth(1).ok_or("Give the folder that holds pos.train.csv and neg.train.csv.")?;
+    let mut examples = corpus::public(Path::new(&folder))?;
+    examples.extend(corpus::own());
+    examples.sort_by_key(|example| example.order);
+
+    let mut verdicts = Vec::new();
+    for fold in 0..FOLDS {
+        let (held_out, rest): (Vec<_>, Vec<_>) = examples.iter().partition(|example| example.group % FOLDS == fold);
+        let weights = fit(&rest);
+        verdicts.extend(held_out.into_iter().map(|example| (example, fires(&weights, example))));
+    }
+    for (name, own) in [("R-U-A-Robot train", false), ("own text", true)] {
+        let rate = |asks: bool| {
+            let of_kind = verdicts.iter().filter(|(example, _)| example.own == own && example.asks == asks);
+            100.0 * of_kind.clone().filter(|(_, fired)| *fired).count() as f32 / of_kind.count() as f32
+        };
+        println!("{name}, cross-validated: {:.1}% of questions, {:.1}% of others", rate(true), rate(false));
+    }
+
+    let weights = fit(&examples.iter().collect::<Vec<_>>());
+    let bytes: Vec<u8> = weights.iter().map(|&weight| (weight as i8).cast_unsigned()).collect();
+    Ok(fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guard/bot_question/weights.bin"), bytes)?)
+}
+
+/// Logistic regression by AdaGrad, in whole stored steps. A message scores what its best mention scores.
+fn fit(examples: &[&Example]) -> Vec<f32> {
+    let mut weights = vec![0.0f32; BUCKETS];
+    let mut squares = vec![0.1f32; BUCKETS];
+    for example in examples.iter().cycle().take(EPOCHS * examples.len()) {
+        let Some((mention, score)) = best_mention(&weights, example) else { continue };
+        let chance = 1.0 / (1.0 + (-score).exp());
+        let gradient = if example.asks { (chance - 1.0) * COST_OF_A_MISS } else { chance };
+        for &bucket in mention {
+            squares[bucket] += gradient * gradient;
+            let rate = LEARNING_RATE / squares[bucket].sqrt();
+            let moved = weights[bucket] - rate * gradient;
+            weights[bucket] = moved.signum() * (moved.abs() - rate * SHRINKAGE).max(0.0);
+        }
+    }
+    weights.iter().map(|weight| (weight * RESOLUTION).round()).collect()
+}
+
+fn best_mention<'a>(weights: &[f32], example: &'a Example) -> Option<(&'a [usize], f32)> {
+    let scored =
+        example.mentions.iter().map(|mention| (&mention[..], mention.iter().map(|&at| weights[at]).sum::<f32>()));
+    scored.max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+fn fires(weights: &[f32], example: &Example) -> bool {
+    best_mention(weights, example).is_some_and(|(_, score)| score > 0.0)
+}
