@@ -1,1 +1,3 @@
 //! Assembles the prompt within a budget.
+
+pub mod variation;

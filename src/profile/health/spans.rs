@@ -1,0 +1,51 @@
+//! Words with their places in the text, for the repairs that cut inside a sentence.
+
+use crate::text::{hash, is_cjk, normalize};
+use std::ops::Range;
+
+pub struct Spans {
+    /// The bytes of each word, and of each CJK character alone.
+    pub places: Vec<Range<usize>>,
+    /// The hash of each, normalised.
+    pub words: Vec<u64>,
+}
+
+impl Spans {
+    pub fn of(text: &str) -> Self {
+        let mut places: Vec<Range<usize>> = Vec::new();
+        let mut in_word = false;
+        for (at, c) in text.char_indices() {
+            let spelled = c.is_alphanumeric() && !is_cjk(c);
+            match places.last_mut() {
+                Some(place) if in_word && spelled => place.end = at + c.len_utf8(),
+                _ if c.is_alphanumeric() => places.push(at..at + c.len_utf8()),
+                _ => {}
+            }
+            in_word = spelled;
+        }
+        let words = places.iter().map(|place| hash(&normalize(text.get(place.clone()).unwrap_or_default()))).collect();
+        Self { places, words }
+    }
+
+    /// Each place where the phrase stands, whatever its case and punctuation. They never overlap.
+    pub fn find(&self, phrase: &str) -> Vec<Range<usize>> {
+        let phrase = Self::of(phrase).words;
+        let mut found: Vec<Range<usize>> = Vec::new();
+        let width = phrase.len().max(1);
+        for (words, places) in self.words.windows(width).zip(self.places.windows(width)) {
+            if words == phrase
+                && let (Some(first), Some(last)) = (places.first(), places.last())
+                && found.last().is_none_or(|before| before.end <= first.start)
+            {
+                found.push(first.start..last.end);
+            }
+        }
+        found
+    }
+
+    /// The text before a place, in it, and after it.
+    pub fn around<'a>(text: &'a str, place: &Range<usize>) -> (&'a str, &'a str, &'a str) {
+        let part = |range| text.get(range).unwrap_or_default();
+        (part(0..place.start), part(place.clone()), part(place.end..text.len()))
+    }
+}
