@@ -1,6 +1,6 @@
 //! What is known about a contact or one of their cases: one value per key, with where it came from.
 
-use crate::text;
+use crate::text::{self, Phrases, WordSet};
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,14 @@ pub const MAX_FACTS: usize = 200;
 pub const MAX_KEY: usize = 60;
 pub const MAX_VALUE: usize = 500;
 const MAX_SUPERSEDED: usize = 5;
+
+/// Keys of which a contact can have several, as can those of [`PETS`].
+const SEVERAL: &str = "allergy|condition|medication|pet|hobby|language|son|daughter|brother|sister|friend|\
+    儿子|女儿|哥哥|姐姐|弟弟|妹妹|朋友";
+
+pub const PETS: &str = "dog|dogs|puppy|cat|cats|kitten|kittens|rabbit|rabbits|bunny|hamster|parrot|budgie|horse|pony|\
+    tortoise|turtle|snake|gecko|ferret|guinea_pig|goldfish|chickens|labrador|retriever|terrier|spaniel|poodle|beagle|\
+    collie|corgi|husky|pug|bulldog|dachshund|greyhound|shepherd|狗|猫|兔子|仓鼠|鹦鹉|乌龟|金毛|柯基|泰迪";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -62,6 +70,13 @@ pub struct Fact {
     pub updated_at: Millis,
 }
 
+impl Fact {
+    /// Whether only its ciphertext is at hand. Such a fact stays out of prompts.
+    pub fn is_locked(&self) -> bool {
+        self.value.is_empty()
+    }
+}
+
 /// One contact's facts, those of their cases included.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FactBook(pub Vec<Fact>);
@@ -79,15 +94,17 @@ impl FactBook {
         if !(0.0..=1.0).contains(&fact.confidence) {
             return Err("A fact's confidence must be from 0 to 1.".into());
         }
-        (fact.created_at, fact.updated_at) = (now, now);
+        (fact.created_at, fact.updated_at, fact.encrypted) = (now, now, None);
         let count = self.0.len();
-        match self.0.iter_mut().find(|old| old.case_id == fact.case_id && old.key == fact.key) {
+        match self.slot(&fact) {
             Some(old) if old.source == FactSource::Owner && fact.source != FactSource::Owner => {
                 return Err(format!("The owner wrote the fact {}, so it stays as it is.", fact.key));
             }
-            Some(old) if old.value.is_empty() => return Err(format!("The fact {} is locked.", fact.key)),
+            Some(old) if old.is_locked() => return Err(format!("The fact {} is locked.", fact.key)),
             Some(old) => {
                 fact.created_at = old.created_at;
+                // The vault writes the old ciphertext until the new one is ready.
+                fact.encrypted = old.encrypted.take();
                 fact.sensitive |= old.sensitive && fact.source != FactSource::Owner;
                 fact.superseded = std::mem::take(&mut old.superseded);
                 if text::normalize(&old.value) != text::normalize(&fact.value) {
@@ -100,6 +117,27 @@ impl FactBook {
             None => self.0.push(fact.clone()),
         }
         Ok(fact)
+    }
+
+    /// Stores a learned fact. Where a contact can have several, a new value goes beside the others, as `allergy_2`.
+    /// The key is numbered, not named after its value, because keys are never encrypted.
+    pub fn learn(&mut self, mut fact: Fact, now: Millis) -> Result<Fact, String> {
+        if holds_several(&fact.key) {
+            let value = WordSet::of(&fact.value);
+            let key = |number: usize| if number == 1 { fact.key.clone() } else { format!("{}_{number}", fact.key) };
+            let same = self.of(fact.case_id).find(|old| {
+                old.key.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') == fact.key
+                    && WordSet::of(&old.value) == value
+            });
+            let free = || (1..=MAX_FACTS + 1).map(key).find(|key| self.of(fact.case_id).all(|old| old.key != *key));
+            fact.key = same.map(|old| old.key.clone()).or_else(free).unwrap_or_default();
+        }
+        self.store(fact, now)
+    }
+
+    /// The fact of the same case and key.
+    pub(super) fn slot(&mut self, fact: &Fact) -> Option<&mut Fact> {
+        self.0.iter_mut().find(|old| old.case_id == fact.case_id && old.key == fact.key)
     }
 
     /// The facts of one case, or with `None` those about the contact.
@@ -119,8 +157,93 @@ impl FactBook {
     }
 }
 
+/// Whether a second value under this key adds to the first. Under any other key it is a correction.
+pub fn holds_several(key: &str) -> bool {
+    Phrases::of(key).has(&format!("^ {SEVERAL}|{PETS} $"))
+}
+
 /// `Employer name` and `employer_name` are one key.
 fn fact_key(key: &str) -> String {
     let key = text::normalize(key);
     key.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fact(key: &str, value: &str) -> Fact {
+        Fact { key: key.into(), value: value.into(), ..Fact::default() }
+    }
+
+    fn pairs(book: &FactBook) -> Vec<String> {
+        book.0.iter().map(|fact| format!("{}={}", fact.key, fact.value)).collect()
+    }
+
+    #[test]
+    fn a_correction_supersedes_and_keeps_the_last_few_values() {
+        let mut book = FactBook::default();
+        for (now, value) in (1..).zip(["a", "b", "c", "d", "e", "f", "g", "G"]) {
+            book.store(fact(if now % 2 == 0 { "Home  Town" } else { "home_town" }, value), now).unwrap();
+        }
+        assert_eq!(pairs(&book), ["home_town=G"]);
+        assert_eq!(book.0[0].superseded, ["b", "c", "d", "e", "f"]);
+        assert_eq!((book.0[0].created_at, book.0[0].updated_at), (1, 8));
+    }
+
+    #[test]
+    fn only_the_owner_replaces_what_the_owner_wrote() {
+        let mut book = FactBook::default();
+        let owners = |value| Fact { source: FactSource::Owner, ..fact("city", value) };
+        book.store(owners("York"), 1).unwrap();
+        assert!(book.learn(fact("city", "Hull"), 2).unwrap_err().contains("The owner wrote"));
+        assert_eq!(book.store(owners("Bath"), 3).unwrap().superseded, ["York"]);
+    }
+
+    #[test]
+    fn a_correction_stays_sensitive() {
+        let mut book = FactBook::default();
+        book.store(Fact { sensitive: true, ..fact("bank", "A") }, 1).unwrap();
+        assert!(book.store(fact("bank", "B"), 2).unwrap().sensitive);
+    }
+
+    #[test]
+    fn a_second_allergy_joins_the_first_but_a_second_city_replaces_it() {
+        let mut book = FactBook::default();
+        for (key, value) in [("allergy", "nuts"), ("city", "York"), ("allergy", "dust"), ("city", "Hull")] {
+            book.learn(fact(key, value), 1).unwrap();
+        }
+        assert_eq!(pairs(&book), ["allergy=nuts", "city=Hull", "allergy_2=dust"]);
+        assert!(book.delete(None, "Allergy") && !book.delete(None, "allergy"));
+        book.learn(fact("allergy", "Dust"), 2).unwrap();
+        assert_eq!(pairs(&book), ["city=Hull", "allergy_2=Dust"]);
+    }
+
+    #[test]
+    fn a_case_has_its_own_keys_and_takes_them_with_it() {
+        let mut book = FactBook::default();
+        for (case_id, value) in [(None, "a"), (Some(1), "b"), (Some(2), "c")] {
+            book.store(Fact { case_id, ..fact("employer", value) }, 1).unwrap();
+        }
+        assert_eq!(book.of(Some(1)).count(), 1);
+        book.delete_case(1);
+        assert_eq!(pairs(&book), ["employer=a", "employer=c"]);
+    }
+
+    #[test]
+    fn a_bad_fact_is_refused_with_its_cause_and_changes_nothing() {
+        let mut book = FactBook((0..MAX_FACTS).map(|number| fact(&number.to_string(), "x")).collect());
+        let before = book.clone();
+        for (bad, cause) in [
+            (fact("?!", "x"), "key"),
+            (fact("1", " \n"), "value"),
+            (fact("1", &"x".repeat(MAX_VALUE + 1)), "value"),
+            (Fact { confidence: f64::NAN, ..fact("1", "y") }, "confidence"),
+            (fact("new", "y"), "at most 200"),
+        ] {
+            assert!(book.store(bad, 1).unwrap_err().contains(cause), "{cause}");
+        }
+        assert_eq!(book, before);
+        assert!(book.store(fact("1", "y"), 1).is_ok());
+    }
 }

@@ -3,5 +3,6 @@
 pub mod facts;
 pub mod host;
 mod message;
+pub mod vault;
 
 pub use message::{Message, Speaker};

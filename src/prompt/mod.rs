@@ -1,3 +1,5 @@
 //! Assembles the prompt within a budget.
 
+pub mod learn;
+pub mod summary;
 pub mod variation;

@@ -1,0 +1,215 @@
+//! The cipher behind [`crate::memory::vault`]: WebCrypto's AES-GCM, under a key derived from the passphrase.
+//!
+//! A ciphertext is `v1.SALT.IV.DATA`, each part in hexadecimal. `v1` stands for PBKDF2-SHA256 with 600,000 rounds
+//! and AES-256-GCM, so an imported file cannot ask for a weaker key, or for one that takes hours to derive.
+
+use crate::memory::vault::Header;
+use js_sys::{Array, Promise, Reflect, Uint8Array};
+use std::cell::RefCell;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AesGcmParams, AesKeyGenParams, Crypto, CryptoKey, Pbkdf2Params};
+
+const ROUNDS: u32 = 600_000;
+/// Each salt costs a slow derivation, and an imported file could hold thousands.
+const MAX_SALTS: usize = 16;
+const UNAVAILABLE: &str = "This page has no WebCrypto. Encryption needs a secure origin: https or localhost.";
+const WRONG: &str = "Wrong passphrase. Nothing was changed.";
+const WRONG_FOR_IMPORT: &str =
+    "That passphrase opens none of the imported facts. Enter the one that encrypted them, or delete them first.";
+const DAMAGED: &str = "The encrypted record is damaged, or comes from a newer version.";
+
+/// What a right passphrase gives.
+pub struct Unlocked {
+    pub key: Key,
+    /// To be stored, if there was none, before any fact is encrypted.
+    pub header: Header,
+    /// For `Vault::unlock`. Facts that were imported under another passphrase are left out.
+    pub known: Vec<(String, String)>,
+}
+
+/// Checks the passphrase against the header, or with no header makes one, and decrypts what it can.
+pub async fn unlock(passphrase: &str, header: Option<Header>, ciphertexts: Vec<String>) -> Result<Unlocked, String> {
+    let salt = match &header {
+        Some(header) => Parts::of(&header.check).ok_or(DAMAGED)?.salt,
+        None => new_salt()?,
+    };
+    let key = Key::derive(passphrase, salt).await?;
+    if let Some(header) = &header {
+        key.decrypt(&header.check).await?;
+    }
+    let any_encrypted = !ciphertexts.is_empty();
+    let known = key.decrypt_all(ciphertexts).await;
+    let header = match header {
+        Some(header) => header,
+        // A typing mistake must not become the passphrase.
+        None if any_encrypted && known.is_empty() => return Err(WRONG_FOR_IMPORT.into()),
+        None => Header { check: key.encrypt("snappy-brain").await? },
+    };
+    Ok(Unlocked { key, header, known })
+}
+
+/// A passphrase, as keys that no script can extract.
+pub struct Key {
+    material: CryptoKey,
+    /// The salt of new ciphertexts.
+    salt: Vec<u8>,
+    by_salt: RefCell<Vec<(Vec<u8>, CryptoKey)>>,
+}
+
+impl Key {
+    pub async fn derive(passphrase: &str, salt: Vec<u8>) -> Result<Self, String> {
+        if passphrase.is_empty() {
+            return Err("The passphrase must not be empty.".into());
+        }
+        // Keyboards differ in whether é is one character or two.
+        let passphrase = String::from(js_sys::JsString::from(passphrase).normalize("NFC"));
+        let bytes = Uint8Array::from(passphrase.as_bytes());
+        let usages = Array::of1(&"deriveKey".into());
+        let material = settle(crypto()?.subtle().import_key_with_str("raw", &bytes, "PBKDF2", false, &usages)).await?;
+        let key = Self { material: material.unchecked_into(), salt, by_salt: RefCell::default() };
+        key.for_salt(&key.salt).await?;
+        Ok(key)
+    }
+
+    pub async fn encrypt(&self, plaintext: &str) -> Result<String, String> {
+        let (key, iv) = (self.for_salt(&self.salt).await?, random(12)?);
+        let bytes = Uint8Array::from(plaintext.as_bytes());
+        let data = settle(crypto()?.subtle().encrypt_with_object_and_buffer_source(&gcm(&iv), &key, &bytes)).await?;
+        Ok(format!("v1.{}.{}.{}", hex(&self.salt), hex(&iv), hex(&Uint8Array::new(&data).to_vec())))
+    }
+
+    /// Decrypts what this passphrase encrypted, in any browser.
+    pub async fn decrypt(&self, ciphertext: &str) -> Result<String, String> {
+        let Parts { salt, iv, data } = Parts::of(ciphertext).ok_or(DAMAGED)?;
+        let key = self.for_salt(&salt).await?;
+        let bytes = Uint8Array::from(data.as_slice());
+        let plain = settle(crypto()?.subtle().decrypt_with_object_and_buffer_source(&gcm(&iv), &key, &bytes)).await;
+        String::from_utf8(Uint8Array::new(&plain.map_err(|_| WRONG)?).to_vec()).map_err(|_| DAMAGED.into())
+    }
+
+    /// The ciphertexts that this passphrase opens, each with its plaintext.
+    pub async fn decrypt_all(&self, ciphertexts: Vec<String>) -> Vec<(String, String)> {
+        let mut known = Vec::new();
+        for ciphertext in ciphertexts {
+            if let Ok(plaintext) = self.decrypt(&ciphertext).await {
+                known.push((ciphertext, plaintext));
+            }
+        }
+        known
+    }
+
+    async fn for_salt(&self, salt: &[u8]) -> Result<CryptoKey, String> {
+        if let Some((_, key)) = self.by_salt.borrow().iter().find(|(known, _)| known == salt) {
+            return Ok(key.clone());
+        }
+        if self.by_salt.borrow().len() >= MAX_SALTS {
+            return Err(format!("The facts were encrypted with more than {MAX_SALTS} different keys."));
+        }
+        let pbkdf2 = Pbkdf2Params::new_with_str("PBKDF2", "SHA-256", ROUNDS, &Uint8Array::from(salt));
+        let aes = AesKeyGenParams::new("AES-GCM", 256);
+        let usages = Array::of2(&"encrypt".into(), &"decrypt".into());
+        let call = crypto()?.subtle().derive_key_with_object_and_object(&pbkdf2, &self.material, &aes, false, &usages);
+        let key: CryptoKey = settle(call).await?.unchecked_into();
+        self.by_salt.borrow_mut().push((salt.into(), key.clone()));
+        Ok(key)
+    }
+}
+
+pub fn new_salt() -> Result<Vec<u8>, String> {
+    random(16)
+}
+
+struct Parts {
+    salt: Vec<u8>,
+    iv: Vec<u8>,
+    data: Vec<u8>,
+}
+
+impl Parts {
+    fn of(ciphertext: &str) -> Option<Self> {
+        let mut parts = ciphertext.strip_prefix("v1.")?.splitn(3, '.').map(unhex);
+        Some(Self { salt: parts.next()??, iv: parts.next()??, data: parts.next()?? })
+    }
+}
+
+/// An insecure origin has `crypto`, but no `crypto.subtle`.
+fn crypto() -> Result<Crypto, String> {
+    let field = |of: &JsValue, name: &str| Reflect::get(of, &name.into()).ok().filter(JsValue::is_object);
+    let crypto = field(&js_sys::global(), "crypto").filter(|crypto| field(crypto, "subtle").is_some());
+    Ok(crypto.ok_or(UNAVAILABLE)?.unchecked_into())
+}
+
+fn random(count: usize) -> Result<Vec<u8>, String> {
+    let mut bytes = vec![0; count];
+    crypto()?.get_random_values_with_u8_array(&mut bytes).map_err(refusal)?;
+    Ok(bytes)
+}
+
+fn gcm(iv: &[u8]) -> AesGcmParams {
+    AesGcmParams::new("AES-GCM", &Uint8Array::from(iv))
+}
+
+async fn settle(call: Result<Promise, JsValue>) -> Result<JsValue, String> {
+    JsFuture::from(call.map_err(refusal)?).await.map_err(refusal)
+}
+
+fn refusal(error: JsValue) -> String {
+    let name = Reflect::get(&error, &"name".into()).ok().and_then(|name| name.as_string());
+    format!("WebCrypto failed: {}.", name.as_deref().unwrap_or("no reason given"))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|half| char::from_digit(half.into(), 16)).collect()
+}
+
+fn unhex(text: &str) -> Option<Vec<u8>> {
+    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    /// "花生 allergy" under the passphrase "café", encrypted by Node's `crypto` module.
+    const FIXTURE: &str = "v1.c26cda0188df08924b64562625982dcf.933a0213da906a497f6a04b1.b93a1cc7e8cfc0f22a07f36904c16b47f9f94b795f81efdd4d4062a102cd";
+
+    #[wasm_bindgen_test]
+    async fn a_ciphertext_from_elsewhere_needs_only_its_passphrase() {
+        let Unlocked { known, .. } = unlock("cafe\u{301}", None, vec![FIXTURE.into(), "v1.zz".into()]).await.unwrap();
+        assert_eq!(known, [(FIXTURE.into(), "花生 allergy".into())]);
+        assert_eq!(unlock("cafe", None, vec![FIXTURE.into()]).await.err().unwrap(), WRONG_FOR_IMPORT);
+    }
+
+    #[wasm_bindgen_test]
+    async fn only_the_passphrase_that_was_set_unlocks() {
+        let Unlocked { key, header, .. } = unlock("right", None, vec![]).await.unwrap();
+        let ciphertext = key.encrypt("asthma").await.unwrap();
+        assert_ne!(key.encrypt("asthma").await.unwrap(), ciphertext);
+        assert!(!key.for_salt(&key.salt).await.unwrap().extractable());
+        let stored = vec![ciphertext.clone(), FIXTURE.into()];
+        assert_eq!(unlock("wrong", Some(header.clone()), stored.clone()).await.err().unwrap(), WRONG);
+        assert_eq!(unlock("right", Some(header), stored).await.unwrap().known, [(ciphertext, "asthma".into())]);
+    }
+
+    #[wasm_bindgen_test]
+    async fn damage_is_noticed() {
+        let key = Key::derive("café", Parts::of(FIXTURE).unwrap().salt).await.unwrap();
+        assert_eq!(key.decrypt(&format!("{FIXTURE}00")).await.unwrap_err(), WRONG);
+        for damaged in ["", "v1.00.00", "v1.0.0.0", "v1.é.00.00", &FIXTURE.replace("v1", "v2")] {
+            assert_eq!(key.decrypt(damaged).await.unwrap_err(), DAMAGED);
+        }
+        assert_eq!(unlock("", None, vec![]).await.err().unwrap(), "The passphrase must not be empty.");
+    }
+
+    #[wasm_bindgen_test]
+    fn an_insecure_origin_is_explained() {
+        let crypto: js_sys::Object = crypto().unwrap().unchecked_into();
+        let hidden = js_sys::JSON::parse(r#"{"configurable": true}"#).unwrap();
+        Reflect::define_property(&crypto, &"subtle".into(), hidden.unchecked_ref()).unwrap();
+        let salt = new_salt();
+        Reflect::delete_property(&crypto, &"subtle".into()).unwrap();
+        assert_eq!(salt.unwrap_err(), UNAVAILABLE);
+    }
+}
