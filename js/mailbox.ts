@@ -1,0 +1,25 @@
+// An unmodified host asks for a reply by setting one global, and polls another for the answer.
+const REQUEST = '__SNAPPY_AI_REQUEST__';
+const RESPONSE = '__SNAPPY_AI_RESPONSE__';
+
+/** Answers the host's requests, including one that is already waiting, until `closed` aborts. */
+export function openMailbox(answer: (request: object) => Promise<unknown>, closed: AbortSignal): void {
+  let received = 0;
+  let newestAnswered = 0;
+
+  async function take(request: unknown): Promise<void> {
+    if (typeof request !== 'object' || request === null) return;
+    const id: unknown = Reflect.get(request, 'id');
+    const position = ++received;
+    const reply = await answer(request);
+    if (position < newestAnswered) return;
+    newestAnswered = position;
+    Reflect.set(globalThis, RESPONSE, { id, reply });
+  }
+
+  const waiting: unknown = Reflect.get(globalThis, REQUEST);
+  // It reads back null, or the host's Electron shell, which polls it, would answer the request too.
+  Object.defineProperty(globalThis, REQUEST, { configurable: true, enumerable: true, get: () => null, set: take });
+  closed.addEventListener('abort', () => Reflect.deleteProperty(globalThis, REQUEST));
+  take(waiting);
+}

@@ -1,0 +1,88 @@
+import { asyncMethods, type Brain, type Options } from '#core';
+import { Session } from './session.ts';
+
+/** What the methods that never reject give when they could not run. */
+const FALLBACKS: Record<string, (detail: string) => unknown> = {
+  decide: (detail) => ({ outcome: 'error', reply: null, code: 'internal', detail, trace: {} }),
+  decideReply: () => null,
+  findReply: () => null,
+  answerMailbox: () => null,
+  testConnection: (error) => ({ success: false, code: 'internal', error }),
+};
+
+/** Their effects live in the instance and not in storage, so a fresh instance has to hear them again. */
+const REPLAYED = ['registerTool', 'on', 'setPapers', 'attach'];
+
+/** Members of `Core` that `Brain` leaves out, beside wasm-bindgen's own, which start with `__`. */
+const INTERNAL = ['constructor', 'free', 'attach', 'answerMailbox'];
+
+/** Keeps one brain alive across traps, by giving it a fresh session after each. */
+export class Supervisor {
+  /** The public face: every method of `Core`, forwarded to the current session. */
+  readonly brain: Brain;
+  readonly #destroyed = new AbortController();
+  readonly #newSession: () => Session;
+  #session: Session;
+  #journal: { method: string; args: unknown[] }[] = [];
+
+  constructor(module: WebAssembly.Module, options: Options | undefined) {
+    this.#newSession = () => new Session(module, options);
+    this.#session = this.#newSession();
+    const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(this.#session.core))
+      .filter((name) => !name.startsWith('__') && !INTERNAL.includes(name))
+      .map((name) => [name, (...args: unknown[]) => this.call(name, args)]);
+    this.brain = { ...Object.fromEntries(methods), destroy: () => this.#destroy() };
+  }
+
+  /** Aborted by `brain.destroy()`. */
+  get destroyed(): AbortSignal {
+    return this.#destroyed.signal;
+  }
+
+  call(method: string, args: unknown[] = []): unknown {
+    if (asyncMethods.includes(method)) return this.#callAsync(method, args);
+    const result = this.#liveSession().call(method, args);
+    this.#record(method, args);
+    return result;
+  }
+
+  async #callAsync(method: string, args: unknown[]): Promise<unknown> {
+    try {
+      const result = await this.#liveSession().callAsync(method, args);
+      this.#record(method, args);
+      return result;
+    } catch (error) {
+      const fallback = FALLBACKS[method];
+      if (!fallback) throw error;
+      return fallback(error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  #record(method: string, args: unknown[]): void {
+    if (REPLAYED.includes(method)) this.#journal.push({ method, args });
+    if (method === 'off') {
+      const [type, listener] = args;
+      this.#journal = this.#journal.filter((entry) => entry.args[0] !== type || entry.args[1] !== listener);
+    }
+  }
+
+  #liveSession(): Session {
+    if (this.#session.trap) {
+      this.#session = this.#newSession();
+      if (this.destroyed.aborted) this.#closeSession();
+      else for (const { method, args } of this.#journal) this.#session.call(method, args);
+    }
+    return this.#session;
+  }
+
+  #closeSession(): void {
+    // The `Core` is not freed: it goes on answering calls, as a destroyed brain.
+    this.#session.core.destroy();
+    this.#session.end();
+  }
+
+  #destroy(): void {
+    this.#destroyed.abort();
+    this.#closeSession();
+  }
+}
