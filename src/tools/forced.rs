@@ -1,32 +1,150 @@
 //! Calls for a model that knows nothing of tools: a schema forces it to choose one, or none.
+//!
+//! A small model that is shown examples picks the right tool when one is needed, but also picks one for small talk,
+//! with arguments that it makes up. So the model chooses, and [`Conversation`] decides whether to believe it.
 
-use super::rounds::append_to_system;
 use super::schema::entries;
 use super::{CallRecord, Tool};
-use crate::json::{Map, Value, object};
-use crate::llm::wire::Request;
-use crate::text;
+use crate::json::{Lookup, Map, Value, object};
+use crate::llm::wire::{ChatMessage, Request, Role};
+use crate::text::{self, Phrases, WordSet};
 
-pub const NO_TOOL: &str = "none";
+/// The choice of no tool. Under the name `none`, a small model takes it for everything.
+pub const NO_TOOL: &str = "chat";
 const CHOICE_TOKENS: u32 = 300;
+/// Turns before the message that the model sees when it chooses, and the characters of each.
+const EARLIER_TURNS: usize = 2;
+const EARLIER_LENGTH: usize = 200;
 
-pub fn ask_for_choice(tools: &[Tool], records: &[CallRecord], request: &mut Request) {
-    let mut menu = String::from("Choose the tool that the last message needs, as JSON.");
-    for tool in tools {
-        menu += &format!("\n- {}: {}", tool.name, text::one_line(&tool.description));
+/// The example tools are in no schema, so the model cannot call them.
+const MENU: &str = "Pick the function that answers the message.\n- translate(text, language): Translate a text\n\
+    - train_times(to): Look up trains";
+const EXAMPLES: [(&str, &str); 3] = [
+    ("How do you say cat in French?", r#"{"name":"translate","arguments":{"text":"cat","language":"French"}}"#),
+    ("haha nice, how was your day?", r#"{"name":"chat"}"#),
+    ("what time does the Oslo train leave", r#"{"name":"train_times","arguments":{"to":"Oslo"}}"#),
+];
+
+/// A question or a request, with or without a question mark.
+const ASKING: &str = "what*|when*|where*|which|who|how*|please|pls|check|find|tell|show|give|send|look|need|want|wonder*; \
+    is|are|do|does|did|has|have|can|could|will|would i|you|u|we|it|my|the|there|this|that; ^ is|are|does|has|any|got|and; \
+    吗|呢|什么|怎么|多少|几|哪|请|帮|查|有没有";
+/// Words that say nothing about what a tool is for.
+const FILLER: &str = "that|this|they|their|them|there|with|from|have|what|when|your|about|given|some|will";
+
+/// What was said, as the plain request had it.
+#[derive(Debug, Default)]
+pub struct Conversation {
+    message: String,
+    earlier: String,
+    system: String,
+}
+
+impl Conversation {
+    pub fn of(request: &Request, message: Option<&str>) -> Self {
+        let mut conversation = Self::default();
+        for ChatMessage { role, content } in &request.messages {
+            if *role == Role::System {
+                conversation.system.clone_from(content);
+            } else {
+                conversation.earlier.extend([&std::mem::replace(&mut conversation.message, content.clone()), "\n"]);
+            }
+        }
+        if let Some(message) = message {
+            conversation.earlier += &std::mem::replace(&mut conversation.message, message.into());
+        }
+        conversation
     }
-    append_to_system(request, &format!("{menu}\n- {NO_TOOL}: No tool is needed."));
-    ask_for_reply(records, request);
+
+    /// Whether the message asks for something, or mentions what the tool is for.
+    pub fn may_need(&self, tool: &Tool) -> bool {
+        self.message.contains(['?', '？']) || Phrases::of(&self.message).has(ASKING) || self.mentions(tool)
+    }
+
+    /// Whether the call follows from what was said: one of its free arguments must come from there.
+    pub fn supports(&self, tool: &Tool, arguments: &Value, records: &[CallRecord]) -> bool {
+        let mut said = self.message.clone();
+        // An order's number may have come earlier in the chat, or from another tool.
+        if self.mentions(tool) {
+            said.extend([" ", &self.earlier, &self.system]);
+            records.iter().for_each(|record| said += &record.outcome());
+        }
+        let said = WordSet::of(&said);
+        let (mut needs_any, mut has_any) = (false, false);
+        for (key, value) in entries(arguments) {
+            let schema = tool.parameters.at("properties").at(key);
+            let is_free = !value.is_boolean() && schema.at("enum").is_null() && schema.at("const").is_null();
+            let written = value.as_str().map_or_else(|| value.to_string(), String::from);
+            needs_any |= is_free && tool.parameters.list("required").iter().any(|required| required == key);
+            has_any |= !value.is_boolean() && WordSet::of(&written).shared(&said) > 0;
+        }
+        self.may_need(tool) && (has_any || (!needs_any && self.mentions(tool)))
+    }
+
+    fn mentions(&self, tool: &Tool) -> bool {
+        let stems = |text: &str| -> Vec<String> {
+            let telling = |word: &String| word.len() > 3 && FILLER.split('|').all(|filler| filler != word);
+            text::words(text).into_iter().filter(telling).map(|word| text::clip(&word, 4).into()).collect()
+        };
+        let mut about = tool.description.clone();
+        for c in [' '].into_iter().chain(tool.name.chars()) {
+            about.extend(c.is_ascii_uppercase().then_some(' ').into_iter().chain([c]));
+        }
+        let about = stems(&about);
+        stems(&self.message).iter().any(|stem| about.contains(stem))
+    }
+}
+
+/// Turns the request into one for a choice. The persona is left out: with it, a small model chats instead.
+pub fn ask_for_choice(said: &Conversation, tools: &[Tool], records: &[CallRecord], request: &mut Request) {
+    let mut menu = String::from(MENU);
+    for Tool { name, description, parameters, .. } in tools {
+        let arguments: Vec<_> = entries(parameters.at("properties")).map(|(key, _)| key.as_str()).collect();
+        menu += &format!("\n- {name}({}): {}", arguments.join(", "), text::one_line(description));
+    }
+    let mut turns = std::mem::take(&mut request.messages);
+    turns.retain(|turn| turn.role != Role::System);
+    let mut message = said.message.clone();
+    for turn in turns.iter().rev().skip(1).take(EARLIER_TURNS) {
+        message = format!("(Earlier: {})\n{message}", text::quoted(&turn.content, EARLIER_LENGTH));
+    }
+
+    request.messages.push(ChatMessage::new(Role::System, format!("{menu}\n- {NO_TOOL}(): Small talk")));
+    let mut exchange = |asked: &str, chosen: &str| {
+        request.messages.extend([ChatMessage::new(Role::User, asked), ChatMessage::new(Role::Assistant, chosen)]);
+    };
+    EXAMPLES.iter().for_each(|(asked, chosen)| exchange(asked, chosen));
+    for record in records {
+        exchange(&message, &format!(r#"{{"name":"{}","arguments":{}}}"#, record.name, record.written_arguments()));
+        message = format!("Result: {}\nPick {NO_TOOL}, unless the message needs another function.", record.outcome());
+    }
+    request.messages.push(ChatMessage::new(Role::User, message));
     request.schema = Some(choice_schema(tools));
     (request.temperature, request.max_tokens) = (0.0, CHOICE_TOKENS);
     request.sampling.clear();
 }
 
 pub fn ask_for_reply(records: &[CallRecord], request: &mut Request) {
-    let Some(last) = request.messages.last_mut() else { return };
+    let Some(last) = request.messages.last_mut().filter(|_| !records.is_empty()) else { return };
+    last.content += "\n\nYou looked this up just now:";
     for record in records {
-        last.content += &format!("\n\nResult of {} {}: {}", record.name, record.written_arguments(), record.outcome());
+        let outcome = record.result.as_ref().map_or_else(|| record.outcome(), in_words);
+        last.content += &format!("\n{} ({}): {outcome}", record.name.replace('_', " "), in_words(&record.arguments));
     }
+    last.content += "\nAnswer the message in a sentence or two, using these details.";
+}
+
+/// A value without JSON's punctuation, which a small model would copy into its reply.
+fn in_words(value: &Value) -> String {
+    let join = |parts: &mut dyn Iterator<Item = String>, joint| parts.collect::<Vec<_>>().join(joint);
+    let words = match value {
+        Value::String(text) => text::one_line(text),
+        Value::Array(items) if items.is_empty() => "none".into(),
+        Value::Array(items) => join(&mut items.iter().map(in_words), "; "),
+        Value::Object(_) => join(&mut entries(value).map(|(key, value)| format!("{key}: {}", in_words(value))), ", "),
+        other => other.to_string(),
+    };
+    text::neutralize(&words)
 }
 
 fn choice_schema(tools: &[Tool]) -> Value {

@@ -47,7 +47,7 @@ pub struct Tool {
 impl Tool {
     pub fn new(name: &str, description: &str, mut parameters: Value) -> Result<Self, String> {
         if !is_name(name) || name == forced::NO_TOOL {
-            return Err(format!("A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"none\"."));
+            return Err(format!("A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"chat\"."));
         }
         schema::validate(&parameters).map_err(|fault| format!("The parameters of {name} are not valid: {fault}."))?;
         match parameters.as_object_mut() {

@@ -7,6 +7,7 @@ use super::{Level, Matcher, Tool, find, forced, is_name};
 use crate::json::Value;
 use crate::llm::wire::{ChatMessage, Completion, Request, Role};
 use crate::text;
+use std::cell::OnceCell;
 
 /// Rounds that may make calls. One more follows for the reply.
 pub const MAX_ROUNDS: usize = 6;
@@ -41,11 +42,19 @@ pub struct ToolLoop {
     /// The model has no more use for tools, so the next request asks for the reply.
     finished: bool,
     came_as_text: bool,
+    message: Option<String>,
+    /// Noted from the first request at the forced level.
+    conversation: OnceCell<forced::Conversation>,
 }
 
 impl ToolLoop {
     pub fn new(tools: Vec<Tool>) -> Self {
         Self { tools, ..Self::default() }
+    }
+
+    /// Names the contact's message, where the last user turn holds more than that. Hints there mislead a forced choice.
+    pub fn for_message(self, message: &str) -> Self {
+        Self { message: Some(text::neutralize(message)), ..self }
     }
 
     /// Adds what this round needs to a plain request for a reply.
@@ -62,8 +71,14 @@ impl ToolLoop {
                 }
                 request.messages.append(&mut self.transcript.to_turns());
             }
-            Level::Forced if offers => forced::ask_for_choice(&self.tools, self.records(), request),
-            Level::Forced => forced::ask_for_reply(self.records(), request),
+            Level::Forced => {
+                let said = self.conversation.get_or_init(|| forced::Conversation::of(request, self.message.as_deref()));
+                if self.is_answering(level) {
+                    forced::ask_for_reply(self.records(), request);
+                } else {
+                    forced::ask_for_choice(said, &self.tools, self.records(), request);
+                }
+            }
         }
     }
 
@@ -80,6 +95,7 @@ impl ToolLoop {
             attempts.extend(written.map(|attempt| (String::new(), attempt)));
             self.came_as_text |= !choosing && attempts.iter().any(|(_, call)| find(&self.tools, &call.name).is_some());
         }
+        attempts.retain(|(_, attempt)| !choosing || self.is_credible(attempt));
         if self.offers_tools() && !attempts.is_empty() {
             self.open_round(attempts, matches)
         } else if choosing {
@@ -105,9 +121,19 @@ impl ToolLoop {
         self.came_as_text
     }
 
-    /// Whether the text of this round may be the reply.
+    /// Whether the text of this round may be the reply. Ask after [`Self::shape`].
     pub fn is_answering(&self, level: Level) -> bool {
-        level != Level::Forced || !self.offers_tools()
+        let may_need = |tool| self.conversation.get().is_none_or(|said| said.may_need(tool));
+        level != Level::Forced || !self.offers_tools() || !self.tools.iter().any(may_need)
+    }
+
+    /// Whether a forced choice is more than the model's way of saying that it needs nothing.
+    fn is_credible(&self, attempt: &Attempt) -> bool {
+        let (Some(tool), Some(arguments)) = (find(&self.tools, &attempt.name), &attempt.arguments) else {
+            return false;
+        };
+        let is_new = !self.records().iter().any(|record| record.name == tool.name && record.arguments == *arguments);
+        is_new && self.conversation.get().is_none_or(|said| said.supports(tool, arguments, self.records()))
     }
 
     fn offers_tools(&self) -> bool {
@@ -184,7 +210,7 @@ impl ToolLoop {
     }
 }
 
-pub fn append_to_system(request: &mut Request, text: &str) {
+fn append_to_system(request: &mut Request, text: &str) {
     match request.messages.first_mut().filter(|first| first.role == Role::System) {
         Some(system) => system.content.extend(["\n\n", text]),
         None => request.messages.insert(0, ChatMessage::new(Role::System, text)),

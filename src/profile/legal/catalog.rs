@@ -51,7 +51,7 @@ const TOOLS: [(&str, &str, &str, &str); 11] = [
     ("get_case_facts", "Get the stored facts of a case.", "caseId ?factType:filter", ""),
     (
         "create_evidence",
-        "Note a piece of evidence that they have.",
+        "Note evidence they have: a letter, email, contract, photo, recording, witness, payslip or receipt.",
         "caseId title ?evidenceType ?description",
         "i|ive have|got|kept ~ letter*|email*|contract|photo*|recording*|witness*|payslip*|receipt*; 我有 ~ 合同|邮件|照片|录音",
     ),
@@ -72,18 +72,26 @@ const TOOLS: [(&str, &str, &str, &str); 11] = [
 ];
 
 pub fn tools() -> Vec<Tool> {
-    build(&|_, _| true)
+    build(&json::parse(ARGUMENTS).unwrap_or_default(), &|_, _| true)
 }
 
 /// The tools for a model whose calls are forced. Among all eleven a small model picks at random, so it is offered only
 /// those that the message calls for, and [`super::take_notes`] does the rest.
 pub fn tools_for(message: &str, cases: &Casebook, facts: &FactBook) -> Vec<Tool> {
     let (message, gathering) = (Phrases::of(message), intake::is_gathering(cases, facts));
-    build(&|name, cue| !cases.cases.is_empty() && message.has(cue) && !(gathering && name.starts_with("search")))
+    // A forced choice is made without the system message, so the schema has to say which case is meant.
+    let mut schemas = json::parse(ARGUMENTS).unwrap_or_default();
+    let meant = cases.current().filter(|_| !message.has("case #; reopen")).map(|case| case.id);
+    let ids = cases.cases.iter().map(|case| case.id).filter(|&id| meant.is_none_or(|meant| meant == id));
+    if let Some(schema) = schemas.get_mut("caseId") {
+        *schema = object([("enum", ids.collect())]);
+    }
+    build(&schemas, &|name, cue| {
+        !cases.cases.is_empty() && message.has(cue) && !(gathering && name.starts_with("search"))
+    })
 }
 
-fn build(wanted: &dyn Fn(&str, &str) -> bool) -> Vec<Tool> {
-    let schemas = json::parse(ARGUMENTS).unwrap_or_default();
+fn build(schemas: &Value, wanted: &dyn Fn(&str, &str) -> bool) -> Vec<Tool> {
     let mut tools = Vec::new();
     for (name, description, arguments, _) in TOOLS.into_iter().filter(|&(name, .., cue)| wanted(name, cue)) {
         let (mut properties, mut required) = (Map::new(), Vec::<Value>::new());

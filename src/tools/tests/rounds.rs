@@ -119,7 +119,7 @@ fn a_forced_choice_is_followed_by_a_plain_request() {
     let mut tools = ToolLoop::new(vec![weather()]);
     assert!(shaped(&tools, Level::Forced).schema.is_some() && !tools.is_answering(Level::Forced));
     run(&mut tools, Level::Forced, r#"{"name": "get_weather", "arguments": {"city": "Paris"}}"#, json!("hail"));
-    assert_eq!(says(&mut tools, Level::Forced, r#"{"name": "none"}"#), Step::Again);
+    assert_eq!(says(&mut tools, Level::Forced, r#"{"name": "chat"}"#), Step::Again);
     let request = shaped(&tools, Level::Forced);
     assert_eq!((request.schema, &*request.messages[0].content), (None, "Be brief."));
     assert!(request.messages[1].content.contains("hail") && !tools.came_as_text());
@@ -133,4 +133,30 @@ fn references_still_resolve_in_the_forced_schema() {
     let choice = Tool::new("choice", "", shaped(&tools, Level::Forced).schema.unwrap()).unwrap();
     assert!(choice.check(json!({"name": "f", "arguments": {"id": 1}}), &contains).is_ok());
     assert!(choice.check(json!({"name": "f", "arguments": {"id": "1"}}), &contains).is_err());
+}
+
+#[test]
+fn a_forced_call_must_follow_from_what_was_said() {
+    let clock = Tool::new("openingHours", "", json!({})).unwrap();
+    for (message, call, runs) in [
+        ("is it raining in leeds", "get_weather(city='Leeds')", true),
+        ("北京冷吗", "get_weather(city='北京')", true),
+        ("how are you?", "get_weather(city='New York')", false),
+        ("how is the weather?", "get_weather(city='New York')", false),
+        ("when do you open", "openingHours()", true),
+        ("how are you?", "openingHours()", false),
+    ] {
+        let mut tools = ToolLoop::new(vec![weather(), clock.clone()]);
+        tools.shape(Level::Forced, &mut asking(message));
+        assert_eq!(matches!(says(&mut tools, Level::Forced, call), Step::Run(_)), runs, "{message}");
+        assert_eq!(tools.records().len(), usize::from(runs));
+    }
+}
+
+#[test]
+fn a_remark_costs_no_forced_choice() {
+    let plain = asking("I went to Rome last year\n\n(Ask how it was.)");
+    let (tools, mut request) = (ToolLoop::new(vec![weather()]).for_message("I went to Rome last year"), plain.clone());
+    tools.shape(Level::Forced, &mut request);
+    assert!(request == plain && tools.is_answering(Level::Forced));
 }

@@ -55,7 +55,7 @@ fn a_schema_that_refers_to_itself_for_ever_is_an_error() {
 
 #[test]
 fn a_bad_tool_is_refused_when_it_is_made() {
-    for name in ["", "a b", "天气", "none", &"a".repeat(65)] {
+    for name in ["", "a b", "天气", "chat", &"a".repeat(65)] {
         assert!(Tool::new(name, "", json!({})).unwrap_err().contains("name"), "{name}");
     }
     let schemas = json!([
