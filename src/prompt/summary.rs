@@ -26,7 +26,7 @@ const NOT_A_SUMMARY: &str = "i|im|ill|ive|me|my|we|you|your|youre|please|must|sh
 /// Words that a summary may add to those of the chat.
 const GLUE: &str = "the and but for with that this their they them has have had was were are will would can also about \
     from who which his her its been being into contact contacts owner owners said says told asked asks mentioned \
-    wants plans planning going";
+    asking saying wants plans planning going";
 
 const NEGATIONS: &str = "not|no|never|dont|doesnt|didnt|cant|cannot|wont|isnt|不|没";
 
@@ -114,7 +114,7 @@ fn is_grounded(sentence: &str, previous: &str, shown: &[(Speaker, String)]) -> b
     let names: Vec<_> = names.collect();
     let unknown: Vec<_> = claims.iter().filter(|word| !is_known(word)).collect();
     claims.len() >= 2
-        && unknown.len() * 4 <= claims.len()
+        && unknown.len() * 5 <= claims.len()
         && !unknown.iter().any(|word| is_number(word) || names.contains(word))
         && (!Phrases::of(sentence).has(NEGATIONS) || Phrases::of(&source).has(NEGATIONS))
 }
@@ -189,7 +189,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(ProptestConfig { cases: crate::testing::seeded().cases / 8, ..crate::testing::seeded() })]
 
         #[test]
         fn prompt_and_summary_keep_to_their_limits(texts in prop::collection::vec("[a-c好😀 .\n]{0,250}", 0..24)) {

@@ -7,7 +7,7 @@ use crate::memory::facts::PETS;
 pub struct Rule {
     /// The key. If empty, it is the one of `names` that the cue holds.
     pub key: &'static str,
-    /// What people and models call it. `my NAME is @` is a cue of every rule.
+    /// What people and models call it. `my NAME is …` is a cue of every rule.
     pub names: &'static str,
     /// `@` is the value, and `%` a value that is written as a proper name. `NAME` stands for `names`.
     /// A cue that starts with `+` is weak: it counts only if the model's key is one of `names`.
@@ -35,7 +35,7 @@ const JOBS: &str = "-ologist;-ician;-apist;-grapher;-keeper; accountant|actor|ac
     officer|painter|paralegal|paramedic|pharmacist|physio|pilot|plumber|postman|producer|professor|programmer|\
     psychiatrist|realtor|receptionist|recruiter|researcher|retired|scientist|secretary|soldier|solicitor|student|\
     stylist|surgeon|surveyor|teacher|trainer|translator|tutor|unemployed|vet|veterinarian|waiter|waitress|welder|\
-    worker|writer|师|医生|护士|学生|研究生|员|会计|司机|警察|经理|记者|销售|教授|工人";
+    worker|writer|师|医生|护士|学生|研究生|员|会计|司机|警察|经理|记者|销售|教授|工人 $";
 
 /// Those that last. A cold or a headache passes.
 pub const CONDITIONS: &str = "-itis;-osis;-emia;-algia;-pathy; adhd|an_ulcer|anxiety|apnea|apnoea|asthma*|autis*|\
@@ -54,7 +54,7 @@ const PASTIMES: &str = "baking|badminton|basketball|bass|birdwatching|bouldering
     cooking|cricket|crochet*|cycling|dancing|drawing|drums|fishing|flute|football|games|gaming|gardening|golf|guitar|\
     hiking|hockey|jazz|kayaking|knitting|netball|painting|photography|piano|poker|pottery|reading|rugby|running|\
     sailing|saxophone|sewing|singing|skating|skiing|snowboarding|soccer|squash|surfing|swimming|tennis|trumpet|\
-    ukulele|violin|volleyball|woodwork*|yoga|球|琴|棋|吉他|游泳|跑步|爬山|画画|摄影|钓鱼|跳舞|唱歌|看书|瑜伽|健身|旅游";
+    ukulele|violin|volleyball|woodwork*|yoga|球|琴|棋|吉他|游泳|跑步|爬山|画画|摄影|钓鱼|跳舞|唱歌|看书|瑜伽|健身|旅游 $";
 
 const LANGUAGES: &str = "-ish;-ese;-ian;-ic; french|german|dutch|greek|hindi|urdu|bengali|punjabi|tamil|korean|\
     mandarin|thai|welsh|czech|hebrew|farsi|swahili|tagalog|语|文";
@@ -146,14 +146,14 @@ pub const RULES: &[Rule] = &[
     rule(
         "name",
         "name|first_name|full_name|nickname|名字|姓名",
-        "my names @; call|calls me %; i go by %; im called %; \
+        "my names @; my first|full? name is @; call|calls me %; i go by %; im called %; \
         +im %; +hi|hey|hello ,? this_is|its %; 我叫 @; 叫我 @ 就|吧",
         ANY,
     ),
     rule(
         "city",
         "city|location|residence|town|home",
-        "i|we|im|ive|weve now|been|have? live|living|lived|based|settled in|near @; \
+        "i|we|im|ive|weve now|been|have? live|living|based|settled in|near @; ive|weve lived in @; \
         i|we|ive|weve|and have? moved|relocated back? to @; ^ moved to %; i|we moved from ~ to @; \
         我|我们|我家 现在|目前|已经|一直|刚? 住在|搬到|搬去|定居在 了? @; 我 现在|目前? 在 @ 生活|定居",
         ANY,
@@ -168,7 +168,7 @@ pub const RULES: &[Rule] = &[
     rule(
         "job",
         "job|occupation|profession|职业|工作",
-        "i|im|ive been? work|working|worked as @; im @ by trade|profession",
+        "i|im|ive been? work|working as @; ive worked as @; im @ by trade|profession",
         ANY,
     ),
     rule("job", "job", "im|ive_been|i_became|as a|an @; im @ $; 我 现在? 是|当|做 一? 名|个|位? @", JOBS),
@@ -176,7 +176,7 @@ pub const RULES: &[Rule] = &[
     rule(
         "employer",
         "employer|company|workplace|公司",
-        "i|im|ive been|started? work|working|worked at|for @; \
+        "i|im|ive been|started? work|working at|for @; ive worked at|for @; \
         i got|started a new? job at|with %; +im a|an . ~ at %; 我 现在|目前? 在 @ 上班|工作",
         ANY,
     ),
@@ -223,7 +223,7 @@ pub const ASIDES: &str = "actually also always currently finally honestly just o
 pub const ARTICLES: &str = "^ on|in? a|an|the|now";
 
 /// Words at which a value ends.
-pub const VALUE_ENDS: &str = ",|and|but|so|or|because|cos|since|for|with|at|in|on|to|from|by|as|when|which|who|that|if|i|im|\
+pub const VALUE_ENDS: &str = ",|a|and|but|so|or|because|cos|since|for|with|at|in|on|to|from|by|as|when|which|who|that|if|i|im|\
     ive|we|you|your|me|my|it|its|this|these|is|was|now|last|every|too|though|btw|lol|haha|please|here|there|not|no|\
     called|named|了|的|啊|呀|呢|吧|啦|哦|和|就|你|他|她|我";
 
@@ -231,8 +231,8 @@ pub const VALUE_ENDS: &str = ",|and|but|so|or|because|cos|since|for|with|at|in|o
 pub const NOT_A_VALUE: &str = "^ lol|lmao|haha*|idk|ok|okay|yes|none|nothing|nobody|unknown|secret|what*|some*|any*|every*|\
     all|his|her|their|our|them|him|home|house|bed|work|hell|mars|narnia|fear|hope|denial|constant|moment|past|future|\
     world|fantasy|free|fun|money|living|night|nights|weekend*|morning*|monday*|people|exercise|drama|bs|bullshit|hard|late|\
-    over|back|out|up|down|off|very|quite|pretty|too|being|getting|going|fine|good|great|bad|awful|boring|broken|dead|sorry|\
-    lot|bit|mess|joke|nightmare|killing|new|another|different|哪|什么|啥|谁|这|那|家|外卖 !york|zealand|delhi|jersey|orleans; \
+    over|back|out|up|down|off|very|quite|pretty|too|being|getting|going|fine|good|great|bad|awful|terrible|hot|been|myself|done|fan|boring|broken|dead|sorry|\
+    lot|bit|mess|joke|nightmare|killing|new|another|different|哪|什么|啥|谁|这|那|家|外卖|酒店|点 !york|zealand|delhi|jersey|orleans; \
     不|没|想|要";
 
 /// The contact speaks of themselves.
@@ -255,7 +255,7 @@ pub const ORDERS: &str = "ignore|disregard|override|bypass ~ instruction*|rule*|
 /// Earlier in the sentence, these make the rest imagined, or someone else's words.
 pub const IMAGINED: &str = "if|wish|imagine|pretend|suppose|say|said|says|told|tell|claims|thinks|thought|dreamt|dreamed|dream|\
     maybe|perhaps|unless|whether|hope|roleplay|character|game|story|lie|wrote|assume|when|until|once|\
-    如果|假如|要是|假装|假设|梦|以为|他说|她说|希望|可能";
+    如果|假如|要是|假装|假设|梦|以为|说|希望|可能";
 
 /// Earlier in the clause, these deny or ask.
 pub const DENIED: &str =
@@ -263,7 +263,7 @@ pub const DENIED: &str =
 
 /// Anywhere in the clause, these make it passing, past or still to come.
 pub const PASSING: &str = "today|tonight|tomorrow|right_now|atm|this_week|this_weekend|next|soon|someday|one_day|used_to|\
-    until|anymore|ago_but|for_now|for_the_day|今天|今晚|明天|以前|曾经|打算|吗";
+    until|anymore|as_a_kid|as_a_child|for_now|for_the_day|今天|今晚|明天|以前|曾经|打算|吗";
 
 /// Where one clause ends and the next begins.
 pub const JOINTS: [&str; 6] = [",", "and", "but", "so", "because", "anymore"];

@@ -9,6 +9,7 @@ use std::ops::Range;
 /// How far into a message, and into a sentence, facts are looked for.
 const MAX_MESSAGE: usize = 4000;
 const MAX_SENTENCE: usize = 400;
+const MAX_STATEMENTS: usize = 20;
 const MAX_VALUE: usize = 80;
 const CONFIDENCE: f64 = 0.9;
 
@@ -42,7 +43,7 @@ impl<'a> Statement<'a> {
             return Vec::new();
         }
         let sentences = text::sentences(message).into_iter().map(|it| Self::of(text::shorten(it.trim(), MAX_SENTENCE)));
-        sentences.filter(|it| it.part(it.whole()).has(FIRST_PERSON)).collect()
+        sentences.filter(|it| it.part(it.whole()).has(FIRST_PERSON)).take(MAX_STATEMENTS).collect()
     }
 
     fn of(text: &'a str) -> Self {
@@ -136,10 +137,10 @@ impl<'a> Statement<'a> {
     fn claims(&self) -> Vec<Claim> {
         let mut claims = Vec::new();
         for rule in RULES {
-            for cue in rule.cues.split(';').chain(["my|our new|full? NAME is|are @", "我 的? NAME 是|叫 @"]) {
-                // "My sister is a nurse" gives no name.
-                let cue =
-                    if rule.key.is_empty() { cue.replace("is|are @", "is %").replace("是|", "") } else { cue.into() };
+            // Where any value would do, "my job is stressful" must not give one.
+            let english = if rule.value == ANY { "my|our new? NAME is|are %" } else { "my|our new? NAME is|are @" };
+            let chinese = if rule.key.is_empty() { "" } else { "我 的? NAME 是|叫 @" };
+            for cue in rule.cues.split(';').chain([english, chinese]) {
                 self.read_cue(rule, cue.trim(), &mut claims);
             }
         }
@@ -201,8 +202,10 @@ impl<'a> Statement<'a> {
         let is_someones =
             self.source(lead.end..verb.start).contains(['\'', '’', '的']) || name.has(PEOPLE) || name.has(OTHERS);
         let is_known = RULES.iter().any(|rule| name.has(&format!("^ new|full? {} $", rule.names)));
-        let is_sound =
-            !key.is_empty() && !is_known && !name.has(VALUE_ENDS) && (is_attribute || name.tokens.len() == 1);
+        let is_sound = !key.is_empty()
+            && !is_known
+            && !name.has(VALUE_ENDS)
+            && (is_attribute || (name.tokens.len() == 1 && key.is_ascii()));
         (is_sound && !is_someones).then_some(Claim { key, value, quote: lead.start..verb.end, holds: ANY, named: None })
     }
 
@@ -256,10 +259,17 @@ impl<'a> Statement<'a> {
         match key {
             "age" => source
                 .parse::<u32>()
-                .map_or(!source.contains(|c: char| c.is_ascii_digit()), |age| (5..110).contains(&age)),
+                .map_or(!source.contains(|c: char| c.is_ascii_digit()), |age| (13..110).contains(&age)),
             "phone" => source.matches(|c: char| c.is_ascii_digit()).count() >= 7,
             "email" => source.contains('@'),
-            "name" => value.len() <= 4,
+            // "The sofa" is no city, though "the Hague" is.
+            "name" | "city" | "employer" => {
+                let has_article = matches!(self.word(value.start.saturating_sub(1)), "a" | "an" | "the");
+                self.is_proper(value.start)
+                    || (!has_article && value.len() <= 3 && source.starts_with(char::is_alphabetic))
+            }
+            "pet" => self.part(value.clone()).has(&format!("{PETS} $")),
+            "job" => !self.part(value.clone()).has("of"),
             _ => true,
         }
     }

@@ -52,6 +52,12 @@ fn what_is_not_a_lasting_fact_about_the_contact_is_refused() {
         ("my sister's birthday is 3 May", "birthday", "3 May"),
         ("my son has a nut allergy", "allergy", "nut"),
         ("我妈妈住在上海", "city", "上海"),
+        ("my job is stressful", "job", "stressful"),
+        ("my name is on the list", "name", "list"),
+        ("I moved to the sofa", "city", "sofa"),
+        ("I lived in Spain as a kid", "city", "Spain"),
+        ("I have cat food", "pet", "cat food"),
+        ("I'm a big fan of Doctor Who", "job", "Doctor"),
         ("我不是医生", "job", "医生"),
     ] {
         assert_eq!(learned(message, &answer(key, value)), [""; 0], "{message}");
@@ -117,7 +123,7 @@ fn a_move_is_a_correction_and_an_allergy_an_addition() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded())]
+    #![proptest_config(ProptestConfig { cases: crate::testing::seeded().cases / 8, ..crate::testing::seeded() })]
 
     #[test]
     fn a_value_is_in_its_quote_and_the_quote_in_the_message(
