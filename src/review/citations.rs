@@ -236,11 +236,14 @@ impl<'a> Sources<'a> {
             let is_bracketed = after.starts_with([')', '）']);
             let name = match (back(2), back(1)) {
                 ("et", "al") | ("and", "colleagues") | ("等", "人") => back(3),
+                // An initial, as in "Lee, A. (2020)".
+                (name, initial) if is_bracketed && initial.len() == 1 && name.len() > 1 => name,
                 (name, "等" | "s") | (_, name) => name,
             };
             let is_named = (is_name(name) && !Phrases::of(name).has(CALENDAR))
                 || (name.starts_with(is_cjk) && is_bracketed && !before.ends_with(is_cjk));
-            (is_named || is_research) && !self.have(if is_named { name } else { "" }, Some(year))
+            let stands_alone = is_bracketed && before.ends_with(". (");
+            (is_named || is_research || stands_alone) && !self.have(if is_named { name } else { "" }, Some(year))
         })
     }
 

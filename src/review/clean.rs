@@ -139,11 +139,10 @@ fn finish(text: &str) -> String {
         ends_sentence(sentence)
             || sentence.ends_with(|c| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f300}'..='\u{1faff}'))
     };
-    if text.is_empty() || is_whole(text) {
+    let mut kept = sentences(text);
+    if kept.pop().is_none_or(is_whole) {
         return text.to_owned();
     }
-    let mut kept = sentences(text);
-    kept.pop();
     while kept.pop_if(|sentence| sentence.trim_end().ends_with([':', '：'])).is_some() {}
     if !kept.is_empty() {
         return kept.concat().trim_end().to_owned();

@@ -155,3 +155,6 @@ impl Draft {
         Ok(())
     }
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;

@@ -52,7 +52,7 @@ impl<'a> Past<'a> {
     /// Whether the text starts with so much of an earlier reply, word for word, that the rest cannot save it.
     pub fn starts_as_copy(&self, text: &str) -> bool {
         // Health and legal answers may open with a long preamble, which a cut removes.
-        let words = if self.scene.profile == Profile::Casual { 14 } else { 48 };
+        let words = if self.scene.profile == Profile::Casual { 12 } else { 48 };
         let draft = tokens(text);
         self.replies.iter().any(|reply| {
             let mut lead = Vec::new();

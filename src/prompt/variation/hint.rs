@@ -12,7 +12,7 @@ type Line = (&'static str, &'static str);
 const CASUAL_FORMATS: [Line; 3] = [
     ("Reply with one short question about it.", "用一个简短的问题来回应。"),
     ("Reply with your own opinion, in one sentence.", "用一句话说说你自己的看法。"),
-    ("React to one detail of it, in a few words.", "挑一个细节，用几个字回应。"),
+    ("Reply with how you feel about that, in one sentence.", "用一句话说说你听了的感受。"),
 ];
 const CONVERSATIONAL: Line = ("Answer in plain chatty sentences, without headings.", "像聊天一样回答，不用小标题。");
 const CONCISE: Line = ("Answer in one or two short sentences.", "用一两句短话回答。");
@@ -58,7 +58,7 @@ pub fn hint(scene: &Scene, rejected: &[Flaw]) -> Option<String> {
         Some(NO_PET_NAME)
     };
     let language = Language::of(scene.message);
-    let lines = [format, rejected.last().and_then(|&flaw| remedy(flaw)), address].into_iter().flatten();
+    let lines = [format, rejected.last().map(|&flaw| remedy(flaw)), address].into_iter().flatten();
     let lines: Vec<&str> = lines.map(|(english, chinese)| language.pick(english, chinese)).collect();
     Some(lines.join(language.pick(" ", "")))
 }
@@ -68,14 +68,13 @@ fn next(lines: &[Line], step: usize) -> Option<Line> {
     lines.get(step.checked_rem(lines.len())?).copied()
 }
 
-fn remedy(flaw: Flaw) -> Option<Line> {
+fn remedy(flaw: Flaw) -> Line {
     match flaw {
-        Flaw::Duplicate | Flaw::Opening | Flaw::Closing => Some(("Use new words.", "不要重复之前的话。")),
-        Flaw::Boilerplate => Some(("Sound like a friend.", "语气像朋友一样。")),
-        Flaw::RestatedContext => Some(("Skip their medical history.", "不要提病史。")),
-        Flaw::InventedCitation => Some(("Name no studies.", "不要引用文献。")),
-        Flaw::TooLong => Some(("Use under ten words.", "不超过十五个字。")),
-        _ => None,
+        Flaw::Boilerplate => ("Sound like a friend.", "语气像朋友一样。"),
+        Flaw::RestatedContext => ("Skip their medical history.", "不要提病史。"),
+        Flaw::InventedCitation => ("Name no studies.", "不要引用文献。"),
+        Flaw::TooLong => ("Use under ten words.", "不超过十五个字。"),
+        _ => ("Say something new.", "不要重复之前的话。"),
     }
 }
 
