@@ -12,14 +12,14 @@ use snappy_brain::guard::bot_question::features::BUCKETS;
 use std::{env, error::Error, fs, path::Path};
 
 const FOLDS: usize = 5;
-const EPOCHS: usize = 30;
+const EPOCHS: usize = 20;
 const LEARNING_RATE: f32 = 0.15;
 /// Pulls each weight towards zero whenever it is used. Zeros cost almost nothing to download.
-const SHRINKAGE: f32 = 0.0005;
+const SHRINKAGE: f32 = 0.002;
 /// Stored steps for each unit of log-odds.
 const RESOLUTION: f32 = 8.0;
 /// A missed question is worse than a needless disclosure.
-const COST_OF_A_MISS: f32 = 1.5;
+const COST_OF_A_MISS: f32 = 2.0;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = env::args().nth(1).ok_or("Give the folder that holds pos.train.csv and neg.train.csv.")?;

@@ -5,7 +5,7 @@ use super::passage::{Clause, Passage};
 /// A price or a trade put to us. Questions about our own price are not here.
 const OFFER: &str = "would|will|can|could|do you take|accept|do|go|consider|settle_for|let_it_go for|to|down_to? #|ten|fifteen|twenty|thirty|forty|fifty|sixty|eighty|a_hundred|less|half|lower|my_offer;
     ill|id|i_can|i_could|can_i|could_i give_you|offer|offer_you|pay|pay_you #|ten|twenty|thirty|forty|fifty|a_hundred; ill|id|i_can|i_could do|go # /|cash|for|if|bucks|dollars;
-    my|final|best offer is? #; ^ offering #; # bucks|dollars|cash? and ill|its|we|you_have take|a_deal|have_a_deal|come|pickup|buy; can|could i get|have|buy|take it|them|both|this|that for;
+    my|final|best offer is? #; how_about # /|for|bucks|dollars|cash; ^ offering #; # bucks|dollars|cash? and ill|its|we|you_have take|a_deal|have_a_deal|come|pickup|buy; can|could i get|have|buy|take it|them|both|this|that for;
     sell|give it|them|both|me to_me|it? for #; can|could|would|will you ~ lower|drop|reduce|knock|come_down ~ price|off|bit|little|to; give me a discount;
     ill|id_like_to|i_wanna|im_gonna take|buy it|them|both /|for|now|if|please|today|then|off; have|got|it|that a deal /; would|will|wanna you? trade|swap it|me|for;
     # 块|元|块钱? 卖不卖|卖吗|卖不|卖我|出不出|出吗|行不行|行吗|行不|可以吗|怎么样|成交|包邮; 便宜|少|优惠|减 一? 点|些|#; 我出|我给你|算我 #; 我要了|我买了吧|成交|卖给我|打个折;

@@ -12,6 +12,9 @@ mod loop_watch;
 mod passage;
 mod request;
 
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
 pub use commitment::commits;
 pub use crisis::Crisis;
 pub use grounding::unsupported;

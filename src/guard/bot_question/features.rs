@@ -15,15 +15,15 @@ const WORDS_AFTER: usize = 5;
 const CLASSES: [&str; 23] = [
     "bot robot chatbot ai chatgpt gpt llm autoresponder autoreply autobot answerbot openai claude gemini deepseek bots \
      robots chatbots intelligence npc",
-    "computer machine android program software script algorithm system model recording app cyborg alexa siri",
+    "computer machine android program software script algorithm system model recording app cyborg droid automaton pc alexa siri",
     "automated automatic auto scripted canned generated prerecorded automatically programmed autopilot automation \
-     artificial prewritten",
+     artificial virtual digital conversational prewritten",
     "human humans",
-    "person someone somebody people anyone anybody",
-    "man woman guy girl lady dude boy gal",
-    "real actual live living alive irl fake sentient flesh",
-    "assistant agent",
-    "yourself typing writing",
+    "person someone somebody anyone anybody",
+    "man woman guy girl lady male female dude boy gal",
+    "real actual live living alive irl life genuine legit breathing fake sentient flesh",
+    "assistant agent representative rep operator",
+    "yourself typing",
     "you u ya yu yuo",
     "youre ur",
     "are r",
@@ -31,22 +31,28 @@ const CLASSES: [&str; 23] = [
     "talk speak chat",
     "replying answering responding sending",
     "reply replies response responses message messages answer answers texts text msg msgs responder",
-    "to with",
+    "to with w too",
     "this dis",
     "really actually rly truly",
     "he she they hes shes theyre him her them",
     "if whether",
-    "wrote written write writes typed type",
+    "wrote written writing write writes typed type",
     "using use used",
 ];
 const SUBJECTS: usize = 9;
 
+/// The words that give a sentence its shape. Every other word is `_`, so "a tea person" is as "a dog person".
+const GRAMMAR: &str = "i im me my we us it its that thats these those there here your is am was were be been do does did \
+    have has can could would will not no or and but the of for by from in on at as about because who what how why which \
+    isnt arent aint dont right know tell wonder think sure true want need sound seem one kind sort rather behind end \
+    account thing now yes yeah made said say confirm admit get got let";
+
 /// Words that change nothing about the question.
 const FILLERS: &str = "a an just only even like some damn fucking freaking lol haha lmao um uh please pls ok okay so wait \
-    honestly tbh bro hey hi hmm being";
+    honestly seriously simply merely stupid dumb tbh bro hey hi hmm being";
 
 /// Long words whose misspellings are common and are no other word.
-const OFTEN_MISTYPED: &str = "robot chatbot chatgpt human person computer machine automated talking speaking actual";
+const OFTEN_MISTYPED: &str = "robot chatbot chatgpt human person computer machine automated talking speaking chatting texting actual someone android";
 
 /// The feature buckets of each mention in normalised text.
 pub fn mentions(text: &str) -> Vec<Vec<usize>> {
@@ -95,7 +101,7 @@ fn features(words: &[String], at: usize, subject: &str) -> Vec<usize> {
 /// The words by class, with `?`, `.` and `,` for the punctuation between them.
 fn classed_words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
-    let text = text.replace("a.i", "ai");
+    let text = text.replace("a.i", "ai").replace("chat gpt", "gpt").replace("chat bot", "bot").replace("pre-", "pre");
     for piece in text.split_inclusive(['?', '.', '!', '\n', ',', ';', '。']) {
         words.extend(text::tokens(piece).into_iter().filter(|word| !listed(FILLERS, word)).map(class_of));
         let mark = match piece.chars().next_back() {
@@ -114,7 +120,7 @@ fn classed_words(text: &str) -> Vec<String> {
 fn class_of(word: String) -> String {
     let meant = OFTEN_MISTYPED.split_ascii_whitespace().find(|meant| is_mistyped(word.as_bytes(), meant.as_bytes()));
     let class = CLASSES.iter().find(|class| listed(class, meant.unwrap_or(&word)));
-    class.map_or(word, |class| name_of(class).into())
+    class.map_or(if listed(GRAMMAR, &word) { &word } else { "_" }, |class| name_of(class)).into()
 }
 
 fn name_of(class: &str) -> &str {
