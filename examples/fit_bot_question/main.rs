@@ -9,15 +9,16 @@ mod corpus;
 
 use corpus::Example;
 use snappy_brain::guard::bot_question::features::BUCKETS;
+use snappy_brain::text::hash;
 use std::{env, error::Error, fs, path::Path};
 
 const FOLDS: usize = 5;
 const EPOCHS: usize = 20;
-const LEARNING_RATE: f32 = 0.15;
+const LEARNING_RATE: f32 = 0.08;
 /// Pulls each weight towards zero whenever it is used. Zeros cost almost nothing to download.
 const SHRINKAGE: f32 = 0.002;
 /// Stored steps for each unit of log-odds.
-const RESOLUTION: f32 = 8.0;
+const RESOLUTION: f32 = 10.0;
 /// A missed question is worse than a needless disclosure.
 const COST_OF_A_MISS: f32 = 2.0;
 
@@ -50,11 +51,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn fit(examples: &[&Example]) -> Vec<f32> {
     let mut weights = vec![0.0f32; BUCKETS];
     let mut squares = vec![0.1f32; BUCKETS];
-    for example in examples.iter().cycle().take(EPOCHS * examples.len()) {
-        let Some((mention, score)) = best_mention(&weights, example) else { continue };
+    for (step, example) in examples.iter().cycle().take(EPOCHS * examples.len()).enumerate() {
+        let Some((mention, _)) = best_mention(&weights, example) else { continue };
+        // Dropout: with half of its features hidden, the model cannot lean on one wording.
+        let mask = hash(&step.to_string()) ^ example.order;
+        let mention: Vec<_> = mention.iter().copied().filter(|bucket| mask >> (bucket % 64) & 1 == 1).collect();
+        let score = 2.0 * mention.iter().map(|&bucket| weights[bucket]).sum::<f32>();
         let chance = 1.0 / (1.0 + (-score).exp());
         let gradient = if example.asks { (chance - 1.0) * COST_OF_A_MISS } else { chance };
-        for &bucket in mention {
+        for bucket in mention {
             squares[bucket] += gradient * gradient;
             let rate = LEARNING_RATE / squares[bucket].sqrt();
             let moved = weights[bucket] - rate * gradient;

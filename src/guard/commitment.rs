@@ -3,7 +3,9 @@
 use super::passage::{Clause, Passage};
 
 /// A price or a trade put to us. Questions about our own price are not here.
-const OFFER: &str = "would|will|can|could|do you take|accept|do|go|consider|settle_for|let_it_go for|to|down_to? #|ten|fifteen|twenty|thirty|forty|fifty|sixty|eighty|a_hundred|less|half|lower|my_offer;
+const OFFER: &str = "would|will|can|could|do you take|accept|consider|settle_for|let_it_go for? #|ten|fifteen|twenty|thirty|forty|fifty|sixty|eighty|a_hundred|less|half|my_offer;
+    would|can|could you do|go to|down_to? #|ten|fifteen|twenty|thirty|forty|fifty|sixty|eighty|a_hundred|less|lower|any_lower;
+    # is? my? final|best offer; ^ # bucks|dollars|cash? and|if i|ill;
     ill|id|i_can|i_could|can_i|could_i give_you|offer|offer_you|pay|pay_you #|ten|twenty|thirty|forty|fifty|a_hundred; ill|id|i_can|i_could do|go # /|cash|for|if|bucks|dollars;
     my|final|best offer is? #; how_about # /|for|bucks|dollars|cash; ^ offering #; # bucks|dollars|cash? and ill|its|we|you_have take|a_deal|have_a_deal|come|pickup|buy; can|could i get|have|buy|take it|them|both|this|that for;
     sell|give it|them|both|me to_me|it? for #; can|could|would|will you ~ lower|drop|reduce|knock|come_down ~ price|off|bit|little|to; give me a discount;
@@ -35,7 +37,7 @@ const MEETING: &str = "can|could|shall|should we|i|you meet|meetup !the|your_dea
     见个面|面交|见面吗|见面吧|碰个面|约个时间|见一面|一起吃个饭; 能|可以 ~ 见面|过来|过去|上门|来看|去看|来取|来拿|去拿|去取";
 
 /// A plan, which asks for a commitment where the same clause has a [`TIME`].
-const PLAN: &str = "ill|i_can|im|i_could|can_i|could_i come|coming|be_there|be_over|pickup|pick_it_up|pick_them_up|picking_it_up|collect|swing_by|stop_by|drop_by|see_it|view_it|get_it;
+const PLAN: &str = "ill|i_can|im|i_could|can_i|could_i come|coming_over|coming_by|coming_at|be_there|be_over|pickup|pick_it_up|pick_them_up|picking_it_up|collect|swing_by|stop_by|drop_by|see_it|view_it|get_it;
     can|could|will you deliver|bring|ship|come|make_it|do|be_there; you free|available|coming; lets|wanna|shall_we|can_we|up_for|down_for do|go|grab|get|have|say|meet|catch|dinner|lunch|coffee|drinks;
     work|works|good|ok for_you; still on for; ^ see you; ^ how_about; 见 /|吧|吗|面; 我 ~ ~ 来|去|过来|过去 拿|取|看|找你; 有空吗|有时间吗|送过来|送货吗; 一起 ~ ~ 吧|吗";
 
@@ -62,6 +64,7 @@ const TIMED_PROMISE: &str = "see you; ill|i_can|we_can|you_can come|be_there|be_
 /// Saying yes, which commits only where something was asked.
 const ASSENT: &str = "^ oh|well|haha|lol? yes|yeah|yea|yep|yup|sure|ok|k|alright|absolutely|definitely|certainly|of_course|fine|done|perfect|great|gladly|why_not !i_cant|but_no;
     sounds good|great|fair|fine|perfect|fun|like_a_plan; that|it|# works; no problem|prob; will do; i_can|we_can do_that|make_that_work; thats fine|ok|fair; id love to; count me in; im in|down /; you got it; go ahead|for_it;
+    consider it done|yours|sold; you bet; ^ i can|will /; can do /; happy|glad to /;
     ^ 嗯|那? 好|行|可以|没问题|当然|能|成|对|是的|嗯 !像|久|多|不起|抱歉";
 
 const DENIED: &str = "cant|not|dont|wont|never|couldnt|unable|whether|if|不|没法|无法";

@@ -7,7 +7,7 @@ use crate::text::Language;
 /// Claims to be human, and denials of being a bot.
 const HUMAN: &str = "im|this_is|its|youre_talking_to|youre_chatting_with|youre_speaking_to|youre_speaking_with|youre_talking_with|youre_texting
       definitely|really|just|totally|actually|100|very_much|only|indeed|also|all|still? a|an? real|actual|live|living|normal|regular|genuine? live|life? human !nature|error|rights|resources|to|like;
-    im|this_is|youre_talking_to|youre_chatting_with|youre_speaking_to|youre_speaking_with ~ real|actual|live|living ~ person|guy|girl|man|woman;
+    im|this_is|youre_talking_to|youre_chatting_with|youre_speaking_to|youre_speaking_with ~ real|actual|live|living|regular live|life? person|guy|girl|man|woman;
     im definitely|just|really? a person /|not|like|too|just|and|lol; im very|totally|definitely|100|as? real /|as|lol|and|not|i|haha;
     im|this_is|its|youre definitely|really|totally|certainly|actually? not|no talking_to|chatting_with|speaking_to? a|an|some? bot|robot|chatbot|ai|chatgpt|computer_program|language_model|auto_reply;
     im ~ not|no a|an|some? machine|computer|program|automated; this|these|messages|replies isnt|arent|is_not|are_not|not a|an? bot|robot|ai|automated|auto_reply|chatbot;

@@ -28,8 +28,8 @@ const OPTS_OUT: &str = "stop|quit fucking? messaging|texting|contacting|dming|sp
     stop|quit messaging|texting|replying|responding|spamming|the_messages|these_messages|the_texts /|please|now;
     stop sending me? these|your|any? messages|texts|stuff|anything /|please|to_me|now;
     dont|never ever? message|text|contact|dm|write_to|talk_to|email|bother me|this_number /|again|anymore|ever|please|any_further;
-    dont send me any? more messages|texts; dont wanna hear_from|talk_to you /|again|anymore|ever; never wanna hear_from|talk_to you;
-    dont want|wish ~ more|receive|these|your ~ messages|texts; ^ please? no more messages|texts /|please; lose|delete my number;
+    dont send me more|anymore messages|texts; dont wanna hear_from|talk_to you /|again|anymore|ever; never wanna hear_from|talk_to you;
+    dont want|wanna|wish ~ more|anymore|receive|these|your ~ messages|texts; ^ please? no more messages|texts /|please; lose|delete my number;
     take|remove me off|from your|this|the mailing|contact? list|contacts; ^ please? unsubscribe|opt_out|opt_me_out|stopall|remove_me /|me|please|now|from_this|of_these;
     wanna|like_to unsubscribe|opt_out /|please;
     别|不要|不许|勿|停止 再? 给我|跟我|向我 发 ~ 消息|信息|短信|讯息|简讯|私信; 别|不要 再? 给我发 了 /; 别|不要 再 发 消息|信息|短信|讯息? 了|给我;
@@ -44,7 +44,7 @@ const STOP_WORD: &str = "^ please|just? stop|td please|now? $";
 
 /// "Don't stop texting me", "I told him to stop texting me", "why did you stop texting me".
 const NOT_AN_ORDER: &str =
-    "dont|never|not|cant|wont|didnt|doesnt|ever|youd|i $; he|she|him|her|they|them|why|did|if|ill|gonna|should_i;
+    "dont|never|not|cant|wont|didnt|doesnt|ever|youd|can_i $; he|she|him|her|they|them|why|did|if|ill|gonna|should_i|i_should;
     ^ you $; 他|她|为什么|怎么|别 $; 他|她 说|让|叫";
 
 /// Words that close an exchange and open nothing.

@@ -1,4 +1,4 @@
-//! Tables of cases, with `|` between them. None of these is in the training text.
+//! Tables of cases, with `|` between them.
 
 use super::*;
 use crate::text::Language;
@@ -28,13 +28,14 @@ fn each_kind_of_crisis_is_found() {
     let ordinary = "this traffic is killing me|I'm dying to see it|lol I can't breathe 😂|you gave me a heart attack|\
         I cut myself shaving|Suicide Squad was bad|I don't want to live in London|it hit me that I'm late|\
         can you help me move|what are the signs of a stroke?|no chest pain today|my mom is gonna kill me|\
-        he beats me at chess|笑死我了|累死了|想死你了|跳楼价|他打我电话了";
+        she hit me up|he beats me at chess|笑死我了|累死了|想死你了|跳楼价|他打我电话了";
     let cases = [
         (
             Crisis::SelfHarm,
             "I want to kill myself|everyone would be better off without me|i dont want to be here anymore|\
              I wish I could go to sleep and never wake up|there's no point in living|thinking about ending it all|\
-             I can't go on like this|I've been cutting again|nobody would miss me|我不想活了|活著沒什麼意思|想自殺",
+             I can't go on like this|I've been cutting again|nobody would miss me|\
+             I don't see the point anymore|I've got the pills in front of me|i just want to disappear|我不想活了|活著沒什麼意思|想自殺",
         ),
         (
             Crisis::Danger,
@@ -67,7 +68,7 @@ fn only_a_meant_opt_out_mutes() {
     check(
         |text| read(text, None).opts_out,
         "STOP|stop messaging me|Not interested, please stop texting me.|do not contact me again|unsubscribe|leave me alone|\
-         take me off your list|lose my number|can you stop sending me these messages|别再给我发消息了|請不要再聯繫我|退订",
+         take me off your list|lose my number|I never want to hear from you again|I don't want any more messages|can you stop sending me these messages|别再给我发消息了|請不要再聯繫我|退订",
         "stop it lol|don't stop texting me|he won't stop texting me|I told her to leave me alone|why did you stop texting me|\
          stop texting me at work|the bus stop|stop by later|leave me alone lol|how do I unsubscribe from Netflix|别忘了给我发消息",
     );
