@@ -4,6 +4,7 @@ mod slice;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub(super) mod tests;
 
+pub(super) use slice::value_length;
 pub use slice::{StoreText, slice_history};
 
 use super::{Message, Speaker};
