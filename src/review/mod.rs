@@ -123,6 +123,7 @@ impl Draft {
         self.repair(Flaw::Duplicate, past.without_old_sentences(&self.text))?;
         self.repair(Flaw::Opening, past.without_old_opening(&self.text))?;
         self.repair(Flaw::Closing, past.without_old_closing(&self.text))?;
+        self.repair(Flaw::Closing, past.without_habitual_closing(&self.text))?;
 
         let mut too_long = None;
         if let Some(limit) = scene.length_limit() {

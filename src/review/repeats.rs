@@ -95,6 +95,20 @@ impl<'a> Past<'a> {
         self.without_old_edge(text, |parts| parts.last().copied())
     }
 
+    /// Drops a last clause that starts as two recent ones did, such as yet another "I hope you…".
+    pub fn without_habitual_closing(&self, text: &str) -> String {
+        let start = |text: &str| opener(all_clauses(text).last()?, OPENER_WORDS);
+        let uses =
+            self.replies.iter().take(RECENT).filter(|reply| start(reply).is_some_and(|old| Some(old) == start(text)));
+        if uses.count() < 2 || self.scene.is_question() || self.closest(text).is_some() {
+            return text.to_owned();
+        }
+        let last = all_clauses(text).pop().filter(|last| !is_warning(last) && !Phrases::of(last).has(DECISIVE));
+        let follows_condition = Phrases::of(sentences(text).pop().unwrap_or_default()).has(CONDITION);
+        let Some(last) = last.filter(|_| !follows_condition) else { return text.to_owned() };
+        if_enough(drop_clauses(text, &mut |clause| std::ptr::eq(clause, last)), ENOUGH, text)
+    }
+
     /// Drops the sentence at one edge of the text, or else the clause, if a recent reply had it there too.
     fn without_old_edge(&self, text: &str, edge: for<'t> fn(&[&'t str]) -> Option<&'t str>) -> String {
         // Trimming a near-duplicate would only hide it.

@@ -60,6 +60,15 @@ fn a_first_draft_is_judged_on_its_own() {
 }
 
 #[test]
+fn a_closing_that_has_become_a_habit_is_cut() {
+    let draft = "flights are pricey, i hope you find a deal";
+    let chat = Chat::default().after("a", "rain is likely, i hope you stay dry");
+    assert_eq!(chat.outcome("so", draft), draft);
+    let chat = chat.after("b", "work drags, i hope you get some rest soon");
+    assert_eq!(chat.outcome("so", draft), "flights are pricey");
+}
+
+#[test]
 fn an_endearment_rests_after_use() {
     let chat = Chat::default().after("a", "Sleep well, honey.").after("b", "宝子，早点休息");
     let rows = [
