@@ -64,13 +64,13 @@ pub const RULES: &[Rule] = &[
     rule(
         "",
         PEOPLE,
-        "my NAME is? called|named @; my NAME %; i|we have|got a NAME ,? called|named @; 我 的? NAME 叫 @",
+        "my NAME called|named|is_called|is_named|name_is @; my NAME %; i|we have|got a NAME ,? called|named @; 我 的? NAME 叫 @",
         ANY,
     ),
     rule(
         "",
         PETS,
-        "my|our NAME is? called|named @; my|our NAME %; ive|weve|i|we have? have|got|adopted a|an ~ NAME \
+        "my|our NAME called|named|is_called|is_named|name_is @; my|our NAME %; ive|weve|i|we have? have|got|adopted a|an ~ NAME \
         called|named @; 我|我家 的? NAME 叫 @",
         ANY,
     ),
@@ -154,7 +154,8 @@ pub const RULES: &[Rule] = &[
         "city",
         "city|location|residence|town|home",
         "i|we|im|ive|weve now|been|have? live|living|based|settled in|near @; ive|weve lived in @; \
-        i|we|ive|weve|and have? moved|relocated back? to @; ^ moved to %; i|we moved from ~ to @; \
+        i|we|ive|weve|and have? moved|relocated back? to @; ^ moved|live|living to|in %; \
+        im . and|but live|living in @; i|we bought a|our house|flat|place in %; i|we moved from ~ to @; \
         我|我们|我家 现在|目前|已经|一直|刚? 住在|搬到|搬去|定居在 了? @; 我 现在|目前? 在 @ 生活|定居",
         ANY,
     ),
@@ -177,6 +178,7 @@ pub const RULES: &[Rule] = &[
         "employer",
         "employer|company|workplace|公司",
         "i|im|ive been|started? work|working at|for @; ive worked at|for @; \
+        ^ work|working|started at %; i|ive started at %; \
         i got|started a new? job at|with %; +im a|an . ~ at %; 我 现在|目前? 在 @ 上班|工作",
         ANY,
     ),
@@ -236,7 +238,7 @@ pub const NOT_A_VALUE: &str = "^ lol|lmao|haha*|idk|ok|okay|yes|none|nothing|nob
     不|没|想|要";
 
 /// The contact speaks of themselves.
-pub const FIRST_PERSON: &str = "i|im|ive|my|me|we|weve|our|我; ^ moved; this is";
+pub const FIRST_PERSON: &str = "i|im|ive|my|me|we|weve|our|我; ^ moved|live|living|work|working|started; this is";
 
 /// Someone else may be the subject.
 pub const OTHERS: &str = "he|she|they|hes|shes|his|her|their|you|your|youre|friends|sisters|brothers|mums|moms|dads|sons|daughters|wifes|husbands|neighbo*|colleague*|cousin*|kid*|他|她|你";

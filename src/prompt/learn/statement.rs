@@ -69,6 +69,15 @@ impl<'a> Statement<'a> {
 
     fn push(&mut self, bytes: Range<usize>) {
         let word = text::tokens(self.text.get(bytes.clone()).unwrap_or_default()).concat();
+        // "My cat's name" is read as "my cat name", so that the noun matches.
+        if word == "name"
+            && let (Some(last), Some(place)) = (self.words.last_mut(), self.bytes.last_mut())
+            && let Some(owner) =
+                self.text.get(place.clone()).and_then(|it| it.strip_suffix('s')?.strip_suffix(['\'', '’']))
+        {
+            last.pop();
+            place.end = place.start + owner.len();
+        }
         match (self.words.last_mut(), self.bytes.last_mut()) {
             _ if word.is_empty() || ASIDES.split(' ').any(|aside| aside == word) => {}
             (Some(last), Some(place)) if last == "i" && word == "am" => (*last, place.end) = ("im".into(), bytes.end),
@@ -121,7 +130,9 @@ impl<'a> Statement<'a> {
         // They also drop the end of a name or number, and garble Chinese.
         let goes_on = |at: usize| self.is_proper(at) || self.word(at).starts_with(|c: char| c.is_ascii_digit());
         let end = (pointed.end..claim.value.end).find(|&at| !goes_on(at)).unwrap_or(claim.value.end);
-        Some(claim.value.start..end).filter(|value| holds(&self.part(value.clone()), claim.holds))
+        [claim.value.start..end, claim.value.clone()]
+            .into_iter()
+            .find(|value| holds(&self.part(value.clone()), claim.holds))
     }
 
     /// From the first to the last of these words that the model wrote too, give or take an ending.
@@ -199,8 +210,10 @@ impl<'a> Statement<'a> {
         let (key, name) = (self.key_from(lead.end..verb.start), self.part(lead.end..verb.start));
         let is_attribute = name.has(ATTRIBUTES);
         let (value, _) = self.value_at(verb.end, "", !is_attribute)?;
-        let is_someones =
-            self.source(lead.end..verb.start).contains(['\'', '’', '的']) || name.has(PEOPLE) || name.has(OTHERS);
+        let is_someones = name.has(PETS)
+            || self.source(lead.end..verb.start).contains(['\'', '’', '的'])
+            || name.has(PEOPLE)
+            || name.has(OTHERS);
         let is_known = RULES.iter().any(|rule| name.has(&format!("^ new|full? {} $", rule.names)));
         let is_sound = !key.is_empty()
             && !is_known
@@ -231,7 +244,7 @@ impl<'a> Statement<'a> {
     /// Whether the whole sentence is a plain statement about the contact and nobody else.
     fn is_own(&self) -> bool {
         let all = self.part(self.whole());
-        let is_possessive = |at: usize| self.word(at) == "my" && self.source(at + 1..at + 2).contains(['\'', '’']);
+        let is_possessive = |at: usize| self.word(at) == "my" && self.source(at + 1..at + 3).contains(['\'', '’']);
         !self.text.contains(['?', '？'])
             && !self.whole().any(is_possessive)
             && ![PEOPLE, PETS, OTHERS, DENIED, IMAGINED, PASSING].iter().any(|doubt| all.has(doubt))
