@@ -16,6 +16,8 @@ use std::collections::HashMap;
 /// BM25's `k1` and `b`. Both are low, since chat messages are short and seldom repeat a word.
 const SATURATION: f32 = 0.8;
 const LENGTH_DISCOUNT: f32 = 0.3;
+/// In terms. The rest of a longer message is not part of its closing question.
+const SHORT_QUESTION: u16 = 5;
 
 #[derive(Default)]
 pub struct Index {
@@ -32,6 +34,8 @@ struct Document {
     timestamp: Millis,
     /// In terms.
     length: u16,
+    /// Its length, and that of the question it answers: "Leeds" says much after "where do you live?".
+    substance: u16,
     from: Speaker,
     asks: bool,
 }
@@ -72,7 +76,9 @@ impl Index {
         }
         self.total_length += usize::from(length);
         let asks = terms::asks(&message.text, &words);
-        self.documents.push(Document { timestamp: message.timestamp, length, from: message.from, asks });
+        let question = self.documents.last().filter(|last| last.asks && last.from != message.from);
+        let substance = length.saturating_add(question.map_or(0, |question| question.length.min(SHORT_QUESTION)));
+        self.documents.push(Document { timestamp: message.timestamp, length, substance, from: message.from, asks });
     }
 
     /// Drops all but the first `count` messages, to make way for one that belongs among them.
@@ -118,7 +124,7 @@ impl Document {
     /// How likely the message is to hold an answer, whatever words it matched.
     fn promise(&self, asked_about: Option<Speaker>) -> f32 {
         let speaker = if asked_about == Some(self.from) { 1.5 } else { 1.0 };
-        speaker * (1.0 + f32::from(self.length)).sqrt().sqrt()
+        speaker * (1.0 + f32::from(self.substance)).sqrt().sqrt()
     }
 }
 

@@ -39,7 +39,13 @@ fn index_of(messages: &[Message]) -> Index {
 
 fn chat() -> Index {
     let from = |line: &str| if line.starts_with('<') { Speaker::Them } else { Speaker::Me };
-    index_of(&CHAT.lines().zip(0..).map(|(line, day)| Message::new(from(line), &line[2..], day * 2 * DAY)).collect::<Vec<_>>())
+    index_of(
+        &CHAT
+            .lines()
+            .zip(0..)
+            .map(|(line, day)| Message::new(from(line), &line[2..], day * 2 * DAY))
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn texts(positions: Vec<usize>) -> Vec<&'static str> {
