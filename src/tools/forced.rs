@@ -86,11 +86,7 @@ impl Conversation {
             let telling = |word: &String| word.len() > 3 && FILLER.split('|').all(|filler| filler != word);
             text::words(text).into_iter().filter(telling).map(|word| text::clip(&word, 4).into()).collect()
         };
-        let mut about = tool.description.clone();
-        for c in [' '].into_iter().chain(tool.name.chars()) {
-            about.extend(c.is_ascii_uppercase().then_some(' ').into_iter().chain([c]));
-        }
-        let about = stems(&about);
+        let about = stems(&format!("{} {}", spaced(&tool.name), tool.description));
         stems(&self.message).iter().any(|stem| about.contains(stem))
     }
 }
@@ -126,12 +122,29 @@ pub fn ask_for_choice(said: &Conversation, tools: &[Tool], records: &[CallRecord
 
 pub fn ask_for_reply(records: &[CallRecord], request: &mut Request) {
     let Some(last) = request.messages.last_mut().filter(|_| !records.is_empty()) else { return };
-    last.content += "\n\nYou looked this up just now:";
+    let mut findings = Vec::new();
     for record in records {
-        let outcome = record.result.as_ref().map_or_else(|| record.outcome(), in_words);
-        last.content += &format!("\n{} ({}): {outcome}", record.name.replace('_', " "), in_words(&record.arguments));
+        let outcome = match &record.error {
+            Some(error) => format!("it failed: {}", text::one_line(error)),
+            None => record.result.as_ref().map(in_words).unwrap_or_default(),
+        };
+        let asked = Some(in_words(&record.arguments)).filter(|asked| !asked.is_empty());
+        findings.push(format!("{}, {outcome}", asked.unwrap_or_else(|| spaced(&record.name))));
     }
-    last.content += "\nAnswer the message in a sentence or two, using these details.";
+    let findings = findings.join(". ");
+    last.content += &format!("\n\n(You just checked and found: {findings}. Tell them this in your own words.)");
+}
+
+/// `inStock` and `in_stock` as `in stock`.
+fn spaced(name: &str) -> String {
+    let mut words = String::new();
+    let mut after_lower = false;
+    for c in name.chars() {
+        words.extend((after_lower && c.is_ascii_uppercase()).then_some(' '));
+        words.push(if c == '_' { ' ' } else { c.to_ascii_lowercase() });
+        after_lower = c.is_ascii_lowercase();
+    }
+    words
 }
 
 /// A value without JSON's punctuation, which a small model would copy into its reply.
@@ -141,7 +154,9 @@ fn in_words(value: &Value) -> String {
         Value::String(text) => text::one_line(text),
         Value::Array(items) if items.is_empty() => "none".into(),
         Value::Array(items) => join(&mut items.iter().map(in_words), "; "),
-        Value::Object(_) => join(&mut entries(value).map(|(key, value)| format!("{key}: {}", in_words(value))), ", "),
+        Value::Object(_) => {
+            join(&mut entries(value).map(|(key, value)| format!("{}: {}", spaced(key), in_words(value))), ", ")
+        }
         other => other.to_string(),
     };
     text::neutralize(&words)
