@@ -4,6 +4,7 @@ import { Supervisor } from './supervisor.ts';
 import { compile } from './wasm.ts';
 
 export { version } from '../package.json';
+export { relayFetch } from './relay/page.ts';
 
 /** A registered symbol, so that every copy of this code in the page finds the same brain. */
 const INSTALLED = Symbol.for('snappy-brain.installed');

@@ -1,5 +1,7 @@
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build } from 'esbuild';
-import { root } from '../lib/paths.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { inRoot, root } from '../lib/paths.ts';
 
 const BROWSER: BuildOptions = { absWorkingDir: root, bundle: true, format: 'iife', target: 'es2022' };
 
@@ -9,12 +11,31 @@ export async function bundleToText(entry: string, options: BuildOptions = {}): P
   return outputFiles.map((file) => file.text).join('');
 }
 
-export async function bundleAll(dev: boolean): Promise<void> {
-  const write = (entry: string, outfile: string, options: BuildOptions) =>
-    build({ ...BROWSER, ...options, entryPoints: [entry], outfile });
+async function bundle(entry: string, outfile: string, options: BuildOptions = {}): Promise<void> {
+  await build({ ...BROWSER, ...options, entryPoints: [entry], outfile });
+}
 
-  await Promise.all([
-    write('js/script.ts', 'dist/snappy-brain.js', { minify: !dev }),
-    write('js/index.ts', 'dist/snappy-brain.mjs', { minify: !dev, format: 'esm' }),
-  ]);
+export async function bundleBrain(dev: boolean): Promise<void> {
+  await bundle('js/script.ts', 'dist/snappy-brain.js', { minify: !dev });
+  await bundle('js/index.ts', 'dist/snappy-brain.mjs', { minify: !dev, format: 'esm' });
+}
+
+/** The privileged sides are not minified, so that the owner can read what they install. */
+export async function bundleRelays(): Promise<void> {
+  const source = (path: string) => readFile(inRoot('js/relay', path), 'utf8');
+  const { version } = manifest;
+
+  await bundle('js/relay/extension/content.ts', 'dist/relay/extension/content.js');
+  await bundle('js/relay/extension/worker.ts', 'dist/relay/extension/worker.js');
+  await bundle('js/relay/extension/popup.ts', 'dist/relay/extension/popup.js', { format: 'esm' });
+  await copyFile(inRoot('js/relay/extension/popup.html'), inRoot('dist/relay/extension/popup.html'));
+  const extension = { ...JSON.parse(await source('extension/manifest.json')), version };
+  await writeFile(inRoot('dist/relay/extension/manifest.json'), JSON.stringify(extension, null, 2));
+
+  const commonJs: BuildOptions = { format: 'cjs', platform: 'node', external: ['electron'] };
+  await bundle('js/relay/electron/preload.ts', 'dist/relay/electron/preload.cjs', commonJs);
+  await bundle('js/relay/electron/main.ts', 'dist/relay/electron/main.cjs', commonJs);
+
+  const header = (await source('userscript-header.txt')).replace('{version}', version);
+  await bundle('js/relay/userscript.ts', 'dist/relay/snappy-brain-relay.user.js', { banner: { js: header } });
 }

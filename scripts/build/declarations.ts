@@ -24,6 +24,8 @@ export const version: string;
 export function create(options?: Options): Promise<Brain>;
 /** \`create\`, then answer the host's mailbox and add the overlay's button. A second call returns the same brain. */
 export function install(options?: Options): Promise<Brain>;
+/** A \`fetch\` option that goes through the extension, the Electron preload or the userscript. */
+export function relayFetch(): (url: string, init?: RequestInit) => Promise<Response>;
 `;
 
 const GLOBAL = `import type * as api from './snappy-brain.mjs';

@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { inRoot } from '../lib/paths.ts';
 import { setUpToolchain } from '../lib/toolchain.ts';
-import { bundleAll } from './bundle.ts';
+import { bundleBrain, bundleRelays } from './bundle.ts';
 import { writeDeclarations } from './declarations.ts';
 import { coreModule } from './glue.ts';
 import { compileWasm } from './wasm.ts';
@@ -16,6 +16,7 @@ export async function build({ dev = false } = {}): Promise<void> {
   const wasm = await compileWasm(dev);
   await writeFile(inRoot('build/core.js'), await coreModule(wasm, dev));
   await writeDeclarations(wasm.declarations);
-  await bundleAll(dev);
+  await bundleBrain(dev);
+  await bundleRelays();
   console.log(`dist/snappy-brain.js: ${(await gzippedSize()).toLocaleString('en')} bytes gzipped`);
 }

@@ -28,7 +28,14 @@ const generated = (name: string) => inRoot('build/bindgen', name);
 
 /** Optimises in place. The names of imports end in hashes, which do not compress, so they are shortened too. */
 async function optimise(path: string): Promise<Map<string, string>> {
-  const passes = ['-Oz', '--converge', '--strip-producers', '--minify-imports-and-exports-and-modules'];
+  const passes = [
+    '-Oz',
+    '-Oz',
+    '--strip-debug',
+    '--strip-producers',
+    '--strip-target-features',
+    '--minify-imports-and-exports-and-modules',
+  ];
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   const wasmOpt = inRoot('node_modules/binaryen/bin/wasm-opt');
   const report = await capture(process.execPath, [wasmOpt, path, '-o', path, ...features, ...passes]);

@@ -1,0 +1,31 @@
+// Only passes messages on. The policy is in the service worker, which no page can reach.
+import { hearPage, type RelayMessage, tellPage } from '../protocol.ts';
+
+const STOPPED: RelayMessage = {
+  type: 'error',
+  message: 'The relay extension stopped. If this goes on, reload the page.',
+};
+
+let port: chrome.runtime.Port | undefined;
+
+function disconnected(): void {
+  port = undefined;
+  tellPage(JSON.stringify(STOPPED));
+}
+
+function connect(): chrome.runtime.Port {
+  const opened = chrome.runtime.connect();
+  opened.onMessage.addListener(tellPage);
+  // The browser stops an idle worker. The next message starts it again.
+  opened.onDisconnect.addListener(disconnected);
+  return opened;
+}
+
+hearPage((text) => {
+  try {
+    port ??= connect();
+    port.postMessage(text);
+  } catch {
+    disconnected();
+  }
+});

@@ -1,0 +1,74 @@
+import { endpointBase, LEGAL_SEARCHES, parseAddress } from '../policy.ts';
+import { hostPattern, loadSettings, type Settings, saveSettings } from './settings.ts';
+
+const byId = (id: string) => document.getElementById(id) as HTMLElement;
+const site = byId('site') as HTMLInputElement;
+const endpoint = byId('endpoint') as HTMLInputElement;
+const legalSearch = byId('legal-search') as HTMLInputElement;
+
+let settings = await loadSettings();
+
+/** Saves `change`, and takes it back if the owner refuses access to the `addresses` it needs. */
+async function apply(change: Partial<Settings>, addresses: string[]): Promise<void> {
+  // Saved first, because the prompt may close this popup.
+  const saved = saveSettings(change);
+  const granted = addresses.length === 0 || (await chrome.permissions.request({ origins: addresses.map(hostPattern) }));
+  await saved;
+  if (!granted) await saveSettings(settings);
+  settings = await loadSettings();
+  render();
+  if (!granted) throw new Error('The browser did not grant access, so nothing changed.');
+}
+
+/** An event listener that shows how `action` went. */
+function reporting(action: () => Promise<string>) {
+  return async (event: Event) => {
+    event.preventDefault();
+    byId('status').textContent = await action().catch((error: Error) => error.message);
+  };
+}
+
+async function enableSite(): Promise<string> {
+  const { origin } = parseAddress(site.value, 'https');
+  await apply({ sites: [...new Set([...settings.sites, origin])] }, [origin]);
+  return `Enabled. Reload ${origin} to use it.`;
+}
+
+async function disableSite(origin: string): Promise<string> {
+  await apply({ sites: settings.sites.filter((other) => other !== origin) }, []);
+  return `Disabled for ${origin}.`;
+}
+
+async function saveServer(): Promise<string> {
+  const policy = { endpoint: endpointBase(endpoint.value), legalSearch: legalSearch.checked };
+  await apply(policy, [policy.endpoint, ...(policy.legalSearch ? LEGAL_SEARCHES : [])]);
+  return 'Saved.';
+}
+
+function siteRow(origin: string): HTMLElement {
+  const remove = Object.assign(document.createElement('button'), {
+    textContent: 'Disable',
+    ariaLabel: `Disable ${origin}`,
+  });
+  remove.addEventListener(
+    'click',
+    reporting(() => disableSite(origin)),
+  );
+  const row = document.createElement('li');
+  row.append(origin, remove);
+  return row;
+}
+
+function render(): void {
+  endpoint.value = settings.endpoint;
+  legalSearch.checked = settings.legalSearch;
+  byId('sites').replaceChildren(...settings.sites.map(siteRow));
+}
+
+render();
+byId('ollama').textContent = `OLLAMA_ORIGINS=${location.origin}`;
+byId('site-form').addEventListener('submit', reporting(enableSite));
+byId('server-form').addEventListener('submit', reporting(saveServer));
+
+const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+if (tab?.url?.startsWith('http')) site.value ||= new URL(tab.url).origin;

@@ -1,0 +1,66 @@
+import type { RelayedRequest } from './protocol.ts';
+
+/** What the owner allows. It lives on the privileged side, out of the page's reach. */
+export interface Policy {
+  /** The model server, such as `http://127.0.0.1:11434`. */
+  endpoint: string;
+  /** Also allow searches on legislation.gov.uk and Find Case Law. */
+  legalSearch?: boolean;
+}
+
+const MODEL_ROUTES = ['POST /v1/chat/completions', 'GET /v1/models', 'GET /props', 'GET /api/ps', 'GET /api/version'];
+const MODEL_HEADERS = ['accept', 'authorization', 'content-type'];
+
+export const LEGAL_SEARCHES = [
+  'https://www.legislation.gov.uk/primary+secondary/data.feed',
+  'https://caselaw.nationalarchives.gov.uk/atom.xml',
+];
+
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+
+/** Reads an address as people type it, with or without the scheme. Throws on anything but HTTP. */
+export function parseAddress(typed: string, defaultScheme: 'http' | 'https'): URL {
+  const text = String(typed ?? '').trim();
+  const withScheme = text.includes('://') ? text : `${defaultScheme}://${text}`;
+  const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || /[*%]/.test(url.hostname)) {
+    throw new Error(`"${text}" is not an http or https address.`);
+  }
+  return url;
+}
+
+/** The server's address, without `/v1` or a closing slash. */
+export function endpointBase(endpoint: string): string {
+  const { origin, pathname } = parseAddress(endpoint, 'http');
+  return origin + pathname.replace(/(\/v1)?\/?$/, '');
+}
+
+/** Spells the usual names of loopback alike, since the brain and the relay are set up separately. */
+function canonical(address: string): string {
+  const url = new URL(address);
+  if (LOOPBACK_NAMES.includes(url.hostname)) url.hostname = 'localhost';
+  return url.href;
+}
+
+/** The request to send for `request`, built from the policy's own addresses. Throws where it allows none. */
+export function authorise({ url, method, headers, body }: RelayedRequest, policy: Policy): RelayedRequest {
+  const base = endpointBase(policy.endpoint);
+  for (const route of MODEL_ROUTES) {
+    const [allowedMethod, path] = route.split(' ');
+    if (method !== allowedMethod || canonical(url) !== canonical(base + path)) continue;
+    return {
+      url: base + path,
+      method,
+      headers: headers.filter(([name]) => MODEL_HEADERS.includes(name)),
+      body: method === 'POST' ? String(body ?? '') : undefined,
+    };
+  }
+
+  const { origin, pathname, search } = new URL(url);
+  const service = LEGAL_SEARCHES.find((address) => address === origin + pathname);
+  if (service && method === 'GET') {
+    if (policy.legalSearch === true) return { url: service + search, method, headers: [] };
+    throw new Error("Legal search is off in the relay's settings.");
+  }
+  throw new Error(`The relay does not allow ${method} ${origin}${pathname}. Its settings name the server ${base}.`);
+}
