@@ -61,6 +61,12 @@ export const memory = {
   },
 };
 
+export function deleteContact(username: string): void {
+  const contacts = loadAll();
+  delete contacts[username];
+  localStorage.setItem(STORE_KEY, JSON.stringify(contacts));
+}
+
 /** Defines the host's globals. Call it before the brain is created. */
 export function start(config?: { ai?: object }): void {
   window.__SNAPPY_MEMORY__ = memory;

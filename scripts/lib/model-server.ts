@@ -67,10 +67,10 @@ export function configFor(url: string, modelName?: string): ModelServer['config'
   return { enabled: true, llmEndpoint: url, llmPort, ...(modelName && { modelName }) };
 }
 
-/** Whether an OpenAI-style server at `url` is ready and has a model. */
-export async function hasModels(url: string): Promise<boolean> {
-  const listing = await getJson(`${url}/v1/models`);
-  return Array.isArray(listing?.data) && listing.data.length > 0;
+/** The first of `urls` where an OpenAI-style server is ready and has a model. */
+export async function findServer(urls: string[]): Promise<string | undefined> {
+  const listings = await Promise.all(urls.map((url) => getJson(`${url}/v1/models`)));
+  return urls[listings.findIndex((listing) => Array.isArray(listing?.data) && listing.data.length > 0)];
 }
 
 async function getJson(url: string): Promise<{ data?: unknown } | undefined> {
