@@ -82,3 +82,49 @@ impl StoreText for JsString {
         self.substring(start as u32, end as u32).into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::memory::{Message, Speaker};
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    const RECORD: &str = r#"{"username":"__proto__","messages":[{"text":"a\ud83d","from":"me","timestamp":1}]}"#;
+
+    fn found() -> HostHistory {
+        HostHistory::Found(vec![Message::new(Speaker::Me, "a\u{fffd}", 1)])
+    }
+
+    fn store(text: &str) {
+        web_sys::window().unwrap().local_storage().unwrap().unwrap().set_item(KEY, text).unwrap();
+    }
+
+    #[wasm_bindgen_test]
+    fn short_and_long_stores_read_alike() {
+        for padding in [0, WORTH_SLICING as usize] {
+            let padding = "x".repeat(padding);
+            store(&format!("\u{feff}{{\"__proto__\":{RECORD},\"Bo\":\"{padding}\",\"b\\ud83d\":{RECORD}}}"));
+            assert_eq!((history("__proto__"), history("b\u{fffd}")), (found(), found()));
+            assert_eq!(history("constructor"), HostHistory::Absent);
+            assert!(matches!(history("Bo"), HostHistory::Damaged(_)));
+            assert_eq!(contacts(), ["__proto__", "Bo", "b\u{fffd}"]);
+        }
+        for damaged in ["{\"Ann\":", "null", "[]"] {
+            store(damaged);
+            assert!(matches!(history("Ann"), HostHistory::Damaged(_)), "{damaged}");
+        }
+        js_sys::eval("localStorage.removeItem('snappy_memories')").unwrap();
+    }
+
+    #[wasm_bindgen_test]
+    fn the_host_is_asked_where_storage_is_denied() {
+        let run = |source: &str| js_sys::eval(source).unwrap();
+        run("window.real = Object.getOwnPropertyDescriptor(window, 'localStorage')");
+        run("Object.defineProperty(window, 'localStorage', { get() { throw new Error('denied') } })");
+        let without_host = history("Ann");
+        run(&format!("window.__SNAPPY_MEMORY__ = {{ loadAll: () => ({{ Ann: {RECORD} }}) }}"));
+        let with_host = history("Ann");
+        run("delete window.__SNAPPY_MEMORY__; Object.defineProperty(window, 'localStorage', real)");
+        assert_eq!((without_host, with_host), (HostHistory::NoStore, found()));
+    }
+}

@@ -10,9 +10,13 @@ use crate::time::MINUTE;
 const MOST_PICKED: usize = 4;
 /// How many of the best matches are looked at, since some will be in the prompt already.
 const CANDIDATES: usize = 60;
-/// The share of a sentence's subject that a message must have. A question needs an answer, so it takes less.
-const SHARE_FOR_QUESTION: f32 = 0.25;
+/// The share of the subject that a message must have. A question needs an answer, so it takes less, and least of all
+/// when the contact asks about themselves or about the past.
 const SHARE_FOR_STATEMENT: f32 = 0.5;
+const SHARE_FOR_QUESTION: f32 = 0.4;
+const SHARE_FOR_REMINDER: f32 = 0.25;
+const FIRST_PERSON: &str = "i im ive my our we 我";
+const REMINDING: &str = "remember remind recall 记";
 /// A match that scores under this share of the best is left out.
 const SHARE_OF_BEST: f32 = 0.55;
 /// What a light word, or one character of a longer Chinese word, counts for.
@@ -38,9 +42,21 @@ impl Index {
     pub fn relevant(&self, contact: &str, incoming: &str, admit: &mut dyn FnMut(usize) -> bool) -> Vec<usize> {
         let mut scores = Vec::new();
         let names = terms::words(contact);
+        // Each question has a subject of its own. The statements are taken together, since in a long message some
+        // sentence or other always resembles an old one.
+        let mut statements = Vec::new();
         for sentence in sentences(incoming).iter().rev().take(MOST_SENTENCES) {
-            self.score_sentence(sentence, &names, &mut scores);
+            let words = terms::words(sentence);
+            let asks = terms::asks(sentence, &words);
+            if says(&words, REMINDING) || asks && says(&words, FIRST_PERSON) {
+                self.score(&words, &names, SHARE_FOR_REMINDER, &mut scores);
+            } else if asks {
+                self.score(&words, &names, SHARE_FOR_QUESTION, &mut scores);
+            } else {
+                statements.extend(words);
+            }
         }
+        self.score(&statements, &names, SHARE_FOR_STATEMENT, &mut scores);
         let (mut picked, mut floor) = (Vec::new(), 0.0);
         for position in best(&scores, CANDIDATES) {
             let score = scores.get(position).copied().unwrap_or_default();
@@ -58,17 +74,14 @@ impl Index {
         in_order.iter().map(|&position| position as usize).collect()
     }
 
-    /// Raises the score of each message that has enough of the sentence's subject.
-    fn score_sentence(&self, sentence: &str, names: &[String], scores: &mut Vec<f32>) {
-        let mut words = terms::words(sentence);
-        words.truncate(MOST_WORDS);
-        let says = |list: &str| words.iter().any(|word| terms::listed(list, word));
-        let asks = terms::asks(sentence, &words) || says("remember remind 记");
-        let asked_about =
-            says("i im ive my our 我").then_some(Speaker::Them).or(says("your ur 你").then_some(Speaker::Me));
-        let cues = self.cues(&words, names);
+    /// Raises the score of each message that has this share of the words' subject.
+    fn score(&self, words: &[String], names: &[String], share: f32, scores: &mut Vec<f32>) {
+        let words = words.get(..MOST_WORDS).unwrap_or(words);
+        let about_me = says(words, "your ur 你").then_some(Speaker::Me);
+        let asked_about = says(words, FIRST_PERSON).then_some(Speaker::Them).or(about_me);
+        let cues = self.cues(words, names);
         let subject: f32 = cues.iter().filter(|cue| cue.subject).map(|cue| cue.weight).sum();
-        let needed = subject * if asks { SHARE_FOR_QUESTION } else { SHARE_FOR_STATEMENT };
+        let needed = (subject * share).max(1.0);
         for used in cues.iter().filter(|cue| cue.subject).flat_map(|cue| cue.uses.iter().rev().take(CANDIDATES * 4)) {
             let Some(document) = self.documents.get(used.position as usize) else { continue };
             let (mut score, mut shared) = (0.0, 0.0);
@@ -79,7 +92,7 @@ impl Index {
                     shared += if cue.subject { cue.weight } else { 0.0 };
                 }
             }
-            if shared >= needed.max(1.0) {
+            if shared >= needed {
                 scores.resize(self.count(), 0.0);
                 let kind = if document.asks { QUESTION_FACTOR } else { 1.0 };
                 if let Some(highest) = scores.get_mut(used.position as usize) {
@@ -123,4 +136,8 @@ impl Index {
         };
         Some(position + 1 + step)
     }
+}
+
+fn says(words: &[String], list: &str) -> bool {
+    words.iter().any(|word| terms::listed(list, word))
 }
