@@ -3,7 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { test } from 'node:test';
 import axe from 'axe-core';
-import { freePort, inRoot, scriptedServer, sharedBrowser } from '../support/index.mjs';
+import { findServer, freePort, inRoot, scriptedServer, sharedBrowser } from '../support/index.mjs';
 
 const REPLY = 'It was lovely, thanks for asking.';
 const START = [inRoot('scripts/run.mjs'), 'start', '--skip-build'];
@@ -104,7 +104,6 @@ test('Ctrl-C stops the demo and the model server that it started', async (t) => 
 });
 
 test('a running server is found, but not one without a model', async (t) => {
-  const { findServer } = await import('../../scripts/lib/model-server.ts');
   const absent = `http://127.0.0.1:${await freePort()}`;
   const empty = await scriptedServer(t, REPLY, { models: [] });
   const ready = await scriptedServer(t);

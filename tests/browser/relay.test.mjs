@@ -1,6 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { freePort, openPage, scriptedServer, servePages, startBrain, usesFirefox } from '../support/index.mjs';
+import {
+  freePort,
+  openPage,
+  scriptedServer,
+  servePages,
+  startBrain,
+  startModelServer,
+  usesFirefox,
+} from '../support/index.mjs';
 import { STRICT, withElectron, withExtension, withUserscript } from '../support/relay-sides.mjs';
 
 const REPLY = 'It was lovely, thanks for asking.';
@@ -138,6 +146,25 @@ test('the extension serves only the sites that are enabled', chromiumOnly, async
   await popup.getByText('Disabled for').waitFor();
   assert.match((await relayed(page, models)).error, /not enabled/);
   assert.equal(server.requests.length, 1);
+});
+
+test('a real Ollama takes the extension once it has the setting that the popup shows', chromiumOnly, async (t) => {
+  const port = await freePort();
+  const { page, popup } = await withExtension(t, `127.0.0.1:${port}`);
+  const [name, value] = (await popup.getByText('OLLAMA_ORIGINS').textContent()).split('=');
+  const statuses = [];
+  for (const env of [{}, { [name]: value }]) {
+    const { url, config, stop } = await startModelServer({ kind: 'ollama', port, env });
+    t.after(() => stop());
+    const body = JSON.stringify({
+      model: config.modelName,
+      max_tokens: 1,
+      messages: [{ role: 'user', content: 'Hi' }],
+    });
+    statuses.push((await relayed(page, url + CHAT, { method: 'POST', body })).status);
+    await stop();
+  }
+  assert.deepEqual(statuses, [403, 200]);
 });
 
 test('Electron stops serving a window that has moved to another site', async (t) => {

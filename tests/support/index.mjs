@@ -12,7 +12,7 @@ export const { freePort, listen, servePages } = await import('../../scripts/lib/
 export const { inRoot } = await import('../../scripts/lib/paths.ts');
 export const { addHost, openPage, sharedBrowser, startBrain } = await import('./page.mjs');
 export const { delta, scriptedServer, sse } = await import('./scripted-server.mjs');
-const { modelServer } = await import('../../scripts/lib/model-server.ts');
+export const { findServer, modelServer, startModelServer } = await import('../../scripts/lib/model-server.ts');
 
 /** A real llama-server or Ollama, stopped when test `t` ends. See `ServerOptions` in scripts/lib/model-server.ts. */
 export async function realServer(t, options) {

@@ -23,7 +23,11 @@ export async function openPage(t, { browser, context: contextOptions, ...site } 
   const pages = await servePages(site);
   const context = await (browser ?? (await sharedBrowser())).newContext(contextOptions);
   const errors = [];
-  context.on('weberror', (event) => errors.push(event.error().message));
+  context.on('weberror', (event) => {
+    const { message } = event.error();
+    // Firefox reports what a policy blocked as an error, even where the page handled it.
+    if (!message.includes('The page’s settings blocked')) errors.push(message);
+  });
   t.after(async () => {
     await context.close();
     await pages.stop();
