@@ -25,10 +25,12 @@ pub mod guard;
 pub mod tools;
 
 pub mod llm;
+
 pub mod memory;
 
 pub mod settings;
 
+pub mod code;
 pub mod json;
 pub mod text;
 pub mod time;

@@ -1,8 +1,20 @@
-//! The owner's settings.
+//! The owner's settings. A [`Config`] can only come from values that passed their checks.
 
-use serde::Serialize;
+mod endpoint;
+mod fields;
+mod kind;
+mod rules;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub use fields::{Config, DEFAULT_MODEL, DEFAULT_SYSTEM_PROMPT, FIELDS, Field, Group, defaults};
+pub use kind::Kind;
+pub use rules::{ActiveHours, ReplyRule, regex_from_json, regex_to_json};
+
+use crate::json::{Lookup, Map, Value};
+use endpoint::Address;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Profile {
     #[default]
@@ -10,3 +22,87 @@ pub enum Profile {
     Health,
     Legal,
 }
+
+/// Some settings, each valid by itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Patch(Map<String, Value>);
+
+impl Patch {
+    /// The valid settings of an object, flat or shaped like the host's config.json, and a sentence for each invalid
+    /// one. Other keys are never read: the host's config can hold a cloud key and cookies.
+    pub fn read(source: &Value) -> (Self, Vec<String>) {
+        let (mut patch, mut errors) = (Map::new(), Vec::new());
+        if !source.is_object() {
+            errors.push("The settings must be an object.".into());
+        }
+        for field in FIELDS {
+            match source.at("ai").get(field.key).or(source.get(field.key)).map(|value| field.kind.check(value)) {
+                Some(Ok(value)) => drop(patch.insert(field.key.into(), value)),
+                Some(Err(cause)) => errors.push(format!("{} {cause}.", field.key)),
+                None => {}
+            }
+        }
+        (Self(patch), errors)
+    }
+
+    pub fn entries(&self) -> &Map<String, Value> {
+        &self.0
+    }
+}
+
+/// The settings in force.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    config: Config,
+    values: Value,
+    base_url: String,
+}
+
+impl Settings {
+    /// The defaults, then each layer in turn. An endpoint that is not allowed is left at its default, with an error.
+    pub fn resolve(layers: &[&Patch]) -> (Self, Option<String>) {
+        let mut values = defaults();
+        let mut set = |key: &str, value: &Value| values.get_mut(key).map(|slot| *slot = value.clone());
+        for (key, value) in layers.iter().flat_map(|layer| &layer.0) {
+            set(key, value);
+        }
+        let config = Config::from_checked(&values);
+        match Address::parse(&config.llm_endpoint) {
+            Ok(address) if address.is_loopback() || config.allow_remote_endpoint => {
+                (Self { base_url: address.base_url(config.llm_port), config, values }, None)
+            }
+            _ => {
+                let local = Patch::read(&crate::json::object([("llmEndpoint", "localhost".into())])).0;
+                let error = "llmEndpoint is not on this machine. Turn on allowRemoteEndpoint to send chats there.";
+                (Self::resolve(&[layers, &[&local]].concat()).0, Some(error.into()))
+            }
+        }
+    }
+
+    /// Every setting, by its key.
+    pub fn values(&self) -> &Value {
+        &self.values
+    }
+
+    /// The model server's URL, to which `/v1/...` is added.
+    pub fn base_url(&self) -> &str {
+        &self.base_url
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::resolve(&[]).0
+    }
+}
+
+impl std::ops::Deref for Settings {
+    type Target = Config;
+
+    fn deref(&self) -> &Config {
+        &self.config
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,63 @@
+//! The model server's address, read as people type it.
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Address {
+    secure: bool,
+    host: String,
+    port: Option<u16>,
+    /// A path that a proxy puts before `/v1`.
+    prefix: String,
+}
+
+impl Address {
+    /// The error is the end of a sentence that starts with the setting's name.
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        let (scheme, rest) = typed.split_once("://").unwrap_or(("http", typed));
+        let secure = scheme.eq_ignore_ascii_case("https");
+        if !secure && !scheme.eq_ignore_ascii_case("http") {
+            return Err("must start with http:// or https://".into());
+        }
+        let (authority, path) = rest.split_at_checked(rest.find('/').unwrap_or(rest.len())).unwrap_or_default();
+        let authority = authority.trim().to_ascii_lowercase();
+        let (host, port) = match authority.rsplit_once(':') {
+            _ if authority == "::1" => ("[::1]", None),
+            Some((host, port)) if !port.contains(']') => (host.trim(), Some(port.trim())),
+            _ => (authority.as_str(), None),
+        };
+        let plain = |text: &str, marks: &[u8]| text.bytes().all(|b| b.is_ascii_alphanumeric() || marks.contains(&b));
+        let named = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
+            Some(address) => address.contains(':') && plain(address, b":."),
+            None => !host.is_empty() && plain(host, b".-_"),
+        };
+        if !named || !plain(path, b"/.-_~") || typed.len() > 500 {
+            return Err("must be a host or URL such as localhost:11434, with no user name or query".into());
+        }
+        let port = port.map(|port| port.parse().ok().filter(|&port| port > 0).ok_or("needs a port from 1 to 65535"));
+        let api_paths = ["/", "/chat/completions", "/models", "/v1"];
+        let prefix = api_paths.iter().fold(path, |path, tail| path.trim_end_matches(tail));
+        // Servers print the address that they listen on, which browsers refuse to reach.
+        let host = if host == "0.0.0.0" { "127.0.0.1" } else { host };
+        Ok(Self { secure, host: host.into(), port: port.transpose()?, prefix: prefix.into() })
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        let octets: Vec<_> = self.host.split('.').collect();
+        matches!(self.host.as_str(), "localhost" | "[::1]" | "[0:0:0:0:0:0:0:1]")
+            || matches!(octets.as_slice(), ["127", rest @ ..] if rest.len() == 3 && rest.iter().all(is_octet))
+    }
+
+    /// The URL to which `/v1/...` is added.
+    pub fn base_url(&self, port_setting: u32) -> String {
+        let port = match self.port {
+            Some(port) => port.into(),
+            // Nobody who types a bare https address means llama.cpp's plain port.
+            None if self.secure && port_setting == 8080 => 443,
+            None => port_setting,
+        };
+        format!("{}://{}:{port}{}", if self.secure { "https" } else { "http" }, self.host, self.prefix)
+    }
+}
+
+fn is_octet(digits: &&str) -> bool {
+    digits.parse::<u16>().is_ok_and(|octet| octet < 256)
+}
