@@ -26,6 +26,8 @@ pub mod tools;
 
 pub mod llm;
 
+pub mod port;
+
 pub mod memory;
 
 pub mod settings;

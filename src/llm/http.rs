@@ -1,0 +1,51 @@
+//! Reading a response that is wanted whole.
+
+use crate::port::{Answer, Head, NetFailure, Pending};
+use crate::time::Millis;
+
+/// Error bodies, model lists and feeds are far smaller. What is past this is not read.
+const MAX_BODY: usize = 2_000_000;
+
+#[derive(Debug, PartialEq)]
+pub enum Broken {
+    Timeout,
+    Net(NetFailure),
+}
+
+pub async fn head(call: &Pending<'_>, deadline: Millis) -> Result<Head, Broken> {
+    match call.next(deadline).await {
+        Some(Answer::Head(head)) => Ok(head),
+        other => Err(broken(other)),
+    }
+}
+
+/// The next bytes of the body, or `None` at its end.
+pub async fn bytes(call: &Pending<'_>, deadline: Millis) -> Result<Option<Vec<u8>>, Broken> {
+    match call.next(deadline).await {
+        Some(Answer::Bytes(bytes)) => Ok(Some(bytes)),
+        Some(Answer::End) => Ok(None),
+        other => Err(broken(other)),
+    }
+}
+
+pub async fn body(call: &Pending<'_>, deadline: Millis) -> Result<String, Broken> {
+    let mut body = Vec::new();
+    while body.len() < MAX_BODY
+        && let Some(more) = bytes(call, deadline).await?
+    {
+        body.extend(more);
+    }
+    Ok(String::from_utf8_lossy(&body).into_owned())
+}
+
+/// The status and the body.
+pub async fn whole(call: &Pending<'_>, deadline: Millis) -> Result<(u16, String), Broken> {
+    Ok((head(call, deadline).await?.status, body(call, deadline).await?))
+}
+
+fn broken(answer: Option<Answer>) -> Broken {
+    match answer {
+        Some(Answer::Failed(failure)) => Broken::Net(failure),
+        _ => Broken::Timeout,
+    }
+}

@@ -1,0 +1,109 @@
+//! What has been learned about the model server, and how a request is written for it.
+
+use super::backoff::Backoff;
+use super::tokens::Scale;
+use super::wire::{Request, Role};
+use crate::code::Reason;
+use crate::json::{self, Map, Value};
+use crate::settings::{DEFAULT_MODEL, Settings};
+use serde::Serialize;
+
+/// Ollama's default, and the least that current servers start with.
+const ASSUMED_CONTEXT: usize = 4096;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Connected,
+    #[default]
+    Disconnected,
+    Error,
+    Testing,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Server {
+    pub status: Status,
+    /// Why the status is not `Connected`, once something was tried.
+    pub problem: Option<Reason>,
+    pub backoff: Backoff,
+    /// Whether the server has been asked about itself.
+    pub surveyed: bool,
+    /// It tells its context size only once a model is loaded, as Ollama does.
+    pub loads_on_demand: bool,
+    /// Its chat models.
+    pub models: Vec<String>,
+    /// The model asked for, where the server refused the default name.
+    pub stand_in: Option<String>,
+    /// The name under which the model last answered.
+    pub answered_as: String,
+    pub context: Option<usize>,
+    pub scale: Scale,
+    /// Its chat template has no system role.
+    pub folds_system: bool,
+    /// It refuses fields that OpenAI's format lacks.
+    pub strict: bool,
+    /// It cannot take `tools`.
+    pub refuses_tools: bool,
+    /// Its model writes tool calls in its text.
+    pub writes_calls: bool,
+    /// It cannot take `response_format`.
+    pub refuses_schema: bool,
+}
+
+impl Server {
+    pub fn context_tokens(&self, settings: &Settings) -> usize {
+        let owners = Some(settings.context_tokens as usize).filter(|&tokens| tokens > 0);
+        owners.into_iter().chain(self.context).min().unwrap_or(ASSUMED_CONTEXT)
+    }
+
+    pub fn model<'a>(&'a self, settings: &'a Settings) -> &'a str {
+        self.stand_in.as_deref().unwrap_or(&settings.model_name)
+    }
+
+    /// The model's name for the owner. Some servers echo whatever name they were asked for.
+    pub fn display_name<'a>(&'a self, settings: &'a Settings) -> &'a str {
+        let names = [&self.answered_as, self.model(settings)].into_iter().chain(self.models.first().map(|m| &**m));
+        names.into_iter().find(|name| !matches!(*name, "" | DEFAULT_MODEL)).unwrap_or(DEFAULT_MODEL)
+    }
+
+    pub fn body(&self, settings: &Settings, request: &Request) -> String {
+        let mut messages = request.messages.clone();
+        if self.folds_system
+            && let [system, first, ..] = messages.as_mut_slice()
+            && system.role == Role::System
+        {
+            first.content = format!("{}\n\n{}", system.content, first.content);
+            messages.remove(0);
+        }
+        let messages = messages.iter().map(json::to_value).chain(request.tool_messages.iter().cloned());
+
+        let mut body = Map::new();
+        let mut set = |key: &str, value: Value| drop(body.insert(key.into(), value));
+        set("model", self.model(settings).into());
+        set("messages", messages.collect());
+        set("temperature", request.temperature.into());
+        set("max_tokens", request.max_tokens.into());
+        set("stream", true.into());
+        if !request.tools.is_empty() {
+            set("tools", request.tools.clone().into());
+        }
+        if let Some(schema) = request.schema.as_ref().filter(|_| !self.refuses_schema) {
+            let named = json::object([("name", "answer".into()), ("schema", schema.clone())]);
+            set("response_format", json::object([("type", "json_schema".into()), ("json_schema", named)]));
+        }
+        if !self.strict {
+            set("stream_options", json::object([("include_usage", true.into())]));
+            // Thinking would use up the few tokens of a chat reply. Servers differ in how it is turned off.
+            set("reasoning_effort", "none".into());
+            set("chat_template_kwargs", json::object([("enable_thinking", false.into())]));
+        }
+        for (key, value) in &request.sampling {
+            if !self.strict || matches!(*key, "seed" | "stop" | "top_p") {
+                set(key, value.clone());
+            }
+        }
+        Value::from(body).to_string()
+    }
+}

@@ -1,0 +1,113 @@
+//! All that the engine can ask of the outside, and all that it can be told.
+
+use crate::json::Value;
+use crate::memory::{Message, archive::Origin, vault::Header};
+
+#[derive(Debug)]
+pub enum Ask {
+    /// Answered by a head, bytes and an end, or at any point by a failure.
+    Http(HttpRequest),
+    /// Run a tool that the host registered. Answered by a value.
+    Tool {
+        name: String,
+        arguments: Value,
+        user_id: String,
+    },
+    /// Run the host's paper search. Answered by a value.
+    Papers {
+        query: String,
+        user_id: String,
+    },
+    /// Hold this name against other tabs until dropped. Answered by a value: whether it was free, or null
+    /// where the page has no locks.
+    Lock(String),
+    Archive(ArchiveAsk),
+    Crypto(CryptoAsk),
+}
+
+#[derive(Debug)]
+pub enum ArchiveAsk {
+    Add {
+        contact: String,
+        messages: Vec<Message>,
+        origin: Origin,
+    },
+    Retain {
+        days: u32,
+    },
+    /// These three are answered by messages.
+    Search {
+        contact: String,
+        query: String,
+        limit: usize,
+    },
+    Relevant {
+        contact: String,
+        message: String,
+        exclude: Vec<String>,
+    },
+    Messages {
+        contact: String,
+    },
+    /// These three are answered by a value: the names, how many messages were new, and null.
+    Contacts,
+    Import {
+        contact: String,
+        messages: Vec<Message>,
+    },
+    Forget {
+        contact: String,
+    },
+}
+
+#[derive(Debug)]
+pub enum CryptoAsk {
+    /// Derive the key and keep it. Answered by a value: the header, and the `[ciphertext, plaintext]` pairs it opens.
+    Unlock {
+        passphrase: String,
+        header: Option<Header>,
+        ciphertexts: Vec<String>,
+    },
+    /// Answered by a value: the ciphertext.
+    Encrypt(String),
+    DropKey,
+}
+
+#[derive(Debug)]
+pub struct HttpRequest {
+    pub url: String,
+    /// JSON to post. Without it the request is a GET.
+    pub body: Option<String>,
+    /// Empty for none.
+    pub bearer: String,
+    /// A URL on the same server that may be fetched to find out why this request failed.
+    pub probe: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Answer {
+    Head(Head),
+    Bytes(Vec<u8>),
+    End,
+    Failed(NetFailure),
+    Value(Result<Value, String>),
+    Messages(Vec<Message>),
+}
+
+#[derive(Debug, Default)]
+pub struct Head {
+    pub status: u16,
+    /// The seconds that a `Retry-After` header asks for.
+    pub retry_after: Option<f64>,
+}
+
+/// Why a request got no response, as far as the browser lets on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NetFailure {
+    /// With the transport's own words.
+    Unreachable(String),
+    Cors,
+    BlockedByPage,
+    PermissionDenied,
+    Redirected,
+}
