@@ -2,10 +2,12 @@
 
 pub mod archive;
 pub mod facts;
+pub mod history;
 pub mod host;
 pub mod import;
 mod message;
 pub mod recall;
+pub mod store;
 pub mod vault;
 
 pub use message::{Message, Speaker};

@@ -1,5 +1,13 @@
 //! Assembles the prompt within a budget.
 
+mod assemble;
+mod budget;
 pub mod learn;
 pub mod summary;
+mod system;
 pub mod variation;
+pub mod window;
+
+pub use assemble::{Parts, Prompt, Room, assemble};
+pub use budget::Section;
+pub use system::{Background, MAX_SUMMARY_SHOWN};

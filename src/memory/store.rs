@@ -1,0 +1,249 @@
+//! The brain's own records in the page's storage. `docs/storage.md` describes the format.
+//!
+//! Nothing is cached: each change reads its record afresh, so that it builds on what another tab wrote.
+
+use crate::json::{self, Lookup, Value};
+use crate::text;
+use crate::time::Millis;
+use serde::{Serialize, de::DeserializeOwned};
+use std::cell::{Cell, RefCell};
+
+pub const PREFIX: &str = "snappy_brain:";
+const VERSION: u64 = 1;
+
+/// The quota is shared with the page, so all our keys and values stay under a million characters. The rest of that
+/// million is slack for what other tabs wrote since we last counted.
+const OWNER_BUDGET: usize = 950_000;
+/// The brain's own writes stop sooner, so that there is always room for the owner's.
+const BRAIN_BUDGET: usize = 750_000;
+const RECOUNT_EVERY: u32 = 50;
+const MAX_UNSAVED: usize = 500;
+
+/// localStorage, or what the host gave in its place. Any call may fail.
+pub trait Storage {
+    fn get(&self, key: &str) -> Result<Option<String>, String>;
+    fn set(&self, key: &str, value: &str) -> Result<(), String>;
+    fn remove(&self, key: &str) -> Result<(), String>;
+    fn keys(&self, prefix: &str) -> Vec<String>;
+}
+
+/// What a record holds. Its key is the prefix, this name, a colon and an id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shelf(pub &'static str);
+
+impl Shelf {
+    /// The only records that are evicted when room runs out. The archive and the host hold their messages too.
+    pub const CHAT: Self = Self("chat");
+    /// Records that could not be read, under their old key and a hash.
+    pub const ASIDE: Self = Self("aside");
+
+    fn key(self, id: &str) -> String {
+        format!("{PREFIX}{}:{id}", self.0)
+    }
+}
+
+pub trait Record: Serialize + DeserializeOwned + Default {
+    const SHELF: Shelf;
+}
+
+/// Whose change a write is, which decides what happens when it cannot be stored.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    /// The write fails, and nothing changes.
+    Owner,
+    /// The record is kept in memory until the page closes, and the owner is warned.
+    Brain,
+}
+
+type Before = (String, Option<String>);
+
+pub struct Store {
+    storage: Box<dyn Storage>,
+    /// Records that storage would not take. They are newer than what it holds.
+    unsaved: RefCell<Vec<(String, String)>>,
+    /// The keys whose value could not be read, and must be put aside before a write.
+    unreadable: RefCell<Vec<String>>,
+    /// What each key held before the writes of a running [`Self::all_or_nothing`].
+    undo: RefCell<Option<Vec<Before>>>,
+    used: Cell<usize>,
+    writes: Cell<u32>,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Store {
+    pub fn new(storage: Box<dyn Storage>) -> Self {
+        let (unsaved, unreadable, undo, used, writes, warnings) = Default::default();
+        Self { storage, unsaved, unreadable, undo, used, writes, warnings }
+    }
+
+    /// The record, or an empty one where it is missing or cannot be read.
+    pub fn load<R: Record>(&self, id: &str) -> R {
+        let mut record = R::default();
+        self.read(R::SHELF, id, &mut |data| json::from_value(data).map(|read| record = read));
+        record
+    }
+
+    pub fn save<R: Record>(&self, id: &str, record: &R, author: Author, now: Millis) -> Result<(), String> {
+        self.write(R::SHELF, id, json::to_value(record), author, now)
+    }
+
+    /// Hands the record's data to `accept`, which says whether it has the right shape.
+    pub fn read(&self, shelf: Shelf, id: &str, accept: &mut dyn FnMut(&Value) -> Result<(), String>) {
+        let key = shelf.key(id);
+        let Some(raw) = self.raw(&key) else { return };
+        let problem = match json::parse(&raw) {
+            Ok(record) if record.at("v").as_u64() > Some(VERSION) => "is from a newer release",
+            Ok(record) if record.at("v").as_u64() == Some(VERSION) && accept(record.at("data")).is_ok() => return,
+            _ => "is damaged",
+        };
+        if !self.unreadable.borrow().contains(&key) {
+            self.warn(format!("The record {key} {problem}, so it is not used. It is kept, and never overwritten."));
+            self.unreadable.borrow_mut().push(key);
+        }
+    }
+
+    pub fn write(&self, shelf: Shelf, id: &str, data: Value, author: Author, now: Millis) -> Result<(), String> {
+        let key = shelf.key(id);
+        let raw = json::object([("v", VERSION.into()), ("at", now.into()), ("data", data)]).to_string();
+        self.read(shelf, id, &mut |_| Ok(()));
+        if self.undo.borrow().is_some() {
+            let before = (key.clone(), self.storage.get(&key)?);
+            self.undo.borrow_mut().get_or_insert_default().push(before);
+        }
+        let written = self.put_aside(&key).and_then(|()| self.put(&key, &raw, author));
+        let mut unsaved = self.unsaved.borrow_mut();
+        if written.is_ok() || author == Author::Brain {
+            unsaved.retain(|(held, _)| *held != key);
+        }
+        match written {
+            Err(cause) if author == Author::Brain => {
+                self.warn(format!("{cause} What the brain learns lasts only until this page closes."));
+                let surplus = unsaved.len().saturating_sub(MAX_UNSAVED);
+                unsaved.drain(..surplus);
+                unsaved.push((key, raw));
+                Ok(())
+            }
+            written => written,
+        }
+    }
+
+    /// Takes back all that `writes` wrote if it fails.
+    pub fn all_or_nothing(&self, writes: &mut dyn FnMut() -> Result<(), String>) -> Result<(), String> {
+        if self.undo.borrow().is_some() {
+            return writes();
+        }
+        self.undo.replace(Some(Vec::new()));
+        let result = writes();
+        for (key, before) in self.undo.take().into_iter().flatten().rev().filter(|_| result.is_err()) {
+            // Last first, so that each old value fits where it did before.
+            let _nothing_more_to_try = match before {
+                Some(raw) => self.storage.set(&key, &raw),
+                None => self.storage.remove(&key),
+            };
+        }
+        result
+    }
+
+    /// Removes the record, and any copy of it that was put aside.
+    pub fn remove(&self, shelf: Shelf, id: &str) -> Result<(), String> {
+        let key = shelf.key(id);
+        self.unsaved.borrow_mut().retain(|(held, _)| *held != key);
+        self.unreadable.borrow_mut().retain(|unreadable| *unreadable != key);
+        let copies = Shelf::ASIDE.key(&format!("{}:{id}:", shelf.0));
+        let is_copy = |aside: &&String| aside.strip_prefix(&copies).is_some_and(|hash| !hash.contains(':'));
+        self.storage.keys(&copies).iter().filter(is_copy).try_for_each(|aside| self.storage.remove(aside))?;
+        if self.raw(&key).is_some() { self.storage.remove(&key) } else { Ok(()) }
+    }
+
+    pub fn ids(&self, shelf: Shelf) -> Vec<String> {
+        let prefix = shelf.key("");
+        let mut keys = self.storage.keys(&prefix);
+        for (key, _) in self.unsaved.borrow().iter() {
+            if !keys.contains(key) {
+                keys.push(key.clone());
+            }
+        }
+        keys.iter().filter_map(|key| Some(key.strip_prefix(&prefix)?.to_owned())).collect()
+    }
+
+    /// Whether the page has storage at all, full or not.
+    pub fn is_available(&self) -> bool {
+        self.storage.get(PREFIX).is_ok()
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.warnings.take()
+    }
+
+    fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
+    }
+
+    fn raw(&self, key: &str) -> Option<String> {
+        let unsaved = self.unsaved.borrow().iter().find(|(held, _)| held == key).map(|(_, raw)| raw.clone());
+        unsaved.or_else(|| self.storage.get(key).ok()?)
+    }
+
+    fn put_aside(&self, key: &str) -> Result<(), String> {
+        if !self.unreadable.borrow().iter().any(|unreadable| unreadable == key) {
+            return Ok(());
+        }
+        if let Some(raw) = self.storage.get(key)? {
+            let name = format!("{}:{:x}", key.strip_prefix(PREFIX).unwrap_or(key), text::hash(&raw));
+            self.put(&Shelf::ASIDE.key(&name), &raw, Author::Owner)?;
+        }
+        self.unreadable.borrow_mut().retain(|unreadable| unreadable != key);
+        Ok(())
+    }
+
+    fn put(&self, key: &str, raw: &str, author: Author) -> Result<(), String> {
+        if self.writes.replace((self.writes.get() + 1) % RECOUNT_EVERY) == 0 {
+            self.used.set(self.storage.keys(PREFIX).iter().map(|key| self.size(key)).sum());
+        }
+        let budget = if author == Author::Owner { OWNER_BUDGET } else { BRAIN_BUDGET };
+        let (old, new) = (self.size(key), text::length(key) + text::length(raw));
+        let after = || self.used.get().saturating_sub(old) + new;
+        if new > old && after() > budget {
+            // Freeing a tenth more than is needed makes the next eviction a long way off.
+            self.evict(key, after() - budget, budget / 10);
+            if after() > budget {
+                return Err("The brain's share of storage is full. Forget some contacts, or shorten notes.".into());
+            }
+        }
+        self.storage.set(key, raw).or_else(|cause| {
+            if author == Author::Brain {
+                return Err(cause);
+            }
+            self.evict(key, new.saturating_sub(old), 0);
+            self.storage.set(key, raw)
+        })?;
+        self.used.set(after());
+        Ok(())
+    }
+
+    fn size(&self, key: &str) -> usize {
+        self.storage.get(key).ok().flatten().map_or(0, |raw| text::length(key) + text::length(&raw))
+    }
+
+    /// Removes the chats that were written longest ago, unless even all of them would not free what is `needed`.
+    fn evict(&self, spare: &str, needed: usize, extra: usize) {
+        let mut chats = Vec::new();
+        for key in self.storage.keys(&Shelf::CHAT.key("")).into_iter().filter(|key| key != spare) {
+            let record = self.storage.get(&key).ok().flatten().and_then(|raw| json::parse(&raw).ok());
+            if let Some(record) = record.filter(|record| record.at("v").as_u64() == Some(VERSION)) {
+                chats.push((record.at("at").as_i64(), self.size(&key), key));
+            }
+        }
+        if chats.iter().map(|(_, size, _)| size).sum::<usize>() < needed {
+            return;
+        }
+        let mut freed = 0;
+        while freed < needed + extra
+            && let Some((oldest, _)) = chats.iter().enumerate().min_by_key(|(_, (at, ..))| *at)
+        {
+            let (_, size, key) = chats.swap_remove(oldest);
+            freed += self.storage.remove(&key).map_or(0, |()| size);
+        }
+        self.used.set(self.used.get().saturating_sub(freed));
+    }
+}
