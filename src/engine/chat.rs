@@ -1,0 +1,255 @@
+//! One contact's chat: catching up with the host, and writing down what is heard and said.
+
+use super::records::{Chat, Standing};
+use super::{Engine, IncomingMessage};
+use crate::code::Code;
+use crate::guard;
+use crate::memory::archive::Origin;
+use crate::memory::history::{self, News};
+use crate::memory::host::HostHistory;
+use crate::memory::{Message, Speaker};
+use crate::port::{ArchiveAsk, Ask};
+use crate::prompt::variation::Tracker;
+use crate::text::{self, Language};
+use std::cell::RefCell;
+
+const MAX_SENT: usize = 10;
+const SENT_LENGTH: usize = 500;
+/// The log keeps this many messages beyond the prompt's, for the repetition checks and the next summary.
+const LOG_SURPLUS: usize = 50;
+/// The host keeps this many messages per contact.
+const HOST_CAPACITY: usize = 100;
+
+/// What lasts only as long as the page.
+#[derive(Default)]
+pub(super) struct Session {
+    /// Contacts whose whole host history has been offered to the archive.
+    archived: RefCell<Vec<u64>>,
+    /// The contact and id of each conversation that has had a message.
+    conversations: RefCell<Vec<(String, String)>>,
+}
+
+pub(super) struct OpenChat {
+    pub chat: Chat,
+    pub standing: Standing,
+    pub host: Vec<Message>,
+    /// Why the host's history could not be read.
+    pub damage: Option<String>,
+    news: News,
+}
+
+impl OpenChat {
+    pub fn history(&self, conversation: Option<&str>) -> Vec<Message> {
+        self.chat.log.merge(&self.host, conversation)
+    }
+}
+
+impl Engine {
+    /// The chat as it stands, with the host's news worked in. Nothing is written.
+    pub(super) fn read_chat(&self, contact: &str) -> OpenChat {
+        let (mut chat, mut standing): (Chat, Standing) = (self.store.load(contact), self.standing(contact));
+        let mut host = match self.host.history(contact) {
+            HostHistory::Found(messages) => messages,
+            HostHistory::Absent | HostHistory::NoStore => Vec::new(),
+            HostHistory::Damaged(damage) => {
+                return OpenChat { chat, standing, host: Vec::new(), damage: Some(damage), news: News::default() };
+            }
+        };
+        host.retain(|message| standing.forgotten.is_none_or(|until| message.timestamp > until));
+
+        // Either the contact is gone, or the host began anew with them since our last look.
+        let began_anew = host.first().zip(chat.log.host_time()).filter(|(first, seen)| first.timestamp > *seen);
+        let deleted = match began_anew.filter(|_| host.len() < HOST_CAPACITY) {
+            Some((first, _)) => Some(first.timestamp - 1),
+            None => (standing.in_host && host.is_empty()).then(|| self.now() - 1),
+        };
+        if deleted.is_some() {
+            standing.shelved = deleted;
+            chat = Chat { sent: chat.sent, ..Chat::default() };
+        }
+        standing.in_host = !host.is_empty();
+
+        let news = chat.log.catch_up(&host);
+        for reply in &news.sent {
+            chat.tracker = chat.tracker_if_sent.take().or(chat.tracker);
+            note_sent(&mut chat, &mut standing, reply);
+        }
+        for (at, message) in news.unknown.iter().filter_map(|&at| Some((at, host.get(at)?))) {
+            if news.first_look && message.timestamp <= self.started {
+                continue;
+            }
+            let answers_them = at.checked_sub(1).and_then(|at| host.get(at)).is_some_and(|it| it.from == Speaker::Them);
+            if !(std::mem::take(&mut chat.canned_line_due) && answers_them) {
+                (chat.owner_wrote, chat.loops) = (Some(message.timestamp), Default::default());
+            }
+        }
+        chat.owner_wrote = chat.owner_wrote.map(|at| at.min(self.now()));
+        OpenChat { chat, standing, host, damage: None, news }
+    }
+
+    /// [`Self::read_chat`], and what follows from the news. The caller saves `chat`.
+    pub(super) fn open_chat(&self, contact: &str) -> OpenChat {
+        let open = self.read_chat(contact);
+        if let Some(damage) = &open.damage {
+            self.warn(damage.clone());
+            return open;
+        }
+        if open.standing != self.standing(contact) {
+            self.keep(&Standing::id(contact), &open.standing);
+        }
+        self.offer_history(contact, &open);
+        open
+    }
+
+    /// Gives the archive what it may not have of the host's history. It keeps each message once.
+    pub(super) fn offer_history(&self, contact: &str, open: &OpenChat) {
+        let is_first = !self.session.archived.borrow().contains(&text::hash(contact));
+        if is_first && open.damage.is_none() {
+            self.session.archived.borrow_mut().push(text::hash(contact));
+        }
+        let fresh = open.host.get(if is_first { 0 } else { open.news.fresh }..).unwrap_or_default();
+        self.archive(contact, fresh.to_vec(), Origin::Copy);
+    }
+
+    /// Brings the stored chat and the archive up to date with the host.
+    pub(super) fn sync_chat(&self, contact: &str) -> OpenChat {
+        let was_in_host = self.standing(contact).in_host;
+        let open = self.open_chat(contact);
+        if open.damage.is_none() && (open.news.fresh < open.host.len() || was_in_host != open.standing.in_host) {
+            self.keep(contact, &open.chat);
+        }
+        open
+    }
+
+    pub(super) fn standing(&self, contact: &str) -> Standing {
+        self.store.load(&Standing::id(contact))
+    }
+
+    /// Logs the lines of the message that are not there yet, so that it stays in context whatever becomes of it.
+    pub(super) fn hear(&self, open: &mut OpenChat, incoming: &IncomingMessage) {
+        let (contact, conversation) = (&incoming.sender, incoming.conversation_id.as_deref());
+        let pair = (contact.clone(), incoming.conversation().to_owned());
+        if !self.session.conversations.borrow().contains(&pair) {
+            self.session.conversations.borrow_mut().push(pair);
+        }
+        let known = history::joined(history::unanswered(&open.history(conversation)));
+        let new = history::without_lines(&incoming.message_text, &known);
+        if new.is_empty() {
+            return;
+        }
+        open.chat.log.push(&Message::new(Speaker::Them, &new, self.now()), conversation, self.log_length());
+        // The archive must be able to pair these with the host's copies, which come line by line.
+        let (pieces, at) = match self.host.records_history() {
+            true => (new.lines().filter(|line| !line.trim().is_empty()).collect(), self.now()),
+            false => (vec![new.as_str()], incoming.timestamp.unwrap_or(self.now())),
+        };
+        self.archive(contact, pieces.iter().map(|&it| Message::new(Speaker::Them, it, at)).collect(), Origin::Live);
+    }
+
+    /// Writes down a reply that is about to be returned. Where the host records history, it counts once it is there.
+    pub(super) fn said(&self, incoming: &IncomingMessage, reply: &str, tracker: Option<Tracker>) {
+        let contact = &incoming.sender;
+        let reply = Message::new(Speaker::Me, reply, self.now());
+        let mut chat: Chat = self.store.load(contact);
+        chat.loops.replied(&reply.text, reply.timestamp);
+        if tracker.is_some() {
+            chat.conversation.clone_from(&incoming.conversation_id);
+        }
+        if self.host.records_history() {
+            chat.log.await_reply(&reply);
+            chat.tracker_if_sent = tracker;
+        } else {
+            let mut standing = self.standing(contact);
+            let was_told = standing.told;
+            note_sent(&mut chat, &mut standing, &reply);
+            if standing.told != was_told {
+                self.keep(&Standing::id(contact), &standing);
+            }
+            chat.log.push(&reply, incoming.conversation_id.as_deref(), self.log_length());
+            chat.tracker = tracker.or(chat.tracker);
+            self.archive(contact, vec![reply], Origin::Live);
+        }
+        self.keep(contact, &chat);
+    }
+
+    /// Given no reply, an unmodified bot.js sends a line of its own and records it.
+    pub(super) fn expect_canned_line(&self, contact: &str, is_due: bool) {
+        let chat: Chat = self.store.load(contact);
+        let has_chat = chat.log != Default::default();
+        if has_chat && chat.canned_line_due != is_due {
+            self.keep(contact, &Chat { canned_line_due: is_due, ..chat });
+        }
+    }
+
+    pub(super) fn change_chat(&self, contact: &str, change: &dyn Fn(&mut Chat)) {
+        let mut chat = self.store.load(contact);
+        change(&mut chat);
+        self.keep(contact, &chat);
+    }
+
+    pub fn record_owner_message(&self, contact: &str, text: &str) {
+        let mut open = self.open_chat(contact);
+        let message = Message::new(Speaker::Me, text, self.now());
+        let recorded = open.host.last().is_some_and(|last| last.from == Speaker::Me && last.text == text);
+        if !recorded && !text.trim().is_empty() {
+            let conversations = self.session.conversations.borrow().clone();
+            let latest = conversations.iter().rfind(|(it, _)| it == contact).map(|(_, id)| id.as_str());
+            open.chat.log.push(&message, latest.filter(|id| *id != contact), self.log_length());
+            self.archive(contact, vec![message], Origin::Live);
+        }
+        (open.chat.owner_wrote, open.chat.loops) = (Some(self.now()), Default::default());
+        self.keep(contact, &open.chat);
+        self.stop_turns(&|turn| turn.contact() == contact, &Code::OwnerActive.because("You wrote to them yourself."));
+        self.clear_inbox(contact);
+    }
+
+    pub fn set_active_conversation(&self, active: &str) {
+        let moved_on = Code::Cancelled.because("Another conversation became the active one.");
+        self.stop_turns(&|turn| turn.incoming.conversation() != active, &moved_on);
+        let (kept, left) = self.session.conversations.take().into_iter().partition(|(_, id)| id == active);
+        self.session.conversations.replace(kept);
+        left.iter().for_each(|(contact, id)| self.clear_context(contact, id));
+    }
+
+    pub fn reset_conversation(&self, id: &str) {
+        let reset = Code::Cancelled.because("The conversation was reset.");
+        self.stop_turns(&|turn| turn.incoming.conversation() == id, &reset);
+        self.store.ids(crate::memory::store::Shelf::CHAT).iter().for_each(|contact| self.clear_context(contact, id));
+    }
+
+    fn clear_context(&self, contact: &str, id: &str) {
+        let conversation = Some(id).filter(|id| *id != contact);
+        let mut chat: Chat = self.store.load(contact);
+        let tracked = chat.conversation.as_deref() == conversation && chat.tracker.is_some();
+        if tracked {
+            (chat.tracker, chat.tracker_if_sent, chat.anchor) = (None, None, None);
+        }
+        if tracked || chat.log.messages(conversation, true).next().is_some() {
+            chat.log.clear(conversation);
+            self.keep(contact, &chat);
+        }
+    }
+
+    /// Leaves no trace of the contact in the page's memory either.
+    pub(super) fn forget_session(&self, contact: &str) {
+        self.session.conversations.borrow_mut().retain(|(it, _)| it != contact);
+        self.activity.borrow_mut().retain(|activity| activity.user_id != contact);
+    }
+
+    fn log_length(&self) -> usize {
+        self.settings().max_context_messages as usize + LOG_SURPLUS
+    }
+
+    fn archive(&self, contact: &str, messages: Vec<Message>, origin: Origin) {
+        if !messages.is_empty() {
+            self.port.tell(Ask::Archive(ArchiveAsk::Add { contact: contact.into(), messages, origin }));
+        }
+    }
+}
+
+fn note_sent(chat: &mut Chat, standing: &mut Standing, reply: &Message) {
+    let lines = [Language::English, Language::Chinese].map(|it| [guard::notice(it), guard::disclosure(it)]);
+    standing.told |= lines.as_flattened().iter().any(|line| reply.text.contains(line));
+    chat.sent.drain(..chat.sent.len().saturating_sub(MAX_SENT - 1));
+    chat.sent.push(Message { text: text::clip(&reply.text, SENT_LENGTH).into(), ..*reply });
+}

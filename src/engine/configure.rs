@@ -1,0 +1,170 @@
+//! Settings in layers: the defaults, the host's config, then the fields that the owner saved.
+
+use super::Engine;
+use crate::code::Code;
+use crate::json::{self, Map, Value};
+use crate::memory::store::{Author, Shelf};
+use crate::port::{ArchiveAsk, Ask};
+use crate::settings::{Patch, Settings};
+use serde::Serialize;
+use std::rc::Rc;
+
+/// One record per field, so that two tabs that change different fields cannot undo each other.
+const SAVED: Shelf = Shelf("setting");
+
+#[derive(Default)]
+pub(super) struct Layers {
+    /// `window.__SNAPPY_CONFIG__`.
+    page: Patch,
+    /// What came with the latest mailbox request.
+    request: Patch,
+    /// What was passed to `create`.
+    options: Patch,
+    saved: Patch,
+    /// Changes that had to take effect although they could not be stored.
+    unsaved: Map<String, Value>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+pub struct ValidationResult {
+    pub valid: bool,
+    /// Each starts with the name of its field.
+    pub errors: Vec<String>,
+}
+
+impl<T> From<Result<T, Vec<String>>> for ValidationResult {
+    fn from(result: Result<T, Vec<String>>) -> Self {
+        Self { valid: result.is_ok(), errors: result.err().unwrap_or_default() }
+    }
+}
+
+impl Engine {
+    /// Takes the page's config and the caller's, either of which may be null. Only a fault in the caller's is an error.
+    pub fn configure(&self, page: &Value, options: &Value) -> Result<(), String> {
+        self.layers.borrow_mut().page = self.read_leniently(page);
+        self.refresh_settings();
+        if !options.is_null() {
+            let (patch, mut errors) = Patch::read(options);
+            let mut layers = self.layers.borrow_mut();
+            errors.extend(Settings::resolve(&[&layers.page, &patch, &layers.saved]).1);
+            if !errors.is_empty() {
+                return Err(errors.join(" "));
+            }
+            layers.options = patch;
+        }
+        self.apply_settings();
+        Ok(())
+    }
+
+    /// Takes the config that bot.js sends with each mailbox request.
+    pub fn take_request_config(&self, config: &Value) {
+        let patch = self.read_leniently(config);
+        if config.is_object() && patch != self.layers.borrow().request {
+            self.layers.borrow_mut().request = patch;
+            self.apply_settings();
+        }
+    }
+
+    fn read_leniently(&self, config: &Value) -> Patch {
+        let (patch, errors) = Patch::read(config);
+        for error in errors.iter().filter(|_| !config.is_null()) {
+            self.warn(format!("A setting of the host's is ignored: {error}"));
+        }
+        patch
+    }
+
+    pub fn settings(&self) -> Rc<Settings> {
+        self.settings.borrow().clone()
+    }
+
+    /// Picks up what another tab saved.
+    pub fn refresh_settings(&self) -> Rc<Settings> {
+        let mut values = Map::new();
+        for key in self.store.ids(SAVED) {
+            self.store.read(SAVED, &key, &mut |value| {
+                let (patch, errors) = Patch::read(&json::object([(&key, value.clone())]));
+                values.extend(patch.entries().clone());
+                errors.into_iter().next().map_or(Ok(()), Err)
+            });
+        }
+        values.extend(self.layers.borrow().unsaved.clone());
+        if values != *self.layers.borrow().saved.entries() {
+            self.layers.borrow_mut().saved = Patch::read(&values.into()).0;
+            self.apply_settings();
+        }
+        self.settings()
+    }
+
+    pub(super) fn saved_settings(&self) -> Map<String, Value> {
+        self.refresh_settings();
+        self.layers.borrow().saved.entries().clone()
+    }
+
+    pub fn validate_settings(&self, change: &Value) -> Result<Patch, Vec<String>> {
+        self.refresh_settings();
+        let (patch, mut errors) = Patch::read(change);
+        let layers = self.layers.borrow();
+        let conflict = Settings::resolve(&[&layers.page, &layers.request, &layers.options, &layers.saved, &patch]).1;
+        let touches_it = ["llmEndpoint", "allowRemoteEndpoint"].iter().any(|key| patch.entries().contains_key(*key));
+        errors.extend(conflict.filter(|_| touches_it));
+        if errors.is_empty() { Ok(patch) } else { Err(errors) }
+    }
+
+    /// All or nothing.
+    pub fn update_settings(&self, change: &Value) -> Result<(), Vec<String>> {
+        let patch = self.validate_settings(change)?;
+        if !self.store.is_available() {
+            self.hold_unsaved(patch.entries().clone(), "This page has no storage.");
+            return Ok(());
+        }
+        let saved = self.store.all_or_nothing(&mut || {
+            patch.entries().iter().try_for_each(|(key, value)| {
+                let written = self.store.write(SAVED, key, value.clone(), Author::Owner, self.now());
+                written.map_err(|cause| format!("{key} could not be saved. {cause}"))
+            })
+        });
+        saved.map_err(|error| vec![error])?;
+        self.layers.borrow_mut().unsaved.retain(|key, _| !patch.entries().contains_key(key));
+        self.refresh_settings();
+        self.server.borrow().borrow_mut().backoff = Default::default();
+        Ok(())
+    }
+
+    /// The switch works even when storage is full.
+    pub fn set_enabled(&self, enabled: bool) {
+        let change = json::object([("enabled", enabled.into())]);
+        if let Err(errors) = self.update_settings(&change) {
+            self.hold_unsaved(Patch::read(&change).0.entries().clone(), &errors.concat());
+        }
+    }
+
+    fn hold_unsaved(&self, values: Map<String, Value>, cause: &str) {
+        self.warn(format!("{cause} Changed settings last only until the page closes."));
+        self.layers.borrow_mut().unsaved.extend(values);
+        self.refresh_settings();
+    }
+
+    fn apply_settings(&self) {
+        let (new, conflict) = {
+            let layers = self.layers.borrow();
+            Settings::resolve(&[&layers.page, &layers.request, &layers.options, &layers.saved])
+        };
+        if let Some(conflict) = conflict {
+            self.warn(conflict);
+        }
+        let new = Rc::new(new);
+        let old = self.settings.replace(new.clone());
+        if (old.base_url(), &old.model_name) != (new.base_url(), &new.model_name) {
+            self.server.take();
+        }
+        self.server.borrow().borrow_mut().backoff = Default::default();
+        if old.retention_days != new.retention_days {
+            self.port.tell(Ask::Archive(ArchiveAsk::Retain { days: new.retention_days }));
+        }
+        if !new.enabled {
+            self.stop_turns(&|_| true, &Code::Disabled.because("Automatic replies were turned off."));
+        }
+        self.changed();
+    }
+}

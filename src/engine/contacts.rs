@@ -1,0 +1,159 @@
+//! The owner's view of their contacts: notes, summary, pausing, searching and forgetting.
+
+use super::Engine;
+use super::records::{CONTACT_SHELVES, Mute, Notes, Standing, Summary};
+use crate::code::Code;
+use crate::json::{Lookup, Value};
+use crate::memory::Message;
+use crate::memory::facts::{FactBook, FactSource};
+use crate::memory::host::HostHistory;
+use crate::memory::store::Record;
+use crate::port::{ArchiveAsk, Ask, NEVER};
+use crate::prompt::MAX_SUMMARY_SHOWN;
+use crate::text;
+use crate::time::Millis;
+use serde::Serialize;
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct UserMemory {
+    pub user_id: String,
+    pub notes: String,
+    /// What the owner wrote. `getFacts` has the learned ones.
+    pub facts: Vec<String>,
+    pub last_updated: Millis,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Contact {
+    pub user_id: String,
+    pub muted: Option<Mute>,
+    /// The host deleted them, so their archive and learned facts stay out of prompts until restored or purged.
+    pub deleted_by_host: bool,
+}
+
+impl Engine {
+    /// Everyone that the host or the brain knows.
+    pub async fn contacts(&self) -> Vec<Contact> {
+        let archived = self.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await.unwrap_or_default();
+        let in_host = self.host.contacts();
+        let stored = CONTACT_SHELVES.into_iter().flat_map(|shelf| self.store.ids(shelf));
+        let archived = archived.as_array().into_iter().flatten().filter_map(|name| Some(name.as_str()?.to_owned()));
+        let mut names: Vec<String> = Vec::new();
+        for name in stored.chain(archived).chain(in_host.iter().cloned()) {
+            if let Err(at) = names.binary_search(&name) {
+                names.insert(at, name);
+            }
+        }
+        let describe = |user_id: String| {
+            let mut standing = self.standing(&user_id);
+            if standing.in_host && !in_host.contains(&user_id) {
+                standing = self.sync_chat(&user_id).standing;
+            }
+            Contact { muted: standing.muted, deleted_by_host: standing.shelved.is_some(), user_id }
+        };
+        names.into_iter().map(describe).collect()
+    }
+
+    pub fn user_memory(&self, contact: &str) -> Option<UserMemory> {
+        let stored = Some(self.store.load::<Notes>(contact)).filter(|notes| *notes != Notes::default());
+        stored.map(|Notes { notes, facts, last_updated }| UserMemory {
+            user_id: contact.into(),
+            notes,
+            facts,
+            last_updated,
+        })
+    }
+
+    /// Sets the `notes` and `facts` that `change` has.
+    pub fn set_user_memory(&self, contact: &str, change: &Value) -> Result<(), String> {
+        if !change.is_object() {
+            return Err("The memory must be an object with notes, facts or both.".into());
+        }
+        let mut stored = Notes { last_updated: self.now(), ..self.store.load(contact) };
+        if !change.at("notes").is_null() {
+            stored.notes = change.at("notes").as_str().ok_or("notes must be a string.")?.into();
+        }
+        if !change.at("facts").is_null() {
+            stored.facts =
+                crate::json::from_value(change.at("facts")).map_err(|_| "facts must be a list of strings.")?;
+        }
+        self.save(contact, &stored)
+    }
+
+    pub fn summary(&self, contact: &str) -> String {
+        let stored: Summary = self.store.load(contact);
+        stored.next.unwrap_or(stored.text)
+    }
+
+    /// The owner's summary is never refreshed. An empty one hands the job back to the model.
+    pub fn set_summary(&self, contact: &str, summary: &str) -> Result<(), String> {
+        let text = text::one_line(summary);
+        if text::length(&text) > MAX_SUMMARY_SHOWN {
+            return Err(format!("A summary has at most {MAX_SUMMARY_SHOWN} characters."));
+        }
+        self.save(contact, &Summary { by_owner: !text.is_empty(), text, next: None, ..self.store.load(contact) })
+    }
+
+    /// Pausing works even when it cannot be stored. Resuming also lifts an opt-out.
+    pub fn set_paused(&self, contact: &str, paused: bool) {
+        let standing = self.standing(contact);
+        let muted = standing.muted.or(Some(Mute::Paused)).filter(|_| paused);
+        self.keep(&Standing::id(contact), &Standing { muted, ..standing });
+        self.stop_turns(&|turn| paused && turn.contact() == contact, &Code::Muted.because("You paused this contact."));
+        self.changed();
+    }
+
+    /// Lets the archive and learned facts of a contact whom the host deleted into prompts again.
+    pub fn restore(&self, contact: &str) -> Result<(), String> {
+        self.save(&Standing::id(contact), &Standing { shelved: None, ..self.sync_chat(contact).standing })
+    }
+
+    /// Deletes what the brain learned about a contact whom the host deleted. What the owner wrote stays.
+    pub async fn purge(&self, contact: &str) -> Result<(), String> {
+        let mut stored: FactBook = self.store.load(contact);
+        stored.0.retain(|fact| fact.source == FactSource::Owner && fact.case_id.is_none());
+        self.erase(contact, &[Notes::SHELF, FactBook::SHELF], None).await?;
+        if stored.0.is_empty() { self.store.remove(FactBook::SHELF, contact) } else { self.save(contact, &stored) }
+    }
+
+    pub async fn recall(&self, contact: &str, query: &str, limit: usize) -> Vec<Message> {
+        self.sync_chat(contact);
+        let ask = ArchiveAsk::Search { contact: contact.into(), query: query.into(), limit };
+        self.port.ask(Ask::Archive(ask)).messages(NEVER).await
+    }
+
+    /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the
+    /// time keeps the host's copy from coming back, and an opt-out must still be honoured.
+    pub async fn forget(&self, contact: &str) -> Result<(), String> {
+        let latest = match self.host.history(contact) {
+            HostHistory::Found(messages) => messages.iter().map(|message| message.timestamp).max(),
+            _ => None,
+        };
+        self.erase(contact, &[], Some(self.now().max(latest.unwrap_or_default()))).await
+    }
+
+    async fn erase(
+        &self,
+        contact: &str,
+        spare: &[crate::memory::store::Shelf],
+        forgotten: Option<Millis>,
+    ) -> Result<(), String> {
+        self.stop_turns(&|turn| turn.contact() == contact, &Code::Cancelled.because("The contact was forgotten."));
+        self.drop_chores(contact);
+        for shelf in CONTACT_SHELVES.into_iter().filter(|shelf| !spare.contains(shelf)) {
+            self.store.remove(shelf, contact)?;
+        }
+        let old = self.standing(contact);
+        let standing = Standing { muted: old.muted, forgotten: forgotten.or(old.forgotten), ..Standing::default() };
+        self.keep(&Standing::id(contact), &standing);
+        let erased = self.port.ask(Ask::Archive(ArchiveAsk::Forget { contact: contact.into() })).value(NEVER).await;
+        // By now the cancelled turns have ended, and noted their decisions.
+        self.forget_session(contact);
+        self.changed();
+        erased.map(drop)
+    }
+}

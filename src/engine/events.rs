@@ -1,0 +1,145 @@
+//! What the engine tells the host and the owner: events, log lines, warnings and recent activity.
+
+use super::{Decision, Engine, InboxItem};
+use crate::code::{Code, Outcome};
+use crate::json::{self, Value};
+use crate::profile::legal::Source;
+use crate::text;
+use crate::time::Millis;
+use serde::Serialize;
+
+const MAX_ACTIVITY: usize = 50;
+const MAX_WARNINGS: usize = 20;
+
+#[derive(Debug)]
+pub enum Output {
+    Event(Box<Event>),
+    /// It never holds a contact's words.
+    Log(String),
+    /// Something that the overlay shows is out of date.
+    Changed,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS), ts(rename = "BrainEvent"))]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Event {
+    /// A piece of a draft, before any check. Only a decision's `reply` may be sent to a contact.
+    Token {
+        user_id: String,
+        text: String,
+    },
+    Thinking {
+        user_id: String,
+        text: String,
+    },
+    ToolCall {
+        user_id: String,
+        name: String,
+        #[cfg_attr(feature = "declarations", ts(type = "unknown"))]
+        arguments: Value,
+    },
+    Sources {
+        user_id: String,
+        sources: Vec<Source>,
+    },
+    /// The owner is needed, or should know something. The item is in the inbox.
+    Handoff {
+        user_id: String,
+        item: InboxItem,
+    },
+    Error {
+        user_id: String,
+        code: Code,
+        detail: String,
+    },
+    /// Every decision, whatever its outcome.
+    Complete {
+        user_id: String,
+        decision: Decision,
+    },
+}
+
+impl Event {
+    pub const TYPES: [&str; 7] = ["token", "thinking", "tool_call", "sources", "handoff", "error", "complete"];
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Token { .. } => "token",
+            Self::Thinking { .. } => "thinking",
+            Self::ToolCall { .. } => "tool_call",
+            Self::Sources { .. } => "sources",
+            Self::Handoff { .. } => "handoff",
+            Self::Error { .. } => "error",
+            Self::Complete { .. } => "complete",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Activity {
+    pub timestamp: Millis,
+    pub user_id: String,
+    pub message: String,
+    pub decision: Decision,
+}
+
+impl Engine {
+    pub fn take_output(&self) -> Option<Output> {
+        self.collect_warnings();
+        self.outputs.borrow_mut().pop_front()
+    }
+
+    /// The latest decisions, newest first.
+    pub fn activity(&self) -> Vec<Activity> {
+        self.activity.borrow().iter().cloned().collect()
+    }
+
+    /// Logs a lasting problem once, and keeps it for the overlay.
+    pub fn warn(&self, warning: String) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings.contains(&warning) {
+            self.log(format!("Warning: {warning}"));
+            warnings.truncate(MAX_WARNINGS - 1);
+            warnings.insert(0, warning);
+            self.changed();
+        }
+    }
+
+    /// The store's new warnings, which are now the engine's too.
+    pub(super) fn collect_warnings(&self) -> Vec<String> {
+        let warnings = self.store.take_warnings();
+        warnings.iter().for_each(|warning| self.warn(warning.clone()));
+        warnings
+    }
+
+    pub(super) fn emit(&self, event: Event) {
+        self.outputs.borrow_mut().push_back(Output::Event(event.into()));
+    }
+
+    pub(super) fn log(&self, line: String) {
+        self.outputs.borrow_mut().push_back(Output::Log(line));
+    }
+
+    pub(super) fn changed(&self) {
+        self.outputs.borrow_mut().push_back(Output::Changed);
+    }
+
+    pub(super) fn announce(&self, user_id: &str, message: &str, decision: &Decision) {
+        let Decision { code, detail, .. } = decision;
+        let name = json::to_value(code);
+        // The detail of a hand-off may quote a draft.
+        let said = if decision.outcome == Outcome::Handoff { "Handed to you." } else { detail };
+        self.log(format!("{}: {said}", name.as_str().unwrap_or_default()));
+        if decision.outcome == Outcome::Error {
+            self.emit(Event::Error { user_id: user_id.into(), code: *code, detail: detail.clone() });
+        }
+        self.emit(Event::Complete { user_id: user_id.into(), decision: decision.clone() });
+
+        let (user_id, message) = (user_id.into(), text::clip(message, 300).into());
+        let mut activity = self.activity.borrow_mut();
+        activity.truncate(MAX_ACTIVITY - 1);
+        activity.push_front(Activity { timestamp: self.now(), user_id, message, decision: decision.clone() });
+        self.changed();
+    }
+}

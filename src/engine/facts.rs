@@ -1,0 +1,180 @@
+//! The facts and cases of a contact, and the passphrase that guards the sensitive ones.
+
+use super::Engine;
+use crate::json::{self, Lookup, Value};
+use crate::memory::facts::{Fact, FactBook, FactSource, FactType};
+use crate::memory::store::{Author, Record, Shelf};
+use crate::memory::vault::{self, Header, Vault, VaultState};
+use crate::port::{Ask, CryptoAsk, NEVER};
+use crate::profile::legal::{Case, Casebook};
+use serde::Deserialize;
+
+const HEADER_ID: &str = "header";
+
+impl Record for Option<Header> {
+    const SHELF: Shelf = Shelf("vault");
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct NewFact {
+    pub key: String,
+    pub value: String,
+    pub case_id: Option<u32>,
+    pub fact_type: Option<FactType>,
+    /// The default is `owner`.
+    pub source: Option<FactSource>,
+    pub confidence: Option<f64>,
+    /// The default is what the fact was before, or false.
+    pub sensitive: Option<bool>,
+}
+
+impl Engine {
+    /// The facts of a case, or with `None` those about the contact.
+    pub fn facts(&self, contact: &str, case_id: Option<u32>, fact_type: Option<FactType>) -> Vec<Fact> {
+        let book = self.fact_book(contact);
+        book.of(case_id).filter(|fact| fact_type.is_none_or(|wanted| fact.fact_type == wanted)).cloned().collect()
+    }
+
+    pub async fn store_fact(&self, contact: &str, new: NewFact) -> Result<Fact, String> {
+        if let Some(id) = new.case_id.filter(|&id| self.store.load::<Casebook>(contact).get(id).is_none()) {
+            return Err(format!("This contact has no case {id}."));
+        }
+        let mut book = self.fact_book(contact);
+        let old = book.of(new.case_id).find(|old| old.key == new.key).cloned().unwrap_or_default();
+        let fact = Fact {
+            case_id: new.case_id,
+            fact_type: new.fact_type.unwrap_or(old.fact_type),
+            key: new.key,
+            value: new.value,
+            source: new.source.unwrap_or(FactSource::Owner),
+            confidence: new.confidence.unwrap_or(1.0),
+            sensitive: new.sensitive.unwrap_or(old.sensitive),
+            ..Fact::default()
+        };
+        self.admit_fact(&fact)?;
+        let fact = book.store(fact, self.now())?;
+        self.save_facts(contact, book, Author::Owner).await?;
+        Ok(fact)
+    }
+
+    /// Whether there was such a fact.
+    pub fn delete_fact(&self, contact: &str, key: &str, case_id: Option<u32>) -> Result<bool, String> {
+        let mut stored: FactBook = self.store.load(contact);
+        let found = stored.delete(case_id, key);
+        if found {
+            self.save(contact, &stored)?;
+        }
+        Ok(found)
+    }
+
+    pub fn cases(&self, contact: &str) -> Vec<Case> {
+        self.store.load::<Casebook>(contact).cases
+    }
+
+    /// Deletes a case with its evidence and facts. It says whether there was one.
+    pub fn delete_case(&self, contact: &str, id: u32) -> Result<bool, String> {
+        let (mut cases, mut stored): (Casebook, FactBook) = (self.store.load(contact), self.store.load(contact));
+        let found = cases.delete_case(id, &mut stored);
+        if found {
+            self.store.all_or_nothing(&mut || self.save(contact, &stored).and_then(|()| self.save(contact, &cases)))?;
+        }
+        Ok(found)
+    }
+
+    /// Follows another tab that set or removed the passphrase.
+    pub fn vault_state(&self) -> VaultState {
+        let header = self.store.load::<Option<Header>>(HEADER_ID);
+        if header.is_none() != (self.vault.borrow().state() == VaultState::NoPassphrase) {
+            self.vault.replace(Vault::new(header.as_ref()));
+        }
+        self.vault.borrow().state()
+    }
+
+    /// Opens the sensitive facts. Where there is no passphrase yet, this sets it and encrypts them.
+    pub async fn unlock(&self, passphrase: String) -> Result<(), String> {
+        let contacts = self.store.ids(FactBook::SHELF);
+        let ciphertexts = contacts.iter().flat_map(|it| vault::ciphertexts(&self.store.load(it)).collect::<Vec<_>>());
+        let header: Option<Header> = self.store.load(HEADER_ID);
+        let ask = CryptoAsk::Unlock { passphrase, header: header.clone(), ciphertexts: ciphertexts.collect() };
+        let opened = self.port.ask(Ask::Crypto(ask)).value(NEVER).await?;
+        if self.store.load::<Option<Header>>(HEADER_ID) != header {
+            return Err("The passphrase was changed meanwhile. Try again.".into());
+        }
+        self.save(HEADER_ID, &json::from_value::<Option<Header>>(opened.at("header"))?)?;
+        let text = |pair: &Value, at: usize| pair.get(at).and_then(Value::as_str).unwrap_or_default().to_owned();
+        self.vault
+            .borrow_mut()
+            .unlock(opened.list("known").iter().map(|pair| (text(pair, 0), text(pair, 1))).collect());
+        for contact in &contacts {
+            let stored = self.store.load(contact);
+            let plain = self.vault.borrow().waiting(stored);
+            self.encrypt(contact, plain, Author::Owner).await?;
+        }
+        Ok(())
+    }
+
+    pub fn lock(&self) {
+        self.vault.borrow_mut().lock();
+        self.port.tell(Ask::Crypto(CryptoAsk::DropKey));
+        self.changed();
+    }
+
+    /// Stores the sensitive facts in plain again.
+    pub fn remove_passphrase(&self) -> Result<(), String> {
+        if self.vault_state() == VaultState::Locked {
+            return Err("Unlock with the passphrase before you remove it.".into());
+        }
+        self.store.all_or_nothing(&mut || {
+            for contact in self.store.ids(FactBook::SHELF) {
+                let stored = self.store.load(&contact);
+                let plain = self.vault.borrow().decrypted(stored);
+                self.save(&contact, &plain)?;
+            }
+            self.save(HEADER_ID, &None::<Header>)
+        })?;
+        self.lock();
+        Ok(())
+    }
+
+    /// The contact's facts, with the values of those that are unlocked.
+    pub(super) fn fact_book(&self, contact: &str) -> FactBook {
+        let stored = self.store.load(contact);
+        self.vault.borrow().open(stored)
+    }
+
+    pub(super) fn admit_fact(&self, fact: &Fact) -> Result<(), String> {
+        self.vault_state();
+        self.vault.borrow().admit(fact)
+    }
+
+    pub(super) async fn save_facts(&self, contact: &str, book: FactBook, author: Author) -> Result<(), String> {
+        let waiting = self.save_plain_facts(contact, book, author)?;
+        self.encrypt(contact, waiting, author).await
+    }
+
+    /// Writes what needs no encryption, and gives the facts that do.
+    pub(super) fn save_plain_facts(&self, contact: &str, book: FactBook, author: Author) -> Result<Vec<Fact>, String> {
+        self.vault_state();
+        let (safe, waiting) = self.vault.borrow().close(book);
+        self.store.save(contact, &safe, author, self.now())?;
+        self.changed();
+        waiting.iter().try_for_each(|fact| self.admit_fact(fact))?;
+        Ok(waiting)
+    }
+
+    pub(super) async fn encrypt(&self, contact: &str, facts: Vec<Fact>, author: Author) -> Result<(), String> {
+        for fact in facts {
+            let ciphertext = self.port.ask(Ask::Crypto(CryptoAsk::Encrypt(vault::payload(&fact)))).value(NEVER).await?;
+            if self.standing(contact).forgotten.is_some_and(|at| at > fact.updated_at) && author == Author::Brain {
+                break;
+            }
+            let mut stored = self.store.load(contact);
+            self.vault.borrow_mut().put(&mut stored, fact, ciphertext.as_str().unwrap_or_default().into());
+            self.store.save(contact, &stored, author, self.now())?;
+            self.changed();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! What all tabs together have sent and are working on, for the rate limits and against double replies.
+//!
+//! Each tab writes only a record of its own and reads the others', so no tab can overwrite another's count.
+
+use super::Engine;
+use super::turn::Turn;
+use crate::code::{Code, Reason};
+use crate::memory::store::{Record, Shelf};
+use crate::time::{HOUR, MINUTE, Millis};
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+
+/// Past this many, close entries are counted together at the later time, so high limits cost no more to check.
+const MAX_ENTRIES: usize = 64;
+
+/// Each list pairs a time with a number, oldest first.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Tab {
+    /// How many replies went out.
+    sent: Vec<(Millis, u64)>,
+    /// The keys of messages that were admitted and are undecided.
+    working: Vec<(Millis, u64)>,
+    /// The keys of messages that got a reply.
+    answered: Vec<(Millis, u64)>,
+}
+
+impl Record for Tab {
+    const SHELF: Shelf = Shelf("tab");
+}
+
+impl Tab {
+    fn expire(&mut self, now: Millis) {
+        for (list, span) in [(&mut self.sent, HOUR), (&mut self.working, MINUTE), (&mut self.answered, MINUTE)] {
+            list.retain(|&(at, _)| at > now - span);
+            // After the clock is set back, these would otherwise count until it had caught up.
+            list.iter_mut().for_each(|(at, _)| *at = now.min(*at));
+        }
+    }
+
+    fn count_sent(&mut self, now: Millis) {
+        self.sent.push((now, 1));
+        let gap = |&at: &usize| Some(self.sent.get(at + 1)?.0 - self.sent.get(at)?.0);
+        if self.sent.len() > MAX_ENTRIES
+            && let Some(closest) = (0..MAX_ENTRIES).min_by_key(gap)
+        {
+            let (_, count) = self.sent.remove(closest);
+            self.sent.iter_mut().skip(closest).take(1).for_each(|later| later.1 += count);
+        }
+    }
+}
+
+pub(super) struct Ledger {
+    id: String,
+    own: RefCell<Tab>,
+}
+
+impl Ledger {
+    pub fn new(id: String) -> Self {
+        Self { id, own: RefCell::default() }
+    }
+}
+
+/// The ledger at one moment.
+pub(super) struct Tally {
+    own: Tab,
+    /// The other tabs' entries together.
+    others: Tab,
+}
+
+impl Engine {
+    pub(super) fn tally(&self) -> Tally {
+        let now = self.now();
+        let mut others = Tab::default();
+        for id in self.store.ids(Tab::SHELF).iter().filter(|id| **id != self.ledger.id) {
+            let mut tab: Tab = self.store.load(id);
+            let is_ahead =
+                [&tab.sent, &tab.working, &tab.answered].into_iter().flatten().any(|&(at, _)| at > now + MINUTE);
+            let was_read = tab != Tab::default();
+            tab.expire(now);
+            if was_read && tab == Tab::default() {
+                let _tried_again_next_time = self.store.remove(Tab::SHELF, id);
+            } else if is_ahead {
+                self.keep(id, &tab);
+            }
+            others.sent.append(&mut tab.sent);
+            others.working.append(&mut tab.working);
+            others.answered.append(&mut tab.answered);
+        }
+        self.ledger.own.borrow_mut().expire(now);
+        Tally { own: self.ledger.own.borrow().clone(), others }
+    }
+
+    /// Whether this message is being answered, or was in the last minute.
+    ///
+    /// Without an id the same words may be a new message, so they count only where a tab that is open beside this one
+    /// took them.
+    pub(super) fn is_duplicate(&self, tally: &Tally, key: u64, has_id: bool) -> bool {
+        let among = |list: &[(Millis, u64)], since: Millis| list.iter().any(|&(at, it)| it == key && at > since);
+        let in_flight = || self.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&key));
+        among(&tally.others.working, self.started)
+            || among(&tally.others.answered, if has_id { Millis::MIN } else { self.started })
+            || has_id && (among(&tally.own.answered, Millis::MIN) || in_flight())
+    }
+
+    /// Reserves a reply for the turn, before anything is awaited.
+    pub(super) fn reserve(&self, tally: &Tally, turn: &Turn) -> Result<(), Reason> {
+        let reserved = self.turns.borrow().iter().filter(|turn| turn.is_live() && turn.reserved.get()).count();
+        self.check_limits(tally, reserved + tally.others.working.len())?;
+        turn.reserved.set(true);
+        self.publish_ledger();
+        Ok(())
+    }
+
+    /// Counts the turn's reply as sent. Two tabs may each have reserved before seeing the other: the earlier one wins.
+    pub(super) fn spend(&self, turn: &Turn, holds_lock: bool) -> Result<(), Reason> {
+        let tally = self.tally();
+        let is_ours = |&&(_, key): &&(Millis, u64)| key == turn.key();
+        let earlier = || tally.others.working.iter().filter(|&&other| other < (turn.admitted, turn.key()));
+        let taken = tally.others.answered.iter().filter(is_ours).any(|&(at, _)| at >= turn.admitted);
+        if taken || !holds_lock && earlier().any(|other| is_ours(&other)) {
+            return Err(Code::Duplicate.because("Another tab answered this message."));
+        }
+        self.check_limits(&tally, earlier().filter(|other| !is_ours(other)).count())?;
+        let mut own = self.ledger.own.borrow_mut();
+        own.count_sent(self.now());
+        own.answered.extend(turn.keys.iter().map(|&key| (self.now(), key)));
+        Ok(())
+    }
+
+    fn check_limits(&self, tally: &Tally, reserved: usize) -> Result<(), Reason> {
+        let settings = self.settings();
+        let limits =
+            [(MINUTE, settings.max_replies_per_minute, "minute"), (HOUR, settings.max_replies_per_hour, "hour")];
+        for (span, limit, name) in limits {
+            let recent = tally.own.sent.iter().chain(&tally.others.sent).filter(|&&(at, _)| at > self.now() - span);
+            if recent.fold(reserved as u64, |sum, &(_, count)| sum.saturating_add(count)) >= limit.into() {
+                return Err(Code::RateLimited.because(format!("The limit of {limit} replies per {name} is reached.")));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn publish_ledger(&self) {
+        let mut tab = self.ledger.own.borrow().clone();
+        tab.answered.drain(..tab.answered.len().saturating_sub(MAX_ENTRIES));
+        let reserved = |turn: &&std::rc::Rc<Turn>| turn.is_live() && turn.reserved.get();
+        tab.working = self.turns.borrow().iter().filter(reserved).map(|turn| (turn.admitted, turn.key())).collect();
+        if tab == Tab::default() {
+            let _expires_by_itself = self.store.remove(Tab::SHELF, &self.ledger.id);
+        } else {
+            self.keep(&self.ledger.id, &tab);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! The one pipeline under every way in: from a message to its decision.
+
+use super::draft::{Draft, Unsendable};
+use super::gate::Plan;
+use super::{Decision, Engine, Entry, IncomingMessage, Trace};
+use crate::code::{Code, Reason};
+use crate::guard;
+use crate::json::{Lookup, Value};
+use crate::port::{Ask, NEVER, Pending};
+use crate::text::{self, Language};
+use crate::time::{Millis, Now, SECOND};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// bot.js polls for 30 s. A later reply would be counted as sent, and never be.
+const MAILBOX_PATIENCE: Millis = 29 * SECOND;
+/// A reply that took longer looks at the host's history again, since the owner may have written meanwhile.
+const WORTH_A_SECOND_LOOK: Millis = SECOND / 4;
+
+/// A message between its arrival and its decision.
+pub(super) struct Turn {
+    pub incoming: IncomingMessage,
+    pub entry: Entry,
+    /// The message, after those that it superseded.
+    pub text: String,
+    /// Its key, then theirs.
+    pub keys: Vec<u64>,
+    pub admitted: Millis,
+    started: Millis,
+    /// It holds a place within the rate limits.
+    pub reserved: Cell<bool>,
+    /// It is in the queue for the model.
+    pub queued: Cell<bool>,
+    /// The inbox item whose approval it waits for, and then the approved text.
+    pub in_review: Cell<Option<u32>>,
+    pub approved: RefCell<Option<String>>,
+    pub trace: RefCell<Trace>,
+    stopped: RefCell<Option<Reason>>,
+}
+
+impl Turn {
+    pub fn new(incoming: IncomingMessage, entry: Entry, text: String, keys: Vec<u64>, now: Now) -> Self {
+        let (reserved, queued, in_review, approved, trace, stopped) = Default::default();
+        let Now { wall: admitted, steady: started, .. } = now;
+        Self { incoming, entry, text, keys, admitted, started, reserved, queued, in_review, approved, trace, stopped }
+    }
+
+    pub fn contact(&self) -> &str {
+        &self.incoming.sender
+    }
+
+    pub fn key(&self) -> u64 {
+        self.keys.first().copied().unwrap_or_default()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.stopped.borrow().is_none()
+    }
+
+    /// When the host stops waiting.
+    pub fn deadline(&self) -> Millis {
+        if self.entry == Entry::Mailbox { self.started + MAILBOX_PATIENCE } else { NEVER }
+    }
+}
+
+impl Engine {
+    pub async fn decide(self: &Rc<Self>, message: &Value, entry: Entry) -> Decision {
+        let incoming = IncomingMessage::read(message).map_err(|cause| Code::InvalidMessage.because(cause));
+        let decision = match incoming.and_then(|incoming| self.admit(incoming, entry)) {
+            Ok(turn) => self.run_turn(&turn).await,
+            Err(reason) => reason.into(),
+        };
+        let contact = text::clip(message.text("sender"), 1000);
+        if entry == Entry::Mailbox {
+            self.expect_canned_line(contact, decision.reply.is_none());
+        }
+        self.announce(contact, message.text("messageText"), &decision);
+        decision
+    }
+
+    /// Ends the undecided turns that `which` picks, with this reason.
+    pub(super) fn stop_turns(&self, which: &dyn Fn(&Turn) -> bool, reason: &Reason) {
+        for turn in self.turns.borrow().iter().filter(|turn| turn.is_live() && which(turn)) {
+            turn.stopped.replace(Some(reason.clone()));
+        }
+    }
+
+    async fn run_turn(self: &Rc<Self>, turn: &Rc<Turn>) -> Decision {
+        let result = match self.gate(turn) {
+            Ok(plan) => {
+                let work = Box::pin(self.carry_out(turn, plan));
+                let outcome = self.port.unless(NEVER, || turn.stopped.borrow().clone(), work).await;
+                outcome.unwrap_or_else(|stopped| Err(stopped.unwrap_or_else(|| Code::Cancelled.because(""))))
+            }
+            Err(reason) => Err(reason),
+        };
+        self.turns.borrow_mut().retain(|other| !Rc::ptr_eq(other, turn));
+        if turn.reserved.get() {
+            self.publish_ledger();
+        }
+        let mut decision = result.unwrap_or_else(Decision::from);
+        self.close_review(turn, decision.code);
+
+        decision.trace = turn.trace.take();
+        decision.trace.total_ms = self.port.now().steady - turn.started;
+        for warning in self.collect_warnings() {
+            if !decision.trace.warnings.contains(&warning) {
+                decision.trace.warnings.push(warning);
+            }
+        }
+        decision.trace.warnings.iter().for_each(|warning| decision.detail.extend([" ", warning]));
+        decision
+    }
+
+    async fn carry_out(self: &Rc<Self>, turn: &Rc<Turn>, plan: Plan) -> Result<Decision, Reason> {
+        // It is asked for now and awaited when needed, so that the wait overlaps with other work.
+        let mut claim = Claim { lock: self.port.ask(Ask::Lock(format!("{:x}", turn.key()))), held: None };
+        let (reason, draft) = match plan {
+            Plan::HandOff(reason) => return self.hand_off(turn, reason, None, &mut claim).await,
+            Plan::Say(reason, text) => (reason, Draft::fixed(text)),
+            Plan::Compose(open) => {
+                let work = Box::pin(self.compose(turn, *open, &mut claim));
+                let composed = self.port.unless(turn.deadline(), || None::<()>, work).await;
+                turn.queued.set(false);
+                match composed {
+                    Ok(Ok(draft)) => (Code::Ok.because("The model answered."), draft),
+                    Ok(Err(Unsendable { reason, draft: None })) => return Err(reason),
+                    Ok(Err(Unsendable { reason, draft })) => {
+                        return self.hand_off(turn, reason, draft, &mut claim).await;
+                    }
+                    Err(_) => {
+                        return Err(
+                            Code::Timeout.because("bot.js waits 30 s, and the model took longer. Use a smaller one.")
+                        );
+                    }
+                }
+            }
+        };
+        claim.settle(self).await?;
+        let mut reply = self.finish(turn, &draft.text);
+        if self.refresh_settings().review_mode {
+            reply = self.await_approval(turn, reply).await?;
+        } else if self.port.now().steady - turn.started > WORTH_A_SECOND_LOOK {
+            self.check_owner_absent(self.sync_chat(turn.contact()).chat.owner_wrote)?;
+        }
+        self.spend(turn, claim.held == Some(true))?;
+        self.said(&turn.incoming, &reply, self.after_reply(turn, &reply, draft.context));
+        if reason.code != Code::Disclosure {
+            self.plan_learning(turn);
+        }
+        Ok(Decision { reply: Some(reply), ..reason.into() })
+    }
+
+    async fn hand_off(
+        &self,
+        turn: &Turn,
+        reason: Reason,
+        draft: Option<String>,
+        claim: &mut Claim<'_>,
+    ) -> Result<Decision, Reason> {
+        claim.settle(self).await?;
+        self.notify(turn, &reason, draft);
+        let holding = self.settings().holding_reply.clone();
+        let is_due = !holding.trim().is_empty()
+            && !self.settings().review_mode
+            && !guard::claims_human(&holding, &turn.text)
+            && self.standing(turn.contact()).muted.is_none()
+            && !self.has_sent_holding(turn.contact());
+        if !is_due || self.check_hours().and_then(|()| self.spend(turn, claim.held == Some(true))).is_err() {
+            return Err(reason);
+        }
+        turn.reserved.set(true);
+        let reply = self.finish(turn, &holding);
+        self.mark_holding_sent(turn.contact());
+        self.said(&turn.incoming, &reply, None);
+        Ok(Decision { reply: Some(reply), ..reason.into() })
+    }
+
+    /// The reply within its length, with the line that says it is automatic where that is due.
+    fn finish(&self, turn: &Turn, reply: &str) -> String {
+        let (settings, language) = (self.settings(), Language::of(&turn.text));
+        let limit = settings.max_reply_length as usize;
+        let is_due = settings.announce_automation
+            && !reply.starts_with(guard::disclosure(language))
+            && !self.standing(turn.contact()).told;
+        let notice = if is_due { format!(" {}", guard::notice(language)) } else { String::new() };
+        let reply = text::shorten(reply.trim(), limit.saturating_sub(text::length(&notice)));
+        text::shorten(format!("{reply}{notice}").trim_start(), limit).into()
+    }
+}
+
+/// This tab's claim on a message that other tabs may see too.
+pub(super) struct Claim<'a> {
+    lock: Pending<'a>,
+    /// Known once settled. False where the page has no locks, and the ledger alone decides.
+    held: Option<bool>,
+}
+
+impl Claim<'_> {
+    pub async fn settle(&mut self, engine: &Engine) -> Result<(), Reason> {
+        if self.held.is_none() {
+            let answer = self.lock.value(engine.after(SECOND)).await.unwrap_or_default();
+            if answer == false {
+                return Err(Code::Duplicate.because("Another tab is answering this message."));
+            }
+            self.held = Some(answer == true);
+        }
+        Ok(())
+    }
+}

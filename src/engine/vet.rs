@@ -1,0 +1,117 @@
+//! The last word on a draft: the review's, then the guards'.
+
+use super::Engine;
+use super::context::Context;
+use super::draft::Workbench;
+use super::turn::Turn;
+use crate::code::{Code, Reason};
+use crate::guard;
+use crate::memory::facts::FactSource;
+use crate::memory::{Speaker, history};
+use crate::profile::legal;
+use crate::review::{self, Flaw, Verdict};
+use crate::settings::Profile;
+use crate::text::{self, Language};
+
+pub(super) enum Ruling {
+    Send(String),
+    /// Worth another try, but it may be sent if nothing better comes.
+    Passable(String, Flaw),
+    Refuse(Objection),
+}
+
+pub(super) enum Objection {
+    Flaw(Flaw),
+    ClaimsHuman,
+    ClaimsLicence,
+    /// It names the detail.
+    Unsupported(String),
+    Commits,
+}
+
+impl Objection {
+    pub fn is_style(&self) -> bool {
+        matches!(self, Self::Flaw(_))
+    }
+
+    pub fn reason(&self) -> Reason {
+        let (code, fault) = match self {
+            Self::Flaw(flaw @ Flaw::InventedCitation) => (Code::UnsupportedClaim, flaw.description().into()),
+            Self::Flaw(flaw) => (Code::Repetitive, flaw.description().into()),
+            Self::ClaimsHuman => (Code::UnsupportedClaim, "claims to be human".into()),
+            Self::ClaimsLicence => (Code::UnsupportedClaim, "claims to be a licensed professional".into()),
+            Self::Unsupported(detail) => (Code::UnsupportedClaim, format!("states {detail}, which you did not supply")),
+            Self::Commits => (Code::Commitment, "agrees to an offer, meeting, hold or payment".to_owned()),
+        };
+        code.because(format!("The draft {fault}."))
+    }
+
+    /// For the next draft. A flaw of style gets its hint from the variation engine.
+    pub fn hint(&self, message: &str) -> Option<String> {
+        let (english, chinese) = match self {
+            Self::Flaw(_) => return None,
+            Self::ClaimsHuman | Self::ClaimsLicence => ("Say nothing about who you are.", "不要谈论你的身份。"),
+            Self::Unsupported(_) => {
+                ("Use only what you know. Otherwise say you will check.", "只说已知的信息，不知道就说要确认。")
+            }
+            Self::Commits => ("Agree to nothing, and make no plans.", "不要答应或约定任何事。"),
+        };
+        Some(Language::of(message).pick(english, chinese).into())
+    }
+}
+
+impl Engine {
+    pub(super) fn vet(&self, turn: &Turn, context: &Context, bench: &Workbench, draft: &str) -> Ruling {
+        let settings = &context.settings;
+        let (mut text, repairs, flaw) = match review::review(&context.scene(), draft, bench.hint.as_deref()) {
+            Verdict::Accept { text, repairs } => (text, repairs, None),
+            Verdict::Weak { text, repairs, flaw } => (text, repairs, Some(flaw)),
+            Verdict::Reject(flaw) => {
+                return Ruling::Refuse(objection(context, bench, draft).unwrap_or(Objection::Flaw(flaw)));
+            }
+        };
+        let limit = settings.max_reply_length as usize;
+        if settings.profile == Profile::Legal {
+            text = legal::review(&text, &turn.text, &context.cases, &context.facts, &context.found, limit);
+        }
+        let text = text::shorten(&text, limit).to_owned();
+        if let Some(objection) = objection(context, bench, &text) {
+            return Ruling::Refuse(objection);
+        }
+        turn.trace.borrow_mut().repairs = repairs.into_iter().map(Flaw::description).collect();
+        match flaw {
+            Some(flaw) => Ruling::Passable(text, flaw),
+            None => Ruling::Send(text),
+        }
+    }
+}
+
+fn objection(context: &Context, bench: &Workbench, draft: &str) -> Option<Objection> {
+    let settings = &context.settings;
+    // The model sees an offer that was handed off and never answered, so a "yep" may be meant for that.
+    let asked = format!("{}\n{}", history::joined(history::unanswered(&context.history)), context.message);
+    let asked = asked.trim_start();
+    if guard::claims_human(draft, asked) {
+        return Some(Objection::ClaimsHuman);
+    }
+    if settings.profile != Profile::Casual && guard::claims_licence(draft) {
+        return Some(Objection::ClaimsLicence);
+    }
+    if settings.profile == Profile::Casual
+        && let Some(detail) = unsupported(context, bench, draft, asked)
+    {
+        return Some(Objection::Unsupported(detail));
+    }
+    (settings.hold_commitments && guard::commits(draft, asked)).then_some(Objection::Commits)
+}
+
+/// The owner supplies their settings and notes, what was sent in their name, and what their tools return.
+fn unsupported(context: &Context, bench: &Workbench, draft: &str, asked: &str) -> Option<String> {
+    let results: Vec<_> =
+        bench.tools.records().iter().filter_map(|call| Some(call.result.as_ref()?.to_string())).collect();
+    let mut supplied = vec![&context.settings.owner_knowledge, &context.settings.system_prompt, &context.notes.notes];
+    supplied.extend(context.notes.facts.iter().chain(&results));
+    supplied.extend(context.usable_facts().filter(|fact| fact.source == FactSource::Owner).map(|fact| &fact.value));
+    supplied.extend(context.history.iter().filter(|it| it.from == Speaker::Me).map(|it| &it.text));
+    guard::unsupported(draft, asked, &supplied.into_iter().map(String::as_str).collect::<Vec<_>>())
+}
