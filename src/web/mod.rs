@@ -1,5 +1,14 @@
 //! The browser: the exported API, the loop that carries out the engine's effects, and the overlay.
 
-pub mod archive;
-pub mod crypto;
-pub mod host_store;
+mod api;
+mod archive;
+mod crypto;
+mod diagnose;
+mod effects;
+mod fetch;
+mod host_store;
+mod js;
+mod locks;
+mod overlay;
+mod page;
+mod runtime;

@@ -1,0 +1,90 @@
+//! The methods by which the owner steers conversations: the inbox, pausing, and writing themselves.
+
+use super::{Core, number, user};
+use crate::web::js;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+impl Core {
+    /// Cancels pending replies of other conversations and clears their working context.
+    #[wasm_bindgen(js_name = setActiveConversation)]
+    pub fn set_active_conversation(
+        &self,
+        #[wasm_bindgen(js_name = conversationId, unchecked_param_type = "string")] id: &JsValue,
+    ) -> Result<(), JsValue> {
+        let id = js::required_text(id, "conversationId")?;
+        self.runtime.with(|engine| engine.set_active_conversation(&id));
+        Ok(())
+    }
+
+    /// Cancels the conversation's pending reply and clears its working context.
+    #[wasm_bindgen(js_name = resetConversation)]
+    pub fn reset_conversation(
+        &self,
+        #[wasm_bindgen(js_name = conversationId, unchecked_param_type = "string")] id: &JsValue,
+    ) -> Result<(), JsValue> {
+        let id = js::required_text(id, "conversationId")?;
+        self.runtime.with(|engine| engine.reset_conversation(&id));
+        Ok(())
+    }
+
+    /// The owner wrote to this contact themselves.
+    #[wasm_bindgen(js_name = recordOwnerMessage)]
+    pub fn record_owner_message(
+        &self,
+        #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
+    ) -> Result<(), JsValue> {
+        let text = js::required_text(text, "text")?;
+        self.attempt(&|engine| user(id).map(|id| engine.record_owner_message(&id, &text)))
+    }
+
+    /// Everyone that the host or the brain knows.
+    #[wasm_bindgen(js_name = getContacts, unchecked_return_type = "Promise<Contact[]>")]
+    pub fn get_contacts(&self) -> Promise {
+        self.run(|engine| Box::pin(async move { Ok(js::write(&engine.contacts().await)) }))
+    }
+
+    /// Pauses replies to a contact, or resumes them, which also lifts an opt-out.
+    #[wasm_bindgen(js_name = setPaused)]
+    pub fn set_paused(
+        &self,
+        #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "boolean")] paused: &JsValue,
+    ) -> Result<(), JsValue> {
+        self.attempt(&|engine| user(id).map(|id| engine.set_paused(&id, paused.is_truthy())))
+    }
+
+    /// Newest first.
+    #[wasm_bindgen(js_name = getInbox, unchecked_return_type = "InboxItem[]")]
+    pub fn get_inbox(&self) -> JsValue {
+        js::write(&self.runtime.with(|engine| engine.inbox()))
+    }
+
+    /// The latest replies that went out in the owner's name, newest first.
+    #[wasm_bindgen(js_name = getSent, unchecked_return_type = "SentReply[]")]
+    pub fn get_sent(&self) -> JsValue {
+        js::write(&self.runtime.with(|engine| engine.sent()))
+    }
+
+    /// Approves an inbox item's draft, or this text in its place.
+    #[wasm_bindgen(unchecked_return_type = "Approval")]
+    pub fn approve(
+        &self,
+        #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "string")] text: &JsValue,
+    ) -> Result<JsValue, JsValue> {
+        self.attempt(&|engine| {
+            Ok(js::write(&engine.approve(number(id, "itemId")?.unwrap_or_default(), js::text(text))?))
+        })
+    }
+
+    /// Takes an item out of the inbox. A reply that waits for it is not sent.
+    pub fn discard(
+        &self,
+        #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
+    ) -> Result<(), JsValue> {
+        self.attempt(&|engine| engine.discard(number(id, "itemId")?.unwrap_or_default()))
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds out why a fetch failed. The browser itself says only "Failed to fetch".
+
+use super::{fetch, js};
+use crate::port::{HttpRequest, NetFailure};
+use std::cell::Cell;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use web_sys::AbortSignal;
+
+/// A policy violation is reported in a task of its own, just after the fetch rejects.
+const VIOLATION_DELAY: i32 = 15;
+
+/// Tries GETs of `url`, on the same server as the request. `None` means that it is down, or dropped the connection.
+pub async fn failed_fetch(url: &str, request: &HttpRequest, signal: &AbortSignal) -> Option<NetFailure> {
+    let probe = async |changes: &[(&str, &JsValue)]| {
+        let init = fetch::init(request, signal);
+        changes.iter().for_each(|(key, value)| js::set(&init, key, value));
+        js::settled(js::invoke(&js_sys::global(), "fetch", &[&url.into(), &init])).await.ok()
+    };
+    let violations = Violations::watch(url);
+    // With the same headers, this needs the same consent from the server as the request did.
+    if let Some(response) = probe(&[]).await {
+        return fetch::is_redirect(&response).then_some(NetFailure::Redirected);
+    }
+    js::sleep(VIOLATION_DELAY).await;
+    if violations.seen.get() {
+        return Some(NetFailure::BlockedByPage);
+    }
+    if is_permission_denied().await {
+        return Some(NetFailure::PermissionDenied);
+    }
+    let no_headers = js::object(&[]);
+    if let Some(response) = probe(&[("headers", &no_headers)]).await {
+        return Some(if fetch::is_redirect(&response) { NetFailure::Redirected } else { NetFailure::Cors });
+    }
+    // This resolves when the server is up, whatever it thinks of our origin. Browsers send it only with "follow".
+    let blind = [("headers", &no_headers), ("mode", &"no-cors".into()), ("redirect", &"follow".into())];
+    probe(&blind).await.map(|_| NetFailure::Cors)
+}
+
+async fn is_permission_denied() -> bool {
+    let permissions = js::get(&js::global("navigator"), "permissions");
+    // The second is the permission's name in older versions of Chromium.
+    for name in ["loopback-network", "local-network-access"] {
+        let query = js::invoke(&permissions, "query", &[&js::object(&[("name", &name.into())])]);
+        if let Ok(status) = js::settled(query).await {
+            return js::get(&status, "state") == "denied";
+        }
+    }
+    false
+}
+
+/// Listens, for as long as it lives, for the page's policy to block a URL.
+struct Violations {
+    seen: Rc<Cell<bool>>,
+    listener: Closure<dyn Fn(JsValue)>,
+}
+
+impl Violations {
+    fn watch(url: &str) -> Self {
+        let seen = Rc::new(Cell::new(false));
+        let (noted, url) = (seen.clone(), url.to_owned());
+        let listener = Closure::new(move |event: JsValue| {
+            let blocked = js::get(&event, "blockedURI").as_string().unwrap_or_default();
+            // The browser drops a default port, and may give only the origin.
+            let is_ours = url.replace(":80/", "/").replace(":443/", "/").starts_with(&blocked) && !blocked.is_empty();
+            noted.set(noted.get() || is_ours && js::get(&event, "disposition") == "enforce");
+        });
+        let violations = Self { seen, listener };
+        violations.tell_window("addEventListener");
+        violations
+    }
+
+    fn tell_window(&self, method: &str) {
+        let arguments = [&"securitypolicyviolation".into(), self.listener.as_ref(), &true.into()];
+        let _no_window = js::invoke(&js_sys::global(), method, &arguments);
+    }
+}
+
+impl Drop for Violations {
+    fn drop(&mut self) {
+        self.tell_window("removeEventListener");
+    }
+}

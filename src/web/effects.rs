@@ -1,0 +1,174 @@
+//! Carries out what the engine asks for.
+
+use super::crypto::{self, Key};
+use super::fetch::Transport;
+use super::js;
+use super::locks::Locks;
+use super::runtime::Runtime;
+use crate::json::{self, Value};
+use crate::port::{Answer, ArchiveAsk, Ask, AskId, CryptoAsk, Effect};
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{AbortController, AbortSignal};
+
+type Job = Pin<Box<dyn Future<Output = Answer>>>;
+
+pub struct Effects {
+    /// The handlers of the host's tools, by name.
+    pub handlers: RefCell<Vec<(String, JsValue)>>,
+    pub paper_search: RefCell<JsValue>,
+    transport: Transport,
+    locks: Locks,
+    key: RefCell<Option<Rc<Key>>>,
+    running: RefCell<Vec<(AskId, Leash)>>,
+}
+
+impl Effects {
+    pub fn new(fetch: JsValue, shares_storage: bool) -> Self {
+        let (handlers, paper_search, key, running) = Default::default();
+        Self {
+            handlers,
+            paper_search,
+            transport: Transport::new(fetch),
+            locks: Locks::new(shares_storage),
+            key,
+            running,
+        }
+    }
+}
+
+/// Aborts one job on demand, or when the brain's lifetime ends. After a trap no Rust runs, so that link is JavaScript.
+struct Leash {
+    abort: js_sys::Function,
+    lifetime: AbortSignal,
+}
+
+impl Drop for Leash {
+    fn drop(&mut self) {
+        let _cannot_fail = self.lifetime.remove_event_listener_with_callback("abort", &self.abort);
+    }
+}
+
+impl Runtime {
+    pub(super) fn carry_out(self: &Rc<Self>, effect: Effect) {
+        match effect {
+            Effect::Ask(id, ask) => {
+                if let Some(job) = self.start(id, ask) {
+                    let runtime = self.clone();
+                    spawn_local(async move {
+                        let answer = job.await;
+                        runtime.unleash(id);
+                        runtime.answer(id, answer);
+                    });
+                }
+            }
+            Effect::Drop(id) => {
+                let _already_ended = self.unleash(id).map(|leash| leash.abort.call0(&JsValue::NULL));
+            }
+        }
+    }
+
+    fn leash(&self, id: AskId) -> Option<AbortSignal> {
+        let controller = AbortController::new().ok()?;
+        let abort: js_sys::Function =
+            js::invoke(&js::get(&controller, "abort"), "bind", &[&controller]).ok()?.unchecked_into();
+        self.lifetime.add_event_listener_with_callback("abort", &abort).ok()?;
+        self.effects.running.borrow_mut().push((id, Leash { abort, lifetime: self.lifetime.clone() }));
+        Some(controller.signal())
+    }
+
+    fn unleash(&self, id: AskId) -> Option<Leash> {
+        let mut running = self.effects.running.borrow_mut();
+        let at = running.iter().position(|(it, _)| *it == id)?;
+        Some(running.swap_remove(at).1)
+    }
+
+    /// The job, unless it is done already and nobody waits to hear so.
+    fn start(self: &Rc<Self>, id: AskId, ask: Ask) -> Option<Job> {
+        let runtime = self.clone();
+        Some(match ask {
+            Ask::Http(request) => {
+                let signal = self.leash(id)?;
+                Box::pin(async move {
+                    runtime.effects.transport.send(&request, &signal, &|part| runtime.answer(id, part)).await
+                })
+            }
+            Ask::Lock(name) => {
+                let signal = self.leash(id)?;
+                Box::pin(async move {
+                    let answering = runtime.clone();
+                    let tell = move |held: bool| answering.answer(id, Answer::Value(Ok(held.into())));
+                    runtime.effects.locks.hold(&name, &signal, Box::new(tell)).await;
+                    Answer::Value(Ok(Value::Null))
+                })
+            }
+            Ask::Tool { name, arguments, user_id } => {
+                let handler = self.effects.handlers.borrow().iter().rfind(|(it, _)| *it == name)?.1.clone();
+                call_host(&handler, &arguments, user_id, &self.leash(id)?)
+            }
+            Ask::Papers { query, user_id } => {
+                let search = self.effects.paper_search.borrow().clone();
+                call_host(&search, &query.into(), user_id, &self.leash(id)?)
+            }
+            Ask::Archive(ask) => self.use_archive(ask)?,
+            Ask::Crypto(CryptoAsk::DropKey) => return self.effects.key.take().and(None),
+            Ask::Crypto(CryptoAsk::Encrypt(plaintext)) => {
+                let key = self.effects.key.borrow().clone();
+                value(async move {
+                    key.ok_or("The sensitive facts are locked.")?.encrypt(&plaintext).await.map(Value::from)
+                })
+            }
+            Ask::Crypto(CryptoAsk::Unlock { passphrase, header, ciphertexts }) => value(async move {
+                let opened = crypto::unlock(&passphrase, header, ciphertexts).await?;
+                runtime.effects.key.replace(Some(opened.key.into()));
+                Ok(json::object([("header", json::to_value(&opened.header)), ("known", json::to_value(&opened.known))]))
+            }),
+        })
+    }
+
+    fn use_archive(&self, ask: ArchiveAsk) -> Option<Job> {
+        let archive = &self.archive;
+        match ask {
+            ArchiveAsk::Add { contact, messages, origin } => archive.add(&contact, messages, origin),
+            ArchiveAsk::Retain { days } => archive.set_retention(days),
+            ArchiveAsk::Search { contact, query, limit } => {
+                return Some(messages(archive.search(&contact, &query, limit)));
+            }
+            ArchiveAsk::Relevant { contact, message, exclude } => {
+                return Some(messages(archive.relevant(&contact, &message, &exclude)));
+            }
+            ArchiveAsk::Messages { contact } => return Some(messages(archive.messages(&contact))),
+            ArchiveAsk::Contacts => {
+                let names = archive.contacts();
+                return Some(value(async { Ok(names.await.into()) }));
+            }
+            ArchiveAsk::Import { contact, messages } => {
+                let added = archive.import(&contact, messages);
+                return Some(value(async { added.await.map(Value::from) }));
+            }
+            ArchiveAsk::Forget { contact } => {
+                let done = archive.forget(&contact);
+                return Some(value(async { done.await.map(|()| Value::Null) }));
+            }
+        }
+        None
+    }
+}
+
+fn value(work: impl Future<Output = Result<Value, String>> + 'static) -> Job {
+    Box::pin(async { Answer::Value(work.await) })
+}
+
+fn messages(work: impl Future<Output = Vec<crate::memory::Message>> + 'static) -> Job {
+    Box::pin(async { Answer::Messages(work.await) })
+}
+
+/// Calls a handler of the host's, which may be sync or async, and may throw.
+fn call_host(handler: &JsValue, input: &Value, user_id: String, signal: &AbortSignal) -> Job {
+    let context = js::object(&[("userId", &user_id.into()), ("signal", signal)]);
+    let returned = js::call(handler, &JsValue::NULL, &[&js::to_js(input), &context]);
+    value(async { js::read(&js::settled(returned).await.map_err(|thrown| js::describe(&thrown))?) })
+}

@@ -1,0 +1,146 @@
+//! Values across the boundary. Whatever the host hands in may be of any type, cyclic, or throw when touched.
+
+use crate::json::{self, Lookup, Map, Value};
+use crate::settings::{FIELDS, regex_from_json, regex_to_json};
+use js_sys::{Array, Function, JSON, JsString, Object, Promise, Reflect, RegExp};
+use serde::Serialize;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+/// No argument or tool result is copied into wasm past this many characters, since wasm memory never shrinks.
+const MAX_COPIED: u32 = 2_000_000;
+
+/// A property, or undefined where it cannot be read.
+pub fn get(object: &JsValue, key: &str) -> JsValue {
+    Reflect::get(object, &key.into()).unwrap_or_default()
+}
+
+pub fn global(name: &str) -> JsValue {
+    get(&js_sys::global(), name)
+}
+
+pub fn set(object: &JsValue, key: &str, value: &JsValue) {
+    let _frozen = Reflect::set(object, &key.into(), value);
+}
+
+pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
+    let object = Object::new().into();
+    fields.iter().for_each(|(key, value)| set(&object, key, value));
+    object
+}
+
+pub fn call(function: &JsValue, this: &JsValue, arguments: &[&JsValue]) -> Result<JsValue, JsValue> {
+    Reflect::apply(function.unchecked_ref::<Function>(), this, &arguments.iter().collect::<Array>())
+}
+
+pub fn invoke(object: &JsValue, method: &str, arguments: &[&JsValue]) -> Result<JsValue, JsValue> {
+    call(&get(object, method), object, arguments)
+}
+
+/// The result of a call that may or may not have returned a promise.
+pub async fn settled(returned: Result<JsValue, JsValue>) -> Result<JsValue, JsValue> {
+    JsFuture::from(Promise::resolve(&returned?)).await
+}
+
+pub async fn sleep(milliseconds: i32) {
+    let set_timeout = global("setTimeout");
+    let timer = Promise::new(&mut |done, _| drop(call(&set_timeout, &JsValue::NULL, &[&done, &milliseconds.into()])));
+    let _never_rejects = JsFuture::from(timer).await;
+}
+
+pub fn error(message: &str) -> JsValue {
+    js_sys::Error::new(message).into()
+}
+
+/// The words of something thrown, which need not be an `Error`.
+pub fn describe(thrown: &JsValue) -> String {
+    let words = text(thrown).or_else(|| text(&get(thrown, "message")));
+    crate::text::clip(&words.unwrap_or_else(|| "an unknown error".into()), 500).into()
+}
+
+/// A string. One past the limit is cut there, which every field's own limit then refuses.
+pub fn text(value: &JsValue) -> Option<String> {
+    value.dyn_ref::<JsString>().map(|text| text.substring(0, MAX_COPIED).into())
+}
+
+pub fn required_text(value: &JsValue, name: &str) -> Result<String, JsValue> {
+    text(value).ok_or_else(|| error(&format!("{name} must be a string.")))
+}
+
+/// The value as `JSON.stringify` sees it.
+pub fn read(value: &JsValue) -> Result<Value, String> {
+    if let Some(text) = text(value) {
+        return Ok(text.into());
+    }
+    let written = JSON::stringify(value).map_err(|thrown| describe(&thrown))?;
+    match written.dyn_ref::<JsString>() {
+        Some(written) if written.length() > MAX_COPIED => Err(format!("It is over {MAX_COPIED} characters long.")),
+        Some(written) => json::parse(&String::from(written)),
+        None => Ok(Value::Null),
+    }
+}
+
+/// These properties of an object, and no others. One that JSON cannot hold becomes `{}`, which no field accepts.
+pub fn pick(object: &JsValue, keys: &[&str]) -> Value {
+    if !object.is_object() || Array::is_array(object) {
+        return if object.is_null_or_undefined() { Value::Null } else { false.into() };
+    }
+    let mut picked = Map::new();
+    for key in keys {
+        let value = if *key == "replyRules" { rules(&get(object, key)) } else { get(object, key) };
+        if !value.is_undefined() {
+            picked.insert((*key).into(), read(&value).unwrap_or_else(|_| Map::new().into()));
+        }
+    }
+    picked.into()
+}
+
+/// The settings in a config. Its other keys are never read, since they may be a cloud key or cookies.
+pub fn read_config(config: &JsValue) -> Value {
+    let keys: Vec<_> = FIELDS.iter().map(|field| field.key).collect();
+    let mut flat = pick(config, &keys);
+    if let (Value::Object(flat), Value::Object(nested)) = (&mut flat, pick(&get(config, "ai"), &keys)) {
+        flat.extend(nested);
+    }
+    flat
+}
+
+/// A copy of the reply rules with each `RegExp` in a form that JSON keeps.
+fn rules(rules: &JsValue) -> JsValue {
+    let copy = |rule: JsValue| {
+        let pattern = get(&rule, "match");
+        let source = get(&pattern, "source").as_string().zip(get(&pattern, "flags").as_string());
+        let pattern = source.map_or(pattern, |(source, flags)| to_js(&regex_to_json(&source, &flags)));
+        let copy = object(&[("match", &pattern)]);
+        ["reply", "priority", "caseSensitive"].iter().for_each(|key| set(&copy, key, &get(&rule, key)));
+        copy
+    };
+    rules
+        .dyn_ref::<Array>()
+        .map_or_else(|| rules.clone(), |list| list.iter().take(10_000).map(copy).collect::<Array>().into())
+}
+
+pub fn regex(source: &str, flags: &str) -> Option<RegExp> {
+    let arguments = Array::of2(&source.into(), &flags.into());
+    Reflect::construct(global("RegExp").unchecked_ref::<Function>(), &arguments).ok().map(JsCast::unchecked_into)
+}
+
+pub fn write_config(values: &Value) -> JsValue {
+    let config = to_js(values);
+    for (rule, copy) in values.list("replyRules").iter().zip(Array::from(&get(&config, "replyRules"))) {
+        if let Some(pattern) = regex_from_json(rule.at("match")).and_then(|(source, flags)| regex(source, flags)) {
+            set(&copy, "match", &pattern);
+        }
+    }
+    config
+}
+
+pub fn to_js(value: &Value) -> JsValue {
+    // The serializer refuses a whole number past 2^53, which a model may write and `JSON.parse` rounds.
+    let direct = value.serialize(&serde_wasm_bindgen::Serializer::json_compatible());
+    direct.unwrap_or_else(|_| JSON::parse(&value.to_string()).unwrap_or_default())
+}
+
+pub fn write<T: Serialize + ?Sized>(value: &T) -> JsValue {
+    to_js(&json::to_value(value))
+}

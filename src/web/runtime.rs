@@ -1,0 +1,177 @@
+//! The one loop: it runs the engine, carries out what that asks, and feeds the answers back.
+
+use super::archive::Archive;
+use super::effects::Effects;
+use super::js;
+use super::page::{self, Page, PageStorage};
+use crate::engine::{Driver, Engine, Output};
+use crate::port::{Answer, AskId};
+use crate::time::Millis;
+use js_sys::{Array, Promise};
+use std::cell::{Cell, RefCell};
+use std::pin::Pin;
+use std::rc::{Rc, Weak};
+use wasm_bindgen::prelude::*;
+use web_sys::AbortSignal;
+
+/// bot.js shows this many lines of its log.
+const HOST_LOG_LINES: u32 = 50;
+
+pub type Work = Pin<Box<dyn Future<Output = Result<JsValue, String>>>>;
+
+pub struct Runtime {
+    pub engine: Rc<Engine>,
+    pub archive: Archive,
+    /// Aborted when the brain is destroyed or traps. Every listener and element hangs on it.
+    pub lifetime: AbortSignal,
+    pub effects: Effects,
+    /// The host's event listeners, each with its type.
+    pub listeners: RefCell<Vec<(String, JsValue)>>,
+    /// Hears that something the overlay shows is out of date.
+    pub on_change: RefCell<Option<Rc<dyn Fn()>>>,
+    /// Whether log lines also go to the host's own log.
+    pub attached: Cell<bool>,
+    log: JsValue,
+    driver: RefCell<Driver>,
+    /// Something came in while the loop was running, from a listener or handler that it called.
+    again: Cell<bool>,
+    /// The steady time that the timer is set for, and its handle.
+    timer: RefCell<Option<(Millis, JsValue)>>,
+    on_timer: Closure<dyn Fn()>,
+}
+
+impl Runtime {
+    pub fn new(options: &JsValue, lifetime: AbortSignal) -> Result<Rc<Self>, String> {
+        let option = |name: &str, is_right: fn(&JsValue) -> bool, kind: &str| match js::get(options, name) {
+            value if value.is_null_or_undefined() || is_right(&value) => Ok(value),
+            _ => Err(format!("The option {name} must be {kind}.")),
+        };
+        let storage = option("storage", |it| js::get(it, "getItem").is_function(), "an object like localStorage")?;
+        let records = option("hostRecordsHistory", |it| it.as_bool().is_some(), "true or false")?;
+        let fetch = option("fetch", JsValue::is_function, "a function")?;
+        let log = option("log", JsValue::is_function, "a function")?;
+
+        // Brains that were each given a storage of their own have nothing to settle between them.
+        let shares_storage = !storage.is_object() || storage == js::global("localStorage");
+        let (host, storage) = (Page::new(records.as_bool()), PageStorage::new(storage));
+        let engine = Engine::new(Box::new(host), Box::new(storage), page::now(), page::seed());
+        engine.configure(
+            &js::read_config(&js::global("__SNAPPY_CONFIG__")),
+            &js::read_config(&js::get(options, "config")),
+        )?;
+
+        let runtime = Rc::new_cyclic(|this: &Weak<Self>| {
+            let (warned, woken) = (this.clone(), this.clone());
+            let warn = move |warning| warned.upgrade().map_or((), |it| it.with(|engine| engine.warn(warning)));
+            Self {
+                archive: Archive::new(&lifetime, Rc::new(warn)),
+                effects: Effects::new(fetch, shares_storage),
+                on_timer: Closure::new(move || woken.upgrade().map_or((), |it| it.with(|_| drop(it.timer.take())))),
+                listeners: RefCell::default(),
+                on_change: RefCell::default(),
+                attached: Cell::default(),
+                driver: RefCell::default(),
+                again: Cell::default(),
+                timer: RefCell::default(),
+                engine,
+                lifetime,
+                log,
+            }
+        });
+        runtime.pump();
+        Ok(runtime)
+    }
+
+    /// Calls the engine, then runs whatever that set going.
+    pub fn with<T>(self: &Rc<Self>, action: impl FnOnce(&Rc<Engine>) -> T) -> T {
+        self.engine.port.set_now(page::now());
+        let result = action(&self.engine);
+        self.pump();
+        result
+    }
+
+    /// Runs work that awaits the engine. It must await nothing else, since only this loop polls it.
+    pub fn spawn(self: &Rc<Self>, work: impl Future<Output = ()> + 'static) {
+        self.with(|engine| engine.spawn(Box::pin(work)));
+    }
+
+    /// [`Self::spawn`], as a promise.
+    pub fn promise(self: &Rc<Self>, work: Work) -> Promise {
+        let mut settlers = None;
+        let promise = Promise::new(&mut |resolve, reject| settlers = Some((resolve, reject)));
+        if let Some((resolve, reject)) = settlers {
+            self.spawn(async move {
+                let _settling_never_throws = match work.await {
+                    Ok(value) => resolve.call1(&JsValue::NULL, &value),
+                    Err(cause) => reject.call1(&JsValue::NULL, &js::error(&cause)),
+                };
+            });
+        }
+        promise
+    }
+
+    pub fn answer(self: &Rc<Self>, id: AskId, answer: Answer) {
+        self.with(|engine| engine.port.answer(id, answer));
+    }
+
+    fn pump(self: &Rc<Self>) {
+        self.again.set(true);
+        let Ok(mut driver) = self.driver.try_borrow_mut() else { return };
+        let (mut wake, mut changed) = (None, false);
+        while self.again.take() {
+            wake = driver.run(&self.engine);
+            while let Some(effect) = self.engine.port.take_effect() {
+                self.carry_out(effect);
+            }
+            while let Some(output) = self.engine.take_output() {
+                changed |= self.deliver(output);
+            }
+        }
+        drop(driver);
+        self.set_timer(wake);
+        let on_change = self.on_change.borrow().clone();
+        if let Some(on_change) = on_change.filter(|_| changed) {
+            on_change();
+        }
+    }
+
+    /// True when the overlay is out of date. A listener or logger that throws harms only itself.
+    fn deliver(&self, output: Output) -> bool {
+        match output {
+            Output::Changed => return true,
+            Output::Event(event) => {
+                let listeners = self.listeners.borrow().clone();
+                for (_, listener) in listeners.iter().filter(|(kind, _)| kind == event.kind()) {
+                    if let Err(thrown) = js::call(listener, &JsValue::NULL, &[&js::write(&event)]) {
+                        self.engine.warn(format!("A {} listener threw: {}", event.kind(), js::describe(&thrown)));
+                    }
+                }
+            }
+            Output::Log(line) => {
+                let line = JsValue::from(format!("[Brain] {line}"));
+                let _no_logger = self.log.is_function().then(|| js::call(&self.log, &JsValue::NULL, &[&line]));
+                if let Some(lines) = js::global("__SNAPPY_LOGS__").dyn_ref::<Array>().filter(|_| self.attached.get()) {
+                    let _frozen = js::invoke(lines, "push", &[&line]).and_then(|_| {
+                        js::invoke(lines, "splice", &[&0.into(), &lines.length().saturating_sub(HOST_LOG_LINES).into()])
+                    });
+                }
+            }
+        }
+        false
+    }
+
+    fn set_timer(&self, wake: Option<Millis>) {
+        if self.timer.borrow().as_ref().map(|(at, _)| *at) == wake {
+            return;
+        }
+        let window = js_sys::global().into();
+        if let Some((_, handle)) = self.timer.take() {
+            let _already_fired = js::invoke(&window, "clearTimeout", &[&handle]);
+        }
+        if let Some(at) = wake {
+            let delay = (at - page::now().steady).clamp(0, i32::MAX.into()) as i32;
+            let handle = js::invoke(&window, "setTimeout", &[self.on_timer.as_ref(), &delay.into()]);
+            self.timer.replace(handle.ok().map(|handle| (at, handle)));
+        }
+    }
+}
