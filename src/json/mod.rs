@@ -1,6 +1,8 @@
 //! The one way in and out of JSON. Every type passes through [`Value`], so that the module carries a single
 //! parser and printer, not one per type.
 
+mod read;
+
 use serde::{Serialize, de::DeserializeOwned};
 pub use serde_json::{Map, Value, json};
 use std::borrow::Cow;
@@ -15,7 +17,7 @@ pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Value {
 }
 
 pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    T::deserialize(value).map_err(|error| error.to_string())
+    T::deserialize(read::Reader(value)).map_err(|mismatch| mismatch.0.into())
 }
 
 /// An object of these fields, in this order. It compiles to far less than `json!`.
