@@ -39,7 +39,7 @@ impl Engine {
     }
 
     /// The host's tools, then the profile's that they do not replace.
-    pub(super) fn tools_for(&self, context: &Context, level: Level) -> Vec<Tool> {
+    pub(super) fn tool_loop(&self, context: &Context, level: Level) -> ToolLoop {
         let mut tools = self.tools.borrow().clone();
         let built_in = match (context.settings.profile, level) {
             (Profile::Legal, Level::Forced) => legal::tools_for(&context.message, &context.cases, &context.facts),
@@ -47,7 +47,7 @@ impl Engine {
             _ => Vec::new(),
         };
         tools.extend(built_in.into_iter().filter(|tool| !self.is_registered(&tool.name)));
-        tools
+        ToolLoop::new(tools).for_message(&context.message)
     }
 
     fn is_registered(&self, name: &str) -> bool {
@@ -66,7 +66,7 @@ impl Engine {
             turn.trace.borrow_mut().warnings.push(cause);
         }
         if tools.records().is_empty() {
-            *tools = ToolLoop::new(self.tools_for(context, level));
+            *tools = self.tool_loop(context, level);
         }
     }
 

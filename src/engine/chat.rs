@@ -67,6 +67,8 @@ impl Engine {
             standing.shelved = deleted;
             chat = Chat { sent: chat.sent, ..Chat::default() };
         }
+        // With the chat's record evicted, our own earlier replies cannot be told from the owner's.
+        let lost_track = standing.in_host && deleted.is_none() && chat.log.host_time().is_none();
         standing.in_host = !host.is_empty();
 
         let news = chat.log.catch_up(&host);
@@ -75,7 +77,7 @@ impl Engine {
             note_sent(&mut chat, &mut standing, reply);
         }
         for (at, message) in news.unknown.iter().filter_map(|&at| Some((at, host.get(at)?))) {
-            if news.first_look && message.timestamp <= self.started {
+            if lost_track || news.first_look && message.timestamp <= self.started {
                 continue;
             }
             let answers_them = at.checked_sub(1).and_then(|at| host.get(at)).is_some_and(|it| it.from == Speaker::Them);

@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::code::Code;
 use crate::json::{self, Map, Value};
+use crate::llm::Server;
 use crate::memory::store::{Author, Shelf};
 use crate::port::{ArchiveAsk, Ask};
 use crate::settings::{Patch, Settings};
@@ -156,7 +157,7 @@ impl Engine {
         let new = Rc::new(new);
         let old = self.settings.replace(new.clone());
         if (old.base_url(), &old.model_name) != (new.base_url(), &new.model_name) {
-            self.server.take();
+            self.server.take().replace(Server { retired: true, ..Server::default() });
         }
         self.server.borrow().borrow_mut().backoff = Default::default();
         if old.retention_days != new.retention_days {

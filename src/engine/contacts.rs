@@ -7,7 +7,7 @@ use crate::json::{Lookup, Value};
 use crate::memory::Message;
 use crate::memory::facts::{FactBook, FactSource};
 use crate::memory::host::HostHistory;
-use crate::memory::store::Record;
+use crate::memory::store::{Record, Shelf};
 use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::prompt::MAX_SUMMARY_SHOWN;
 use crate::text;
@@ -116,7 +116,9 @@ impl Engine {
     pub async fn purge(&self, contact: &str) -> Result<(), String> {
         let mut stored: FactBook = self.store.load(contact);
         stored.0.retain(|fact| fact.source == FactSource::Owner && fact.case_id.is_none());
-        self.erase(contact, &[Notes::SHELF, FactBook::SHELF], None).await?;
+        let mut spared = vec![Notes::SHELF, FactBook::SHELF];
+        spared.extend(self.store.load::<Summary>(contact).by_owner.then_some(Summary::SHELF));
+        self.erase(contact, &spared, None).await?;
         if stored.0.is_empty() { self.store.remove(FactBook::SHELF, contact) } else { self.save(contact, &stored) }
     }
 
@@ -136,12 +138,7 @@ impl Engine {
         self.erase(contact, &[], Some(self.now().max(latest.unwrap_or_default()))).await
     }
 
-    async fn erase(
-        &self,
-        contact: &str,
-        spare: &[crate::memory::store::Shelf],
-        forgotten: Option<Millis>,
-    ) -> Result<(), String> {
+    async fn erase(&self, contact: &str, spare: &[Shelf], forgotten: Option<Millis>) -> Result<(), String> {
         self.stop_turns(&|turn| turn.contact() == contact, &Code::Cancelled.because("The contact was forgotten."));
         self.drop_chores(contact);
         for shelf in CONTACT_SHELVES.into_iter().filter(|shelf| !spare.contains(shelf)) {
@@ -154,6 +151,12 @@ impl Engine {
         // By now the cancelled turns have ended, and noted their decisions.
         self.forget_session(contact);
         self.changed();
+        if forgotten.is_some()
+            && self.store.is_available()
+            && self.store.is_unsaved(Standing::SHELF, &Standing::id(contact))
+        {
+            return Err("All is deleted, but storage is full, so the host's copy may return after a reload.".into());
+        }
         erased.map(drop)
     }
 }

@@ -7,6 +7,7 @@ use super::turn::{Claim, Turn};
 use super::vet::{Objection, Ruling};
 use super::{Engine, Event};
 use crate::code::{Code, Reason};
+use crate::json;
 use crate::llm::stream::Delta;
 use crate::llm::wire::{ChatMessage, Completion, Request, Role};
 use crate::llm::{Failure, Patience};
@@ -59,6 +60,21 @@ pub(super) struct Workbench {
     max_tokens: u32,
 }
 
+impl Workbench {
+    /// What tools add to a request for the reply, for the budget.
+    fn tool_text(&self) -> Vec<String> {
+        if self.level == Level::Forced {
+            return self.tools.records().iter().map(|record| json::to_value(record).to_string()).collect();
+        }
+        let messages = vec![ChatMessage::new(Role::System, ""), ChatMessage::new(Role::User, "")];
+        let mut bare = Request { messages, ..Request::default() };
+        self.tools.shape(self.level, &mut bare);
+        // Punctuation is counted high for prose. JSON's comes in runs that are one token each.
+        let native = bare.tools.iter().chain(&bare.tool_messages).map(|it| it.to_string().replace('"', ""));
+        bare.messages.into_iter().map(|message| message.content).chain(native).collect()
+    }
+}
+
 impl Engine {
     pub(super) async fn compose(
         &self,
@@ -98,8 +114,8 @@ impl Engine {
     async fn write_and_vet(&self, turn: &Turn, context: &mut Context) -> Result<String, Unsendable> {
         let timeout = Millis::from(context.settings.request_timeout_ms);
         let mut deadline = self.after(timeout);
+        self.client().wait_out_backoff(deadline.min(turn.deadline())).await?;
         let client = self.client();
-        client.wait_out_backoff(deadline.min(turn.deadline())).await?;
         if !client.server.borrow().surveyed {
             let _the_request_will_say_why = client.survey(self.after(SURVEY_PATIENCE.min(timeout / 3))).await;
         }
@@ -149,6 +165,10 @@ impl Engine {
         loop {
             let completion = match self.ask_model(turn, context, bench, *deadline).await {
                 Ok(completion) => completion,
+                Err(Failure { rebuild: true, reason }) if reason.code == Code::Cancelled => {
+                    context.settings = self.settings();
+                    continue;
+                }
                 Err(Failure { rebuild: true, .. })
                     if self.tool_level() != bench.level && bench.level == Level::Native =>
                 {
@@ -225,7 +245,7 @@ impl Engine {
 
     pub(super) fn workbench(&self, context: &Context) -> Workbench {
         let level = self.tool_level();
-        let tools = ToolLoop::new(self.tools_for(context, level));
+        let tools = self.tool_loop(context, level);
         Workbench { tools, level, hint: None, attempt: 0, max_tokens: context.settings.max_tokens }
     }
 
@@ -234,12 +254,8 @@ impl Engine {
         // The prompt keeps a quarter of the context, however much the reply may take.
         let max_tokens = bench.max_tokens.min((server.context_tokens(&context.settings) * 3 / 4) as u32).max(1);
 
-        let messages = vec![ChatMessage::new(Role::System, ""), ChatMessage::new(Role::User, "")];
-        let mut bare = Request { messages, ..Request::default() };
-        bench.tools.shape(bench.level, &mut bare);
-        let written = bare.messages.iter().map(|message| server.scale.count(&message.content));
-        let native = bare.tools.iter().chain(&bare.tool_messages).map(|it| server.scale.count(&it.to_string()) * 2 / 3);
-        let mut prompt = self.prompt(context, bench.hint.as_deref(), max_tokens, written.chain(native).sum());
+        let for_tools = bench.tool_text().iter().map(|text| server.scale.count(text)).sum();
+        let mut prompt = self.prompt(context, bench.hint.as_deref(), max_tokens, for_tools);
 
         let messages = std::mem::take(&mut prompt.messages);
         let mut request =

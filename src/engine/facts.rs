@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::json::{self, Lookup, Value};
-use crate::memory::facts::{Fact, FactBook, FactSource, FactType};
+use crate::memory::facts::{Fact, FactBook, FactSource, FactType, fact_key};
 use crate::memory::store::{Author, Record, Shelf};
 use crate::memory::vault::{self, Header, Vault, VaultState};
 use crate::port::{Ask, CryptoAsk, NEVER};
@@ -42,7 +42,7 @@ impl Engine {
             return Err(format!("This contact has no case {id}."));
         }
         let mut book = self.fact_book(contact);
-        let old = book.of(new.case_id).find(|old| old.key == new.key).cloned().unwrap_or_default();
+        let old = book.of(new.case_id).find(|old| old.key == fact_key(&new.key)).cloned().unwrap_or_default();
         let fact = Fact {
             case_id: new.case_id,
             fact_type: new.fact_type.unwrap_or(old.fact_type),

@@ -84,11 +84,8 @@ impl Engine {
         if let Some(plan) = self.urgent(turn, &reading, open.standing) {
             return Ok(plan);
         }
-        match open.standing.muted {
-            Some(Mute::Paused) => return Err(Code::Muted.because("You paused replies to this contact.")),
-            Some(Mute::OptedOut) => return Err(Code::Muted.because("They asked not to be messaged.")),
-            None => self.check_owner_absent(open.chat.owner_wrote)?,
-        }
+        open.standing.check_unmuted()?;
+        self.check_owner_absent(open.chat.owner_wrote)?;
         if looping {
             return Err(Code::Loop.because("This looks like two auto-repliers answering each other, so it stopped."));
         }

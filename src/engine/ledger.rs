@@ -25,7 +25,7 @@ pub(super) struct Tab {
 }
 
 impl Record for Tab {
-    const SHELF: Shelf = Shelf("tab");
+    const SHELF: Shelf = Shelf::TAB;
 }
 
 impl Tab {
@@ -83,7 +83,12 @@ impl Engine {
                 self.keep(id, &tab);
             }
             others.sent.append(&mut tab.sent);
-            others.working.append(&mut tab.working);
+            // What was in hand before this page loaded may be a closed page's. Of two tabs that took a message in the
+            // same millisecond, the one with the lower id counts as first.
+            let lead = Millis::from(*id < self.ledger.id);
+            others
+                .working
+                .extend(tab.working.iter().filter(|(at, _)| *at > self.started).map(|&(at, key)| (at - lead, key)));
             others.answered.append(&mut tab.answered);
         }
         self.ledger.own.borrow_mut().expire(now);
@@ -97,7 +102,7 @@ impl Engine {
     pub(super) fn is_duplicate(&self, tally: &Tally, key: u64, has_id: bool) -> bool {
         let among = |list: &[(Millis, u64)], since: Millis| list.iter().any(|&(at, it)| it == key && at > since);
         let in_flight = || self.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&key));
-        among(&tally.others.working, self.started)
+        among(&tally.others.working, Millis::MIN)
             || among(&tally.others.answered, if has_id { Millis::MIN } else { self.started })
             || has_id && (among(&tally.own.answered, Millis::MIN) || in_flight())
     }

@@ -2,6 +2,7 @@
 //! `tests/fixtures/storage` holds one of each.
 
 use super::InboxItem;
+use crate::code::{Code, Reason};
 use crate::guard::LoopWatch;
 use crate::memory::Message;
 use crate::memory::facts::FactBook;
@@ -93,6 +94,14 @@ impl Standing {
         format!("{:x}", text::hash(contact))
     }
 
+    pub fn check_unmuted(self) -> Result<(), Reason> {
+        match self.muted {
+            Some(Mute::Paused) => Err(Code::Muted.because("You paused replies to this contact.")),
+            Some(Mute::OptedOut) => Err(Code::Muted.because("They asked not to be messaged.")),
+            None => Ok(()),
+        }
+    }
+
     pub fn hides(self, timestamp: Millis) -> bool {
         self.shelved.is_some_and(|until| timestamp <= until)
     }
@@ -106,7 +115,15 @@ macro_rules! shelves {
     };
 }
 
-shelves!(Notes: "notes", FactBook: "facts", Casebook: "cases", Summary: "summary", Waiting: "inbox", Standing: "standing");
+shelves!(Notes: "notes", FactBook: "facts", Casebook: "cases", Summary: "summary");
+
+impl Record for Waiting {
+    const SHELF: Shelf = Shelf::INBOX;
+}
+
+impl Record for Standing {
+    const SHELF: Shelf = Shelf::STANDING;
+}
 
 impl Record for Chat {
     const SHELF: Shelf = Shelf::CHAT;

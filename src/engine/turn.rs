@@ -143,12 +143,25 @@ impl Engine {
         } else if self.port.now().steady - turn.started > WORTH_A_SECOND_LOOK {
             self.check_owner_absent(self.sync_chat(turn.contact()).chat.owner_wrote)?;
         }
+        self.check_still_wanted(turn)?;
         self.spend(turn, claim.held == Some(true))?;
         self.said(&turn.incoming, &reply, self.after_reply(turn, &reply, draft.context));
         if reason.code != Code::Disclosure {
             self.plan_learning(turn);
         }
         Ok(Decision { reply: Some(reply), ..reason.into() })
+    }
+
+    /// Another tab may have turned replies off meanwhile, or paused or forgotten the contact.
+    fn check_still_wanted(&self, turn: &Turn) -> Result<(), Reason> {
+        let standing = self.standing(turn.contact());
+        match turn.stopped.borrow().clone() {
+            Some(reason) => Err(reason),
+            None if standing.forgotten.is_some_and(|at| at > turn.admitted && at <= self.now()) => {
+                Err(Code::Cancelled.because("The contact was forgotten."))
+            }
+            None => standing.check_unmuted(),
+        }
     }
 
     async fn hand_off(

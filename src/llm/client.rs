@@ -55,6 +55,12 @@ struct Setback {
     wait: Option<Millis>,
 }
 
+impl Setback {
+    fn refused(refusal: &Refusal, origin: &str, wait: Option<Millis>) -> Self {
+        Self { reason: refusal.explain(origin), remedy: refusal.remedy(), wait }
+    }
+}
+
 impl Client<'_> {
     pub async fn complete(
         &self,
@@ -68,6 +74,12 @@ impl Client<'_> {
             self.wait_out_backoff(deadline).await?;
         }
         loop {
+            if self.server.borrow().retired {
+                return Err(Failure {
+                    reason: Code::Cancelled.because("The server or model was changed."),
+                    rebuild: true,
+                });
+            }
             let body = self.server.borrow().body(&self.settings, request);
             let Setback { mut reason, remedy, wait } = match self.attempt(body.clone(), deadline, watcher).await {
                 Ok(answer) => return Ok(self.succeed(request, answer)),
@@ -120,7 +132,8 @@ impl Client<'_> {
         if !(200..300).contains(&head.status) {
             let body = http::body(&call, deadline).await.unwrap_or_default();
             let wait = head.retry_after.map(|seconds| ((seconds * 1000.0) as Millis).clamp(0, HOUR));
-            return Err(Setback { wait, ..self.refused(&Refusal::read(head.status, &body)) });
+            let origin = head.origin.as_deref().unwrap_or(self.origin);
+            return Err(Setback::refused(&Refusal::read(head.status, &body), origin, wait));
         }
         let mut decoder = Decoder::default();
         while !decoder.is_done()
@@ -145,13 +158,9 @@ impl Client<'_> {
         Setback { reason, remedy: if may_pass { Remedy::Retry } else { Remedy::GiveUp }, wait: None }
     }
 
-    fn refused(&self, refusal: &Refusal) -> Setback {
-        Setback { reason: refusal.explain(self.origin), remedy: refusal.remedy(), wait: None }
-    }
-
     fn unreadable(&self, error: StreamError) -> Setback {
         match error {
-            StreamError::Reported(body) => self.refused(&Refusal::of(200, body)),
+            StreamError::Reported(body) => Setback::refused(&Refusal::of(200, body), self.origin, None),
             StreamError::Malformed(wrong) => {
                 let reason = Code::BadResponse.because(format!("The server's answer {wrong}."));
                 Setback { reason, remedy: Remedy::GiveUp, wait: None }

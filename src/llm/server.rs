@@ -28,6 +28,8 @@ pub struct Server {
     /// Why the status is not `Connected`, once something was tried.
     pub problem: Option<Reason>,
     pub backoff: Backoff,
+    /// The owner has chosen another endpoint or model, so nothing more is sent here.
+    pub retired: bool,
     /// Whether the server has been asked about itself.
     pub surveyed: bool,
     /// It tells its context size only once a model is loaded, as Ollama does.

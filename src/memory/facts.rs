@@ -163,7 +163,7 @@ pub fn holds_several(key: &str) -> bool {
 }
 
 /// `Employer name` and `employer_name` are one key.
-fn fact_key(key: &str) -> String {
+pub fn fact_key(key: &str) -> String {
     let key = text::normalize(key);
     key.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }

@@ -13,10 +13,13 @@ const VERSION: u64 = 1;
 
 /// The quota is shared with the page, so all our keys and values stay under a million characters. The rest of that
 /// million is slack for what other tabs wrote since we last counted.
-const OWNER_BUDGET: usize = 950_000;
+const VITAL_BUDGET: usize = 960_000;
+const OWNER_BUDGET: usize = 930_000;
 /// The brain's own writes stop sooner, so that there is always room for the owner's.
 const BRAIN_BUDGET: usize = 750_000;
-const RECOUNT_EVERY: u32 = 50;
+/// Usage is counted afresh once this tab has added so much, or made so many writes.
+const RECOUNT_AFTER: usize = 15_000;
+const RECOUNT_EVERY: usize = 100;
 const MAX_UNSAVED: usize = 500;
 
 /// localStorage, or what the host gave in its place. Any call may fail.
@@ -36,6 +39,19 @@ impl Shelf {
     pub const CHAT: Self = Self("chat");
     /// Records that could not be read, under their old key and a hash.
     pub const ASIDE: Self = Self("aside");
+
+    pub const STANDING: Self = Self("standing");
+    pub const TAB: Self = Self("tab");
+    pub const INBOX: Self = Self("inbox");
+
+    /// An opt-out, a rate limit or a crisis must outlast a reload even when the owner has filled their share.
+    fn budget(self, author: Author) -> usize {
+        match author {
+            _ if [Self::STANDING, Self::TAB].contains(&self) => VITAL_BUDGET,
+            Author::Brain if self != Self::INBOX => BRAIN_BUDGET,
+            _ => OWNER_BUDGET,
+        }
+    }
 
     fn key(self, id: &str) -> String {
         format!("{PREFIX}{}:{id}", self.0)
@@ -57,23 +73,31 @@ pub enum Author {
 
 type Before = (String, Option<String>);
 
+/// A record that storage would not take.
+struct Unsaved {
+    key: String,
+    raw: String,
+    /// What storage held then. Once another tab has changed that, theirs is the newer.
+    over: Option<String>,
+}
+
 pub struct Store {
     storage: Box<dyn Storage>,
-    /// Records that storage would not take. They are newer than what it holds.
-    unsaved: RefCell<Vec<(String, String)>>,
+    unsaved: RefCell<Vec<Unsaved>>,
     /// The keys whose value could not be read, and must be put aside before a write.
     unreadable: RefCell<Vec<String>>,
     /// What each key held before the writes of a running [`Self::all_or_nothing`].
     undo: RefCell<Option<Vec<Before>>>,
     used: Cell<usize>,
-    writes: Cell<u32>,
+    /// How much more may be added before the next count.
+    headroom: Cell<usize>,
     warnings: RefCell<Vec<String>>,
 }
 
 impl Store {
     pub fn new(storage: Box<dyn Storage>) -> Self {
-        let (unsaved, unreadable, undo, used, writes, warnings) = Default::default();
-        Self { storage, unsaved, unreadable, undo, used, writes, warnings }
+        let (unsaved, unreadable, undo, used, headroom, warnings) = Default::default();
+        Self { storage, unsaved, unreadable, undo, used, headroom, warnings }
     }
 
     /// The record, or an empty one where it is missing or cannot be read.
@@ -110,17 +134,18 @@ impl Store {
             let before = (key.clone(), self.storage.get(&key)?);
             self.undo.borrow_mut().get_or_insert_default().push(before);
         }
-        let written = self.put_aside(&key).and_then(|()| self.put(&key, &raw, author));
+        let written = self.put_aside(&key).and_then(|()| self.put(&key, &raw, author, shelf.budget(author)));
+        let over = written.is_err().then(|| self.storage.get(&key).ok()?).flatten();
         let mut unsaved = self.unsaved.borrow_mut();
         if written.is_ok() || author == Author::Brain {
-            unsaved.retain(|(held, _)| *held != key);
+            unsaved.retain(|held| held.key != key);
         }
         match written {
             Err(cause) if author == Author::Brain => {
                 self.warn(format!("{cause} What the brain learns lasts only until this page closes."));
                 let surplus = unsaved.len().saturating_sub(MAX_UNSAVED);
                 unsaved.drain(..surplus);
-                unsaved.push((key, raw));
+                unsaved.push(Unsaved { over, key, raw });
                 Ok(())
             }
             written => written,
@@ -147,7 +172,7 @@ impl Store {
     /// Removes the record, and any copy of it that was put aside.
     pub fn remove(&self, shelf: Shelf, id: &str) -> Result<(), String> {
         let key = shelf.key(id);
-        self.unsaved.borrow_mut().retain(|(held, _)| *held != key);
+        self.unsaved.borrow_mut().retain(|held| held.key != key);
         self.unreadable.borrow_mut().retain(|unreadable| *unreadable != key);
         let copies = Shelf::ASIDE.key(&format!("{}:{id}:", shelf.0));
         let is_copy = |aside: &&String| aside.strip_prefix(&copies).is_some_and(|hash| !hash.contains(':'));
@@ -158,12 +183,17 @@ impl Store {
     pub fn ids(&self, shelf: Shelf) -> Vec<String> {
         let prefix = shelf.key("");
         let mut keys = self.storage.keys(&prefix);
-        for (key, _) in self.unsaved.borrow().iter() {
-            if !keys.contains(key) {
+        for Unsaved { key, .. } in self.unsaved.borrow().iter() {
+            if key.starts_with(&prefix) && !keys.contains(key) {
                 keys.push(key.clone());
             }
         }
         keys.iter().filter_map(|key| Some(key.strip_prefix(&prefix)?.to_owned())).collect()
+    }
+
+    /// Whether the record is only in memory.
+    pub fn is_unsaved(&self, shelf: Shelf, id: &str) -> bool {
+        self.unsaved.borrow().iter().any(|held| held.key == shelf.key(id))
     }
 
     /// Whether the page has storage at all, full or not.
@@ -180,8 +210,9 @@ impl Store {
     }
 
     fn raw(&self, key: &str) -> Option<String> {
-        let unsaved = self.unsaved.borrow().iter().find(|(held, _)| held == key).map(|(_, raw)| raw.clone());
-        unsaved.or_else(|| self.storage.get(key).ok()?)
+        let stored = self.storage.get(key).ok().flatten();
+        let unsaved = self.unsaved.borrow();
+        unsaved.iter().find(|held| held.key == key && held.over == stored).map(|held| held.raw.clone()).or(stored)
     }
 
     fn put_aside(&self, key: &str) -> Result<(), String> {
@@ -190,19 +221,21 @@ impl Store {
         }
         if let Some(raw) = self.storage.get(key)? {
             let name = format!("{}:{:x}", key.strip_prefix(PREFIX).unwrap_or(key), text::hash(&raw));
-            self.put(&Shelf::ASIDE.key(&name), &raw, Author::Owner)?;
+            self.put(&Shelf::ASIDE.key(&name), &raw, Author::Owner, OWNER_BUDGET)?;
         }
         self.unreadable.borrow_mut().retain(|unreadable| unreadable != key);
         Ok(())
     }
 
-    fn put(&self, key: &str, raw: &str, author: Author) -> Result<(), String> {
-        if self.writes.replace((self.writes.get() + 1) % RECOUNT_EVERY) == 0 {
-            self.used.set(self.storage.keys(PREFIX).iter().map(|key| self.size(key)).sum());
-        }
-        let budget = if author == Author::Owner { OWNER_BUDGET } else { BRAIN_BUDGET };
+    fn put(&self, key: &str, raw: &str, author: Author, budget: usize) -> Result<(), String> {
         let (old, new) = (self.size(key), text::length(key) + text::length(raw));
         let after = || self.used.get().saturating_sub(old) + new;
+        let cost = new.saturating_sub(old).max(RECOUNT_AFTER / RECOUNT_EVERY);
+        let headroom = self.headroom.get().checked_sub(cost).filter(|_| new <= old || after() <= budget);
+        if headroom.is_none() {
+            self.used.set(self.storage.keys(PREFIX).iter().map(|key| self.size(key)).sum());
+        }
+        self.headroom.set(headroom.unwrap_or(RECOUNT_AFTER.saturating_sub(cost)));
         if new > old && after() > budget {
             // Freeing a tenth more than is needed makes the next eviction a long way off.
             self.evict(key, after() - budget, budget / 10);

@@ -99,6 +99,8 @@ pub struct Head {
     pub status: u16,
     /// The seconds that a `Retry-After` header asks for.
     pub retry_after: Option<f64>,
+    /// The origin that the server saw, where a relay made the request in its own name.
+    pub origin: Option<String>,
 }
 
 /// Why a request got no response, as far as the browser lets on.

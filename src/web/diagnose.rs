@@ -30,12 +30,16 @@ pub async fn failed_fetch(url: &str, request: &HttpRequest, signal: &AbortSignal
         return Some(NetFailure::PermissionDenied);
     }
     let no_headers = js::object(&[]);
-    if let Some(response) = probe(&[("headers", &no_headers)]).await {
-        return Some(if fetch::is_redirect(&response) { NetFailure::Redirected } else { NetFailure::Cors });
+    match probe(&[("headers", &no_headers)]).await {
+        Some(response) if fetch::is_redirect(&response) => return Some(NetFailure::Redirected),
+        Some(_) => {}
+        // This resolves when the server is up, whatever it thinks of our origin. Browsers send it only with "follow".
+        None => {
+            drop(probe(&[("headers", &no_headers), ("mode", &"no-cors".into()), ("redirect", &"follow".into())]).await?)
+        }
     }
-    // This resolves when the server is up, whatever it thinks of our origin. Browsers send it only with "follow".
-    let blind = [("headers", &no_headers), ("mode", &"no-cors".into()), ("redirect", &"follow".into())];
-    probe(&blind).await.map(|_| NetFailure::Cors)
+    // The server may simply have come up between two of these probes.
+    probe(&[]).await.is_none().then_some(NetFailure::Cors)
 }
 
 async fn is_permission_denied() -> bool {

@@ -169,6 +169,6 @@ fn messages(work: impl Future<Output = Vec<crate::memory::Message>> + 'static) -
 /// Calls a handler of the host's, which may be sync or async, and may throw.
 fn call_host(handler: &JsValue, input: &Value, user_id: String, signal: &AbortSignal) -> Job {
     let context = js::object(&[("userId", &user_id.into()), ("signal", signal)]);
-    let returned = js::call(handler, &JsValue::NULL, &[&js::to_js(input), &context]);
+    let returned = js::call(handler, &JsValue::NULL, &[&js::parsed(input), &context]);
     value(async { js::read(&js::settled(returned).await.map_err(|thrown| js::describe(&thrown))?) })
 }

@@ -81,7 +81,11 @@ async fn read(response: JsValue, signal: &AbortSignal, deliver: &dyn Fn(Answer))
     }
     let response = Response::from(response.unchecked_into::<web_sys::Response>());
     let retry_after = response.headers().get("retry-after").and_then(|asked| seconds(&asked));
-    deliver(Answer::Head(Head { status: response.status(), retry_after }));
+    deliver(Answer::Head(Head {
+        status: response.status(),
+        retry_after,
+        origin: response.headers().get("x-relay-origin"),
+    }));
 
     let Some(body) = response.body() else { return Ok(()) };
     let dropped = |thrown| NetFailure::Unreachable(format!("the connection dropped: {}", js::describe(&thrown)));

@@ -58,6 +58,13 @@ pub fn describe(thrown: &JsValue) -> String {
     crate::text::clip(&words.unwrap_or_else(|| "an unknown error".into()), 500).into()
 }
 
+/// The first items of an array, or `None` for anything else. `Array::is_array` would trap on a revoked proxy.
+pub fn items(value: &JsValue) -> Option<impl Iterator<Item = JsValue>> {
+    let is_array = invoke(&global("Array"), "isArray", &[value]).is_ok_and(|is| is.is_truthy());
+    let length = get(value, "length").as_f64().filter(|_| is_array)?.min(10_000.0) as u32;
+    Some((0..length).map(|at| Reflect::get_u32(value, at).unwrap_or_default()))
+}
+
 /// A string. One past the limit is cut there, which every field's own limit then refuses.
 pub fn text(value: &JsValue) -> Option<String> {
     value.dyn_ref::<JsString>().map(|text| text.substring(0, MAX_COPIED).into())
@@ -82,7 +89,7 @@ pub fn read(value: &JsValue) -> Result<Value, String> {
 
 /// These properties of an object, and no others. One that JSON cannot hold becomes `{}`, which no field accepts.
 pub fn pick(object: &JsValue, keys: &[&str]) -> Value {
-    if !object.is_object() || Array::is_array(object) {
+    if !object.is_object() || items(object).is_some() {
         return if object.is_null_or_undefined() { Value::Null } else { false.into() };
     }
     let mut picked = Map::new();
@@ -115,9 +122,7 @@ fn rules(rules: &JsValue) -> JsValue {
         ["reply", "priority", "caseSensitive"].iter().for_each(|key| set(&copy, key, &get(&rule, key)));
         copy
     };
-    rules
-        .dyn_ref::<Array>()
-        .map_or_else(|| rules.clone(), |list| list.iter().take(10_000).map(copy).collect::<Array>().into())
+    items(rules).map_or_else(|| rules.clone(), |list| list.map(copy).collect::<Array>().into())
 }
 
 pub fn regex(source: &str, flags: &str) -> Option<RegExp> {
@@ -135,10 +140,15 @@ pub fn write_config(values: &Value) -> JsValue {
     config
 }
 
+/// For values that someone else shaped, such as a model's tool arguments. `JSON.parse` keeps `__proto__` as a key
+/// like any other, where an assignment would set the prototype.
+pub fn parsed(value: &Value) -> JsValue {
+    JSON::parse(&value.to_string()).unwrap_or_default()
+}
+
 pub fn to_js(value: &Value) -> JsValue {
-    // The serializer refuses a whole number past 2^53, which a model may write and `JSON.parse` rounds.
-    let direct = value.serialize(&serde_wasm_bindgen::Serializer::json_compatible());
-    direct.unwrap_or_else(|_| JSON::parse(&value.to_string()).unwrap_or_default())
+    // The serializer refuses a whole number past 2^53, which `JSON.parse` rounds.
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(|_| parsed(value))
 }
 
 pub fn write<T: Serialize + ?Sized>(value: &T) -> JsValue {

@@ -6,7 +6,7 @@ use crate::memory::host::HostHistory;
 use crate::memory::store::Storage;
 use crate::time::{LATEST, MINUTE, Millis, Now};
 use gloo_storage::{LocalStorage, Storage as _};
-use js_sys::{Date, JsString};
+use js_sys::{Array, Date};
 use wasm_bindgen::{JsCast, JsValue};
 
 pub fn now() -> Now {
@@ -73,6 +73,16 @@ impl PageStorage {
         Self(if js::global("localStorage").is_object() { LocalStorage::raw().into() } else { JsValue::UNDEFINED })
     }
 
+    /// The page may have thousands of keys. With real storage, JavaScript sifts them before any crosses into wasm.
+    fn keys_like(&self, prefix: &str) -> Option<Array> {
+        let plain: String =
+            prefix.chars().take_while(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | ':')).collect();
+        let pattern = js::regex(&format!("^{plain}"), "").filter(|_| self.0.is_instance_of::<web_sys::Storage>())?;
+        let test = js::invoke(&js::get(&pattern, "test"), "bind", &[&pattern]).ok()?;
+        let keys = js::invoke(&js::global("Object"), "keys", &[&self.0]).ok()?;
+        js::invoke(&keys, "filter", &[&test]).ok()?.dyn_into().ok()
+    }
+
     fn call(&self, method: &str, arguments: &[&JsValue]) -> Result<JsValue, String> {
         js::invoke(&self.0, method, arguments).map_err(|thrown| match js::get(&thrown, "name").as_string().as_deref() {
             _ if self.0.is_undefined() => "This page has no storage.".into(),
@@ -96,9 +106,10 @@ impl Storage for PageStorage {
     }
 
     fn keys(&self, prefix: &str) -> Vec<String> {
-        let count = js::get(&self.0, "length").as_f64().unwrap_or_default() as u32;
-        let key = js::get(&self.0, "key").unchecked_into::<js_sys::Function>();
-        let keys = (0..count).filter_map(|at| key.call1(&self.0, &at.into()).ok()?.dyn_into::<JsString>().ok());
-        keys.map(String::from).filter(|key| key.starts_with(prefix)).collect()
+        let keys = self.keys_like(prefix).unwrap_or_else(|| {
+            let count = js::get(&self.0, "length").as_f64().unwrap_or_default() as u32;
+            (0..count).filter_map(|at| self.call("key", &[&at.into()]).ok()).collect()
+        });
+        keys.iter().filter_map(|key| key.as_string()).filter(|key| key.starts_with(prefix)).collect()
     }
 }

@@ -46,7 +46,10 @@ impl Runtime {
             value if value.is_null_or_undefined() || is_right(&value) => Ok(value),
             _ => Err(format!("The option {name} must be {kind}.")),
         };
-        let storage = option("storage", |it| js::get(it, "getItem").is_function(), "an object like localStorage")?;
+        let is_storage = |it: &JsValue| {
+            ["getItem", "setItem", "removeItem", "key"].iter().all(|name| js::get(it, name).is_function())
+        };
+        let storage = option("storage", is_storage, "an object like localStorage")?;
         let records = option("hostRecordsHistory", |it| it.as_bool().is_some(), "true or false")?;
         let fetch = option("fetch", JsValue::is_function, "a function")?;
         let log = option("log", JsValue::is_function, "a function")?;

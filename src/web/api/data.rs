@@ -5,7 +5,7 @@ use crate::json::{self, Lookup};
 use crate::memory::import;
 use crate::web::archive::read_import;
 use crate::web::js;
-use js_sys::{JsString, Promise};
+use js_sys::{JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -201,6 +201,15 @@ fn file_text(file: &JsValue) -> Result<String, String> {
             Err(format!("The file is over the limit of {} bytes.", import::MOST_BYTES))
         }
         (_, true) => Ok(file.as_string().unwrap_or_default()),
-        (_, false) => import::decode(&js_sys::Uint8Array::new(file).to_vec()),
+        (Some(0.0), _) => import::decode(&[]),
+        (Some(size), _) => {
+            let bytes = match js::get(file, "byteOffset").as_f64() {
+                Some(at) => {
+                    Uint8Array::new_with_byte_offset_and_length(&js::get(file, "buffer"), at as u32, size as u32)
+                }
+                None => Uint8Array::new(file),
+            };
+            import::decode(&bytes.to_vec())
+        }
     }
 }

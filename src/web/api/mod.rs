@@ -13,7 +13,7 @@ use crate::json::{self, Value};
 use crate::llm::Status;
 use crate::port::NEVER;
 use crate::settings;
-use js_sys::{Array, Promise};
+use js_sys::Promise;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -106,7 +106,7 @@ impl Core {
     pub fn answer_mailbox(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
         self.runtime.with(|engine| engine.take_request_config(&js::read_config(&js::get(request, "config"))));
         // The other messages are the history, which the brain reads for itself.
-        let last = js::get(request, "messages").dyn_ref::<Array>().map(|list| list.at(-1)).unwrap_or_default();
+        let last = js::invoke(&js::get(request, "messages"), "at", &[&(-1).into()]).unwrap_or_default();
         let text = [js::get(&last, "content"), js::get(&last, "text")].into_iter().find(JsValue::is_string);
         self.reply(message(&js::get(request, "username"), &text.unwrap_or(last)), Entry::Mailbox)
     }

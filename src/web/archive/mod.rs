@@ -31,7 +31,7 @@ struct Shared {
     jobs: RefCell<VecDeque<Job>>,
     /// Empty while a task is working through the jobs.
     idle_keeper: RefCell<Option<Keeper>>,
-    unavailable: Rc<RefCell<Option<String>>>,
+
     closed: Cell<bool>,
 }
 
@@ -49,10 +49,9 @@ impl Archive {
     }
 
     fn named(database: &str, lifetime: &AbortSignal, warn: Rc<dyn Fn(String)>) -> Self {
-        let unavailable = Rc::default();
-        let keeper = Keeper::new(Shelf::new(database, lifetime, warn, Rc::clone(&unavailable)));
+        let keeper = Keeper::new(Shelf::new(database, lifetime, warn));
         let idle_keeper = RefCell::new(Some(keeper));
-        Self(Rc::new(Shared { jobs: RefCell::default(), idle_keeper, unavailable, closed: Cell::new(false) }))
+        Self(Rc::new(Shared { jobs: RefCell::default(), idle_keeper, closed: Cell::new(false) }))
     }
 
     /// Returns at once. A failure goes to `warn`.
@@ -101,11 +100,6 @@ impl Archive {
     /// From now on, older messages are deleted and not taken in. 0 keeps all.
     pub fn set_retention(&self, days: u32) {
         drop(self.ask("", Operation::Retain(days)));
-    }
-
-    /// Why the archive is only in memory, once an operation has found that out.
-    pub fn unavailable(&self) -> Option<String> {
-        self.0.unavailable.borrow().clone()
     }
 
     /// Finishes what was asked before, and refuses anything later.

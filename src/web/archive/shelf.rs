@@ -3,7 +3,7 @@
 use super::database::{Database, Failure, Transaction};
 use crate::json::Map;
 use crate::memory::archive::format::{Head, Unreadable, head_key, owner};
-use std::cell::RefCell;
+
 use std::rc::Rc;
 use web_sys::{AbortSignal, IdbTransactionMode};
 
@@ -29,8 +29,8 @@ pub struct Shelf {
     name: String,
     lifetime: AbortSignal,
     pub warn: Rc<dyn Fn(String)>,
-    /// Why IndexedDB is not used at all.
-    unavailable: Rc<RefCell<Option<String>>>,
+    /// IndexedDB is not used at all.
+    unavailable: bool,
     /// Contacts whose stored records cannot be read, and so must not be touched.
     pub set_aside: Vec<String>,
     database: Option<Database>,
@@ -38,14 +38,9 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    pub fn new(
-        name: &str,
-        lifetime: &AbortSignal,
-        warn: Rc<dyn Fn(String)>,
-        unavailable: Rc<RefCell<Option<String>>>,
-    ) -> Self {
+    pub fn new(name: &str, lifetime: &AbortSignal, warn: Rc<dyn Fn(String)>) -> Self {
         let (name, lifetime) = (name.to_owned(), lifetime.clone());
-        Self { name, lifetime, warn, unavailable, set_aside: Vec::new(), database: None, memory: Map::new() }
+        Self { name, lifetime, warn, unavailable: false, set_aside: Vec::new(), database: None, memory: Map::new() }
     }
 
     pub fn close(&mut self) {
@@ -137,7 +132,7 @@ impl Shelf {
 
     /// A transaction, or `None` where the records are in memory.
     async fn begin(&mut self, contact: Option<&str>, mode: IdbTransactionMode) -> Option<Transaction> {
-        if self.unavailable.borrow().is_some() || self.set_aside.iter().any(|other| Some(other.as_str()) == contact) {
+        if self.unavailable || self.set_aside.iter().any(|other| Some(other.as_str()) == contact) {
             return None;
         }
         // The connection closes when another tab upgrades or deletes the database. Opening it again tells which.
@@ -166,7 +161,7 @@ impl Shelf {
             reason(failure)
         );
         self.close();
-        self.unavailable.replace(Some(sentence.clone()));
+        self.unavailable = true;
         (self.warn)(sentence);
     }
 }

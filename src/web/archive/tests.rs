@@ -176,17 +176,16 @@ async fn without_indexeddb_it_works_in_memory_and_says_why() {
         let messages = archive.messages("0").await;
         Reflect::define_property(&js_sys::global(), &"indexedDB".into(), &real.clone().into()).unwrap();
         assert_eq!(messages, long_chat(0, 1));
-        assert!(archive.unavailable().unwrap().contains(why));
-        assert_eq!(warnings.take().len(), 1);
+        assert!(matches!(warnings.take().as_slice(), [only] if only.contains(why)));
     }
 }
 
 #[wasm_bindgen_test]
 async fn it_makes_way_for_a_newer_version() {
-    let Tab { archive, .. } = tab("upgrade");
+    let Tab { archive, warnings } = tab("upgrade");
     archive.import("Ann", hello()).await.unwrap();
     script("new Promise((done, blocked) => Object.assign(indexedDB.open('upgrade', 2), { onsuccess: done, onblocked: blocked }))")
         .await;
     archive.contacts().await;
-    assert!(archive.unavailable().unwrap().contains("newer"));
+    assert!(warnings.take().concat().contains("newer"));
 }
