@@ -1,0 +1,58 @@
+import { Failure } from '../lib/process.ts';
+import type { Lab } from '../measure/lab.ts';
+import { hostStore } from '../measure/page/store.ts';
+import { median, millis, table, target, times, whole } from '../measure/report.ts';
+import type { Part } from '../measure/suite.ts';
+import { BRAIN, type Contender, longChat, PLAIN, SDK, seat, TODAY } from './contenders.ts';
+
+/** Of the 5,242,880 characters that localStorage holds. */
+const NEARLY_FULL = 4_800_000;
+const ORDINARY = 100_000;
+
+const name = (index: number) => `Contact ${index}`;
+
+/** A store of about `size` characters, and two contacts who write: one in its middle and one at its end. */
+function storeOf(size: number) {
+  const count = Math.floor(size / hostStore({ [name(100)]: longChat() }).length);
+  const histories = Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), longChat(index)]));
+  return { histories, writers: [name(count >> 1), name(count - 1)], size: hostStore(histories).length };
+}
+
+/** Medians. The first contact's chat warms the code up, and the second's is timed. */
+async function ownTime(lab: Lab, contender: Contender, { histories, writers }: ReturnType<typeof storeOf>) {
+  const page = await seat(lab, contender, histories);
+  const exchanges = TODAY.slice(0, lab.count(TODAY.length));
+  const samples = [];
+  for (const contact of writers) {
+    for (const exchange of exchanges) {
+      const parse = await page.timeParse();
+      const { reply, ms } = await page.turn(contact, exchange);
+      if (reply === null) throw new Failure(`${contender.name} did not answer "${exchange.them}".`);
+      samples.push({ ms, parse });
+    }
+  }
+  await page.close();
+  lab.detail(`  ${contender.name}, ms: ${samples.map(({ ms }) => ms.toFixed(1)).join(' ')}`);
+  const timed = samples.slice(exchanges.length);
+  return { reply: median(timed.map(({ ms }) => ms)), parse: median(timed.map(({ parse }) => parse)) };
+}
+
+export const overhead: Part = {
+  about: 'own time per reply, with a server that answers at once and a store that the host has just written',
+  usesModel: false,
+  async run(lab) {
+    const [ordinary, full] = [storeOf(ORDINARY), storeOf(NEARLY_FULL)];
+    const measure = async (contender: Contender) => {
+      const [usual, large] = [await ownTime(lab, contender, ordinary), await ownTime(lab, contender, full)];
+      return { name: contender.name, usual: usual.reply, ...large, parses: large.reply / large.parse };
+    };
+    const [brain, plain, sdk] = [await measure(BRAIN), await measure(PLAIN), await measure(SDK)];
+    table(
+      ['Medians, by characters in the store', whole(ordinary.size), whole(full.size), 'one JSON.parse', 'in parses'],
+      ...[brain, plain, sdk].map((it) => [it.name, ...[it.usual, it.reply, it.parse].map(millis), times(it.parses)]),
+    );
+    console.log(`${PLAIN.name} does not stream.`);
+    target('nearly full store, at most 0.5 of a parse (aim 0.2)', times(brain.parses), brain.parses <= 0.5);
+    target("ordinary store, at most the AI SDK's time", times(brain.usual / sdk.usual), brain.usual <= sdk.usual);
+  },
+};
