@@ -1,17 +1,46 @@
-//! The settings overlay.
+//! The owner's panel: a button in the page, and five views over the engine.
+//!
+//! A view is a function that describes itself to a [`ui::Ui`]. Any change paints it again, and the [`tree::Tree`] keeps
+//! the elements that are still wanted.
+
+mod action;
+mod activity;
+mod connection;
+mod contacts;
+mod data;
+mod events;
+mod facts;
+mod frame;
+mod inbox;
+mod panel;
+mod rules;
+mod settings;
+mod tree;
+mod ui;
 
 use super::runtime::Runtime;
+use frame::View;
+use panel::Panel;
 use std::rc::Rc;
 
-pub struct Overlay;
+/// `None` where there is no document to show it in, as in a worker.
+pub struct Overlay(Option<Rc<Panel>>);
 
 impl Overlay {
     /// Adds the button to the page.
-    pub fn mount(_runtime: &Rc<Runtime>) -> Self {
-        Self
+    pub fn mount(runtime: &Rc<Runtime>) -> Self {
+        Self(Panel::mount(runtime))
     }
 
-    pub fn show(&self) {}
+    pub fn show(&self) {
+        if let Some(panel) = &self.0 {
+            panel.open(View::Settings);
+        }
+    }
 
-    pub fn hide(&self) {}
+    pub fn hide(&self) {
+        if let Some(panel) = &self.0 {
+            panel.close();
+        }
+    }
 }

@@ -1,0 +1,62 @@
+//! The latest decisions, each with why.
+
+use super::contacts::paint_message;
+use super::settings::written;
+use super::ui::{Ui, words};
+use crate::engine::{Activity, Trace};
+use crate::json;
+
+pub fn paint(ui: &mut Ui) {
+    let activity = ui.engine.activity();
+    if activity.is_empty() {
+        ui.text("p.empty", "Decisions show here as messages come in.");
+    }
+    for Activity { timestamp, user_id, message, decision } in &activity {
+        ui.scope("div.card", &[&timestamp.to_string(), user_id.as_str(), message].concat(), |ui| {
+            let (code, outcome) = (json::to_value(&decision.code), json::to_value(&decision.outcome));
+            ui.byline(user_id, &words(&code), &words(&outcome), *timestamp);
+            ui.optional("p.bubble", message);
+            ui.optional("p.bubble.mine", decision.reply.as_deref().unwrap_or_default());
+            ui.hint(&decision.detail);
+            ui.fold("Why", |ui| paint_trace(ui, user_id, &decision.trace));
+        });
+    }
+}
+
+fn paint_trace(ui: &mut Ui, contact: &str, trace: &Trace) {
+    let Trace { requests, prompt_tokens, completion_tokens, queued_ms, model_ms, total_ms, .. } = trace;
+    ui.hint(&format!(
+        "Took {total_ms} ms: {queued_ms} queued, {model_ms} in the model.\n\
+         Model answers: {requests}. Tokens: {prompt_tokens} in, {completion_tokens} out."
+    ));
+    if !trace.sections.is_empty() {
+        ui.group("table", |ui| {
+            paint_row(ui, "th scope=col", ["Prompt section", "Tokens", "Dropped"]);
+            for section in &trace.sections {
+                paint_row(ui, "td", [section.name, &section.tokens.to_string(), &section.dropped.to_string()]);
+            }
+        });
+    }
+    if !trace.recalled.is_empty() {
+        ui.text("h3", "Recalled");
+        trace.recalled.iter().for_each(|message| paint_message(ui, contact, message));
+    }
+    for call in &trace.tool_calls {
+        ui.text("h3", "Tool call");
+        let result = call.error.clone().or(call.result.as_ref().map(ToString::to_string)).unwrap_or_default();
+        ui.text("pre", &[&call.name, "(", &written(&call.arguments), ")\n→ ", &result].concat());
+    }
+    for draft in &trace.rejected {
+        ui.text("h3", "Rejected draft");
+        ui.optional("p.bubble", &draft.text);
+        ui.hint(&draft.why);
+    }
+    for repair in &trace.repairs {
+        ui.hint(&["Repaired: ", repair].concat());
+    }
+    trace.warnings.iter().for_each(|warning| ui.text("p.warning", warning));
+}
+
+fn paint_row(ui: &mut Ui, cell: &str, texts: [&str; 3]) {
+    ui.group("tr", |ui| texts.iter().for_each(|text| ui.text(cell, text)));
+}

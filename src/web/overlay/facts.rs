@@ -1,0 +1,82 @@
+//! A contact's learned facts, and their cases.
+
+use super::action::{Action, DONE, Outcome};
+use super::contacts::chosen;
+use super::ui::{CHECKBOX, INPUT, Ui, words};
+use crate::engine::NewFact;
+use crate::json;
+use crate::memory::facts::Fact;
+use std::rc::Rc;
+
+pub fn paint(ui: &mut Ui, contact: &str) {
+    ui.scope("div", "facts", |ui| {
+        ui.text("h3", "Learned facts");
+        paint_facts(ui, contact, None);
+    });
+    for case in ui.engine.cases(contact) {
+        ui.scope("details", &case.id.to_string(), |ui| {
+            ui.text("summary", &["Case: ", &case.title].concat());
+            ui.byline("", &[&case.case_type, ", ", &case.status].concat(), "", case.updated_at);
+            ui.optional("p", &case.description);
+            for evidence in &case.evidence {
+                ui.hint(&["Evidence: ", &evidence.title, ". ", &evidence.description].concat());
+            }
+            paint_facts(ui, contact, Some(case.id));
+            ui.careful_button("Delete case", "Delete this case with its facts and evidence?", |action| {
+                action.engine.delete_case(&chosen(action), action.key.parse().unwrap_or_default()).and(DONE)
+            });
+        });
+    }
+}
+
+fn paint_facts(ui: &mut Ui, contact: &str, case_id: Option<u32>) {
+    let facts = ui.engine.facts(contact, case_id, None);
+    if facts.is_empty() {
+        ui.text("p.empty", "No facts yet.");
+    }
+    let case = case_id.map(|id| id.to_string()).unwrap_or_default();
+    for fact in &facts {
+        ui.scope("form.card", &[&case, " ", &fact.key].concat(), |ui| paint_fact(ui, fact));
+    }
+}
+
+/// The case and the key of the action's fact.
+fn address(action: &Action) -> (Option<u32>, &str) {
+    let (case, key) = action.key.split_once(' ').unwrap_or_default();
+    (case.parse().ok(), key)
+}
+
+fn paint_fact(ui: &mut Ui, fact: &Fact) {
+    ui.byline(&fact.key.replace('_', " "), &words(&json::to_value(&fact.source)), "", fact.updated_at);
+    if fact.is_locked() {
+        ui.hint("Locked. Enter the passphrase under Data to see it.");
+    } else {
+        ui.field("Value", INPUT, "value", &fact.value);
+        ui.optional("q", fact.quote.as_deref().unwrap_or_default());
+        if !fact.superseded.is_empty() {
+            ui.hint(&["Earlier: ", &fact.superseded.join(", ")].concat());
+        }
+        ui.field("Sensitive", CHECKBOX, "sensitive", if fact.sensitive { "true" } else { "false" });
+    }
+    ui.group("div.row", |ui| {
+        if !fact.is_locked() {
+            ui.button("Save", save);
+        }
+        ui.button("Delete", |action| {
+            let (case_id, key) = address(action);
+            action.drop_drafts();
+            action.engine.delete_fact(&chosen(action), key, case_id).and(DONE)
+        });
+    });
+}
+
+fn save(action: &Rc<Action>) -> Outcome {
+    let ((case_id, key), sensitive) = (address(action), Some(action.value("sensitive") == "true"));
+    let fact = NewFact { key: key.into(), value: action.value("value"), case_id, sensitive, ..NewFact::default() };
+    let (this, contact) = (action.clone(), chosen(action));
+    action.later(Box::pin(async move {
+        this.engine.store_fact(&contact, fact).await?;
+        this.drop_drafts();
+        Ok("Saved.".into())
+    }))
+}

@@ -1,0 +1,215 @@
+//! What the views are written in. Whatever they show is set as text.
+
+use super::action::{DONE, HANDLER, Handler};
+use super::panel::{Panel, State};
+use super::tree::{self, Tree, read};
+use crate::engine::Engine;
+use crate::json::Value;
+use crate::text;
+use crate::time::Millis;
+use crate::web::js;
+use wasm_bindgen::JsValue;
+
+pub const INPUT: &str = "input autocomplete=off";
+pub const CHECKBOX: &str = "input type=checkbox role=switch";
+pub const TEXTAREA: &str = "textarea";
+
+pub struct Ui<'a> {
+    pub engine: &'a Engine,
+    pub state: &'a State,
+    pub tree: Tree,
+    /// The id of the scope that is being painted.
+    scope: String,
+}
+
+/// The name of a code or a status, with spaces between its words.
+pub fn words(name: &Value) -> String {
+    name.as_str().unwrap_or_default().replace('_', " ")
+}
+
+impl<'a> Ui<'a> {
+    pub fn new(panel: &'a Panel, engine: &'a Engine) -> Self {
+        Self { engine, state: &panel.state, tree: Tree::inside(&panel.frame), scope: String::new() }
+    }
+
+    pub fn text(&mut self, description: &str, text: &str) {
+        self.tree.place(description, "");
+        self.set_text(text);
+    }
+
+    /// Nothing, when there is no text.
+    pub fn optional(&mut self, description: &str, text: &str) {
+        if !text.is_empty() {
+            self.text(description, text);
+        }
+    }
+
+    pub fn hint(&mut self, text: &str) {
+        self.optional("p.hint", text);
+    }
+
+    /// Of the element that was painted last.
+    pub fn attribute(&self, name: &str, value: &str) {
+        tree::set_attribute(&self.tree.current, name, value);
+    }
+
+    pub fn flag(&self, name: &str, is_on: bool) {
+        self.attribute(name, if is_on { "true" } else { "false" });
+    }
+
+    pub fn group(&mut self, description: &str, content: impl FnOnce(&mut Self)) {
+        self.open(description, "");
+        content(self);
+        self.tree.leave();
+    }
+
+    /// A part with controls of its own. Their handler is given its `key`, and its outcome shows at the end of the part.
+    pub fn scope(&mut self, description: &str, key: &str, content: impl FnOnce(&mut Self)) {
+        self.open_scope(description, key);
+        content(self);
+        self.close_scope();
+    }
+
+    /// A part that is folded away under its title.
+    pub fn fold(&mut self, title: &str, content: impl FnOnce(&mut Self)) {
+        self.open_scope("details", title);
+        self.text("summary", title);
+        content(self);
+        self.close_scope();
+    }
+
+    /// A line with who, what and when.
+    pub fn byline(&mut self, who: &str, tag: &str, tone: &str, when: Millis) {
+        let style = js::object(&[("dateStyle", &"medium".into()), ("timeStyle", &"short".into())]);
+        let date = js_sys::Date::new(&(when as f64).into());
+        let date = js::invoke(&date, "toLocaleString", &[&JsValue::UNDEFINED, &style]).unwrap_or_default();
+        self.group("span.row", |ui| {
+            ui.text("b", who);
+            ui.tag(tag, tone);
+            ui.text("time", &js::text(&date).unwrap_or_default());
+        });
+    }
+
+    /// The style sheet colours it by its `tone`.
+    pub fn tag(&mut self, text: &str, tone: &str) {
+        self.text("span.tag", text);
+        self.attribute("data-tone", tone);
+    }
+
+    pub fn button(&mut self, label: &str, handler: Handler) {
+        self.styled_button("button type=button", label, handler);
+    }
+
+    pub fn primary_button(&mut self, label: &str, handler: Handler) {
+        self.styled_button("button.primary type=button", label, handler);
+    }
+
+    pub fn styled_button(&mut self, description: &str, label: &str, handler: Handler) {
+        self.tree.place(description, &self.id_for(label));
+        self.set_text(label);
+        self.on_use(handler);
+    }
+
+    /// A button for what cannot be undone. It asks first, and turns into Cancel, so that a second press does no harm.
+    pub fn careful_button(&mut self, label: &str, question: &str, handler: Handler) {
+        self.styled_button("button.danger type=button", label, |action| {
+            action.panel.state.confirming.replace(read(&action.control, "id"));
+            DONE
+        });
+        if *self.state.confirming.borrow() == self.id_for(label) {
+            self.set_text("Cancel");
+            self.on_use(|_| DONE);
+            self.text("p.warning role=alert", question);
+            self.styled_button("button.danger type=button", "Yes, delete", handler);
+        }
+    }
+
+    /// A labelled control.
+    pub fn field(&mut self, label: &str, description: &str, name: &str, stored: &str) {
+        self.open("div.field", &self.id_for(label));
+        self.label(label, name);
+        self.control(description, name, stored);
+        self.tree.leave();
+    }
+
+    pub fn label(&mut self, label: &str, name: &str) {
+        self.text("label", label);
+        self.attribute("for", &[&self.scope, name].concat());
+    }
+
+    /// It shows the owner's draft, or else the stored value. That is also what it returns.
+    pub fn control(&mut self, description: &str, name: &str, stored: &str) -> String {
+        let id = [&self.scope, name].concat();
+        let value = self.state.drafts.get(&id).unwrap_or_else(|| stored.into());
+        self.tree.place(description, &id);
+        if description == CHECKBOX {
+            self.tree.set("checked", &(value == "true").into());
+        } else {
+            self.tree.set("value", &value.as_str().into());
+        }
+        self.attribute("aria-describedby", &[&self.scope, "help ", &self.scope, "error"].concat());
+        self.flag("aria-invalid", self.state.errors.get(&self.scope).is_some_and(|error| !error.is_empty()));
+        value
+    }
+
+    /// The sentence that describes the scope's controls.
+    pub fn help(&mut self, text: &str) {
+        self.named_text("p.hint", "help", text);
+    }
+
+    pub fn select(&mut self, name: &str, options: &[&str], stored: &str) {
+        let value = self.control("select", name, stored);
+        self.tree.enter();
+        for option in options {
+            self.text("option", option);
+            self.attribute("value", option);
+        }
+        self.tree.leave();
+        self.tree.set("value", &value.into());
+    }
+
+    /// Gives the control that was painted last its handler.
+    pub fn on_use(&self, handler: Handler) {
+        let mut handlers = self.state.handlers.borrow_mut();
+        self.tree.set(HANDLER, &handlers.len().into());
+        handlers.push(handler);
+    }
+
+    pub fn open(&mut self, description: &str, id: &str) {
+        self.tree.place(description, id);
+        self.tree.enter();
+    }
+
+    fn set_text(&self, text: &str) {
+        self.tree.set("textContent", &text.into());
+    }
+
+    fn named_text(&mut self, description: &str, name: &str, text: &str) {
+        self.tree.place(description, &[&self.scope, name].concat());
+        self.set_text(text);
+    }
+
+    /// A key may be any text, and an id may have no spaces.
+    fn id_for(&self, key: &str) -> String {
+        format!("{}-{:x}_", self.scope, text::hash(key))
+    }
+
+    fn open_scope(&mut self, description: &str, key: &str) {
+        self.scope = self.id_for(key);
+        self.tree.place(description, &self.scope);
+        self.attribute("data-key", key);
+        self.tree.enter();
+    }
+
+    fn close_scope(&mut self) {
+        for (texts, description, name) in
+            [(&self.state.notes, "p.note role=status", "note"), (&self.state.errors, "p.error role=alert", "error")]
+        {
+            if let Some(text) = texts.get(&self.scope).filter(|text| !text.is_empty()) {
+                self.named_text(description, name, &text);
+            }
+        }
+        self.tree.leave();
+        while self.scope.pop().is_some_and(|last| last != '-') {}
+    }
+}
