@@ -1,16 +1,15 @@
-//! A small driver of the review loop, and the tests that use it.
+//! Single drafts under review. Whole conversations are played in `tests/engine`.
 
 mod casual;
 mod cleaning;
 mod health;
 mod properties;
-mod simulation;
 
-use super::{Flaw, Verdict, review};
+use super::{Verdict, review};
 use crate::json::json;
 use crate::memory::{Message, Speaker};
 use crate::profile::health::Paper;
-use crate::prompt::variation::{Scene, Tracker, hint};
+use crate::prompt::variation::{Scene, Tracker};
 use crate::settings::Profile;
 
 #[derive(Default)]
@@ -29,13 +28,9 @@ impl Chat {
     }
 
     fn after(mut self, message: &str, reply: &str) -> Self {
-        self.record(message, reply);
-        self
-    }
-
-    fn record(&mut self, message: &str, reply: &str) {
         self.tracker.record(message, reply, &self.context, &self.papers);
         self.history.extend([Message::new(Speaker::Them, message, 0), Message::new(Speaker::Me, reply, 0)]);
+        self
     }
 
     fn scene<'a>(&'a self, message: &'a str) -> Scene<'a> {
@@ -50,31 +45,6 @@ impl Chat {
             Verdict::Weak { flaw, .. } => format!("weak: {flaw:?}"),
             Verdict::Reject(flaw) => format!("reject: {flaw:?}"),
         }
-    }
-
-    /// One turn as the engine plays it: three drafts at most, then a weak one or nothing.
-    fn turn(&mut self, message: &str, model: &mut dyn FnMut(Option<&str>) -> String) -> Option<String> {
-        let scene = self.scene(message);
-        let (mut rejected, mut best) = (Vec::<Flaw>::new(), None);
-        while rejected.len() < 3 {
-            let hint = hint(&scene, &rejected);
-            match review(&scene, &model(hint.as_deref()), hint.as_deref()) {
-                Verdict::Accept { text, .. } => {
-                    best = Some(text);
-                    break;
-                }
-                Verdict::Weak { text, flaw, .. } => {
-                    best.get_or_insert(text);
-                    rejected.push(flaw);
-                }
-                Verdict::Reject(flaw) => rejected.push(flaw),
-            }
-        }
-        match &best {
-            Some(reply) => self.record(message, reply),
-            None => self.tracker.hear(message),
-        }
-        best
     }
 }
 

@@ -1,5 +1,6 @@
-//! Random health chats, and a model that ignores every instruction. Nothing here knows how a turn is driven.
+//! Random health chats, and a model that ignores every instruction.
 
+use crate::world::Dice;
 use proptest::prelude::*;
 
 /// The words of a chat in one language.
@@ -62,42 +63,51 @@ pub struct Conversation {
     pub script: &'static Script,
     pub condition: &'static str,
     pub messages: Vec<&'static str>,
+    /// How many messages of history a prompt may have.
+    pub window: usize,
+    pub host_records: bool,
+    /// The page reloads before this turn, if there are so many.
+    pub reload_before: usize,
     seed: u64,
 }
 
-pub fn conversations() -> impl Strategy<Value = Conversation> {
-    let picks = prop::collection::vec(0..9usize, 2..6);
-    (any::<bool>(), 0..2usize, picks, any::<u64>()).prop_map(|(chinese, condition, picks, seed)| {
-        let script = if chinese { &CHINESE } else { &ENGLISH };
-        let pool = [&script.follow_ups[..], &script.plan_requests, &script.details].concat();
+prop_compose! {
+    /// An opening question, then a follow-up, a request for a plan and a detail in any order, and perhaps another.
+    pub fn conversations()(
+        script in prop::sample::select(vec![&ENGLISH, &CHINESE]),
+        (condition, follow_up, plan, detail) in (0..2usize, 0..4usize, 0..2usize, 0..3usize),
+        order in Just([0, 1, 2]).prop_shuffle(),
+        goes_on: bool,
+        window in 0..5usize,
+        host_records: bool,
+        reload_before in 1..8usize,
+        seed: u64,
+    ) -> Conversation {
+        let middle = [script.follow_ups[follow_up], script.plan_requests[plan], script.details[detail]];
         let mut messages = vec![script.opening_question];
-        for pick in picks {
-            messages
-                .extend((0..pool.len()).map(|step| pool[(pick + step) % pool.len()]).find(|m| !messages.contains(m)));
-        }
-        Conversation { script, condition: script.conditions[condition], messages, seed }
-    })
+        messages.extend(order.map(|at: usize| middle[at]));
+        messages.extend(goes_on.then_some(script.follow_ups[(follow_up + 1) % 4]));
+        let condition = script.conditions[condition];
+        Conversation { script, condition, messages, window, host_records, reload_before, seed }
+    }
 }
 
 impl Conversation {
     /// Every draft has the endearment, the condition, all three sections and both citations. Some echo the hint.
     pub fn stubborn_model(&self) -> impl FnMut(Option<&str>) -> String + use<> {
-        let Self { script, condition, mut seed, .. } = *self;
+        let Self { script, condition, seed, .. } = *self;
         let syllables: Vec<&str> = script.syllables.split_whitespace().collect();
-        let mut roll = move |sides: usize| {
-            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-            (seed >> 33) as usize % sides
-        };
+        let mut dice = Dice(seed);
         move |hint| {
             let mut draft = String::new();
             for start in [script.preamble].into_iter().chain(script.headings) {
-                let count = 4 + roll(8);
-                let mut syllable = || syllables[roll(syllables.len())];
+                let count = 4 + dice.roll(8);
+                let mut syllable = || syllables[dice.roll(syllables.len())];
                 let words: Vec<String> = (0..count).map(|_| [syllable(), syllable()].concat()).collect();
                 draft += &[start, &words.join(script.gap), script.stop].concat();
             }
             draft += script.citations;
-            draft += hint.filter(|_| roll(3) == 0).unwrap_or_default();
+            draft += hint.filter(|_| dice.roll(3) == 0).unwrap_or_default();
             let draft = draft.replace("{endearment}", script.endearment).replace("{condition}", condition);
             draft.replace("{title}", script.title).replace("{author}", script.invented_author)
         }

@@ -1,0 +1,22 @@
+//! The whole engine, played in one simulated world: no browser, socket or real clock.
+
+#![cfg(not(target_arch = "wasm32"))]
+
+mod world;
+
+mod backoff;
+mod faults;
+mod formats;
+mod gate;
+mod handoff;
+mod learning;
+mod memory;
+mod prompt;
+mod properties;
+mod simulation;
+mod store;
+mod tabs;
+mod tools;
+mod transfer;
+mod turns;
+mod variation;

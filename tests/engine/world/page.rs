@@ -1,0 +1,137 @@
+//! What all tabs of the messenger share: its storage, and the host's history.
+
+use snappy_brain::engine::Host;
+use snappy_brain::memory::host::HostHistory;
+use snappy_brain::memory::store::Storage;
+use snappy_brain::memory::{Message, Speaker};
+use snappy_brain::text;
+use snappy_brain::time::Millis;
+use std::cell::{RefCell, RefMut};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+const HOST_CAPACITY: usize = 100;
+
+#[derive(Clone, Default)]
+pub struct Page {
+    disk: Rc<RefCell<Disk>>,
+    host: Rc<RefCell<HostStore>>,
+}
+
+#[derive(Default)]
+pub struct Disk {
+    pub items: BTreeMap<String, String>,
+    /// In UTF-16 units, as browsers count.
+    pub quota: Option<usize>,
+    pub denied: bool,
+}
+
+#[derive(Default)]
+pub struct HostStore {
+    pub records: bool,
+    pub chats: BTreeMap<String, Vec<Message>>,
+    pub damaged: bool,
+}
+
+impl Page {
+    pub fn disk(&self) -> RefMut<'_, Disk> {
+        self.disk.borrow_mut()
+    }
+
+    pub fn host(&self) -> RefMut<'_, HostStore> {
+        self.host.borrow_mut()
+    }
+
+    fn allowed(&self) -> Result<RefMut<'_, Disk>, String> {
+        Some(self.disk()).filter(|disk| !disk.denied).ok_or("Storage is denied.".into())
+    }
+}
+
+impl Disk {
+    pub fn used(&self) -> usize {
+        self.items.iter().map(|(key, value)| size(key, value)).sum()
+    }
+
+    /// The page takes all but this much of the room that is left.
+    pub fn leave_room(&mut self, room: usize) {
+        self.quota = Some(self.used() + room);
+    }
+
+    /// Every key and value.
+    pub fn dump(&self) -> String {
+        self.items.iter().map(|(key, value)| format!("{key} {value}\n")).collect()
+    }
+}
+
+fn size(key: &str, value: &str) -> usize {
+    [key, value].iter().map(|text| if text.is_ascii() { text.len() } else { text::length(text) }).sum()
+}
+
+impl HostStore {
+    pub fn record(&mut self, contact: &str, from: Speaker, text: &str, now: Millis) {
+        let chat = self.chats.entry(contact.into()).or_default();
+        chat.push(Message::new(from, text, now));
+        chat.drain(..chat.len().saturating_sub(HOST_CAPACITY));
+    }
+}
+
+impl Storage for Page {
+    fn get(&self, key: &str) -> Result<Option<String>, String> {
+        Ok(self.allowed()?.items.get(key).cloned())
+    }
+
+    fn set(&self, key: &str, value: &str) -> Result<(), String> {
+        assert!(key.starts_with("snappy_brain:"), "{key} is not the brain's to write");
+        let mut disk = self.allowed()?;
+        let (old, new) = (disk.items.get(key).map_or(0, |old| size(key, old)), size(key, value));
+        if disk.quota.is_some_and(|quota| new > old && disk.used() - old + new > quota) {
+            return Err("The page's storage is full.".into());
+        }
+        disk.items.insert(key.into(), value.into());
+        Ok(())
+    }
+
+    fn remove(&self, key: &str) -> Result<(), String> {
+        self.allowed()?.items.remove(key);
+        Ok(())
+    }
+
+    fn keys(&self, prefix: &str) -> Vec<String> {
+        let Ok(disk) = self.allowed() else { return Vec::new() };
+        disk.items
+            .range(prefix.to_owned()..)
+            .map(|(key, _)| key)
+            .take_while(|key| key.starts_with(prefix))
+            .cloned()
+            .collect()
+    }
+}
+
+impl Host for Page {
+    fn history(&self, contact: &str) -> HostHistory {
+        let host = self.host();
+        match host.chats.get(contact) {
+            _ if host.damaged => HostHistory::damaged("is not valid JSON"),
+            Some(messages) => HostHistory::Found(messages.clone()),
+            None if host.records => HostHistory::Absent,
+            None => HostHistory::NoStore,
+        }
+    }
+
+    fn contacts(&self) -> Vec<String> {
+        self.host().chats.keys().cloned().collect()
+    }
+
+    fn records_history(&self) -> bool {
+        self.host().records
+    }
+
+    /// The only patterns here are alternatives of plain words.
+    fn matches(&self, source: &str, _flags: &str, text: &str) -> bool {
+        source.split('|').any(|word| text.contains(word))
+    }
+
+    fn origin(&self) -> &str {
+        "https://chat.example"
+    }
+}

@@ -1,0 +1,124 @@
+//! The rest of what a browser does for the engine: the archive, locks, a cipher and the host's tools.
+
+use super::Caller;
+use snappy_brain::json::{Value, json};
+use snappy_brain::memory::Message;
+use snappy_brain::memory::archive::{Chat, Origin, Tally};
+use snappy_brain::memory::vault::Header;
+use snappy_brain::port::{Answer, ArchiveAsk, Ask, CryptoAsk};
+use snappy_brain::text;
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub struct Services {
+    /// As on an insecure origin.
+    pub lacks_locks: bool,
+    /// What every tool returns. With `None` they never do.
+    pub tool_result: Option<Result<Value, String>>,
+    /// The arguments and the contact of each call.
+    pub tool_calls: Vec<(Value, String)>,
+    pub(super) locks: Vec<(String, Caller)>,
+    archive: BTreeMap<String, Chat>,
+    /// The passphrase that each page load holds.
+    keys: BTreeMap<u64, String>,
+}
+
+impl Services {
+    pub fn archived(&self, contact: &str) -> Vec<String> {
+        self.archive.get(contact).into_iter().flat_map(Chat::messages).map(|message| message.text).collect()
+    }
+
+    pub(super) fn answer(&mut self, ask: Ask, caller: Caller) -> Option<Answer> {
+        match ask {
+            Ask::Archive(ask) => self.use_archive(ask),
+            Ask::Crypto(ask) => self.use_cipher(ask, caller.0).map(Answer::Value),
+            Ask::Lock(name) => Some(Answer::Value(Ok(self.lock(name, caller)))),
+            Ask::Tool { arguments, user_id, .. } => {
+                self.tool_calls.push((arguments, user_id));
+                self.tool_result.clone().map(Answer::Value)
+            }
+            Ask::Papers { .. } | Ask::Http(_) => None,
+        }
+    }
+
+    pub(super) fn release(&mut self, caller: Caller) {
+        self.locks.retain(|(_, holder)| *holder != caller);
+    }
+
+    pub(super) fn close_tab(&mut self, load: u64) {
+        self.locks.retain(|(_, holder)| holder.0 != load);
+    }
+
+    /// A tab waits for its own hold on a name to end, so only another tab's makes it fail.
+    fn lock(&mut self, name: String, caller: Caller) -> Value {
+        if self.lacks_locks {
+            return Value::Null;
+        }
+        let is_free = !self.locks.iter().any(|(held, holder)| *held == name && holder.0 != caller.0);
+        self.locks.extend(is_free.then_some((name, caller)));
+        is_free.into()
+    }
+
+    fn use_archive(&mut self, ask: ArchiveAsk) -> Option<Answer> {
+        let found = |contact: &str, find: &dyn Fn(&Chat) -> Vec<Message>| {
+            Answer::Messages(self.archive.get(contact).map(find).unwrap_or_default())
+        };
+        Some(match ask {
+            ArchiveAsk::Add { contact, messages, origin } => {
+                self.add(contact, &messages, origin);
+                return None;
+            }
+            ArchiveAsk::Retain { .. } => return None,
+            ArchiveAsk::Search { contact, query, limit } => found(&contact, &|it| it.search(&contact, &query, limit)),
+            ArchiveAsk::Relevant { contact, message, exclude } => {
+                found(&contact, &|it| it.relevant(&contact, &message, &exclude))
+            }
+            ArchiveAsk::Messages { contact } => found(&contact, &Chat::messages),
+            ArchiveAsk::Contacts => Answer::Value(Ok(self.archive.keys().cloned().collect())),
+            ArchiveAsk::Import { contact, messages } => {
+                Answer::Value(Ok(self.add(contact, &messages, Origin::Copy).into()))
+            }
+            ArchiveAsk::Forget { contact } => {
+                self.archive.remove(&contact);
+                Answer::Value(Ok(Value::Null))
+            }
+        })
+    }
+
+    fn add(&mut self, contact: String, messages: &[Message], origin: Origin) -> usize {
+        let chat = self.archive.entry(contact).or_default();
+        let added = chat.offer(messages, origin, &mut Tally::default(), &mut String::new());
+        while !chat.index_some() {}
+        added
+    }
+
+    fn use_cipher(&mut self, ask: CryptoAsk, load: u64) -> Option<Result<Value, String>> {
+        match ask {
+            CryptoAsk::DropKey => self.keys.remove(&load).and(None),
+            CryptoAsk::Encrypt(plain) => {
+                Some(self.keys.get(&load).map(|key| encrypt(key, &plain).into()).ok_or("Locked.".into()))
+            }
+            CryptoAsk::Unlock { passphrase, header, ciphertexts } => {
+                let header = header.unwrap_or_else(|| Header { check: encrypt(&passphrase, "check") });
+                if decrypt(&passphrase, &header.check).is_none() {
+                    return Some(Err("Wrong passphrase.".into()));
+                }
+                let known: Vec<_> = ciphertexts.iter().filter_map(|it| Some((it, decrypt(&passphrase, it)?))).collect();
+                self.keys.insert(load, passphrase);
+                Some(Ok(json!({"header": header, "known": known})))
+            }
+        }
+    }
+}
+
+/// No cipher at all: it only hides the text from a search, and ties it to one passphrase.
+fn encrypt(passphrase: &str, plain: &str) -> String {
+    let hex: String = plain.bytes().map(|byte| format!("{byte:02x}")).collect();
+    format!("test.{:x}.{hex}", text::hash(passphrase))
+}
+
+fn decrypt(passphrase: &str, ciphertext: &str) -> Option<String> {
+    let hex = ciphertext.strip_prefix(&encrypt(passphrase, ""))?;
+    let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).ok());
+    String::from_utf8(bytes.collect::<Option<_>>()?).ok()
+}
