@@ -30,7 +30,9 @@ const generated = (name: string) => inRoot('build/bindgen', name);
 async function optimise(path: string): Promise<Map<string, string>> {
   const passes = [
     '-Oz',
-    '-Oz',
+    // The download is compressed, and functions compress best when they stay small and next to their kin.
+    '--one-caller-inline-max-function-size=15',
+    '--reorder-functions-by-name',
     '--strip-debug',
     '--strip-producers',
     '--strip-target-features',
