@@ -18,7 +18,7 @@ export const TODAY: Exchange[] = data.today;
 
 /** The 80 messages before today. Each `variant` ends differently, so that two contacts never share a cached prompt. */
 export function longChat(variant = 0): Line[] {
-  const cut = (variant * 5) % data.smallTalk.length;
+  const cut = (variant * 3) % data.smallTalk.length;
   return linesOf([...data.details, ...data.smallTalk.slice(cut), ...data.smallTalk.slice(0, cut)]);
 }
 

@@ -8,6 +8,7 @@ import { BRAIN, type Contender, longChat, PLAIN, SDK, seat, TODAY } from './cont
 /** Of the 5,242,880 characters that localStorage holds. */
 const NEARLY_FULL = 4_800_000;
 const ORDINARY = 100_000;
+const PARSES = 15;
 
 const name = (index: number) => `Contact ${index}`;
 
@@ -22,19 +23,20 @@ function storeOf(size: number) {
 async function ownTime(lab: Lab, contender: Contender, { histories, writers }: ReturnType<typeof storeOf>) {
   const page = await seat(lab, contender, histories);
   const exchanges = TODAY.slice(0, lab.count(TODAY.length));
-  const samples = [];
+  const replies: number[] = [];
   for (const contact of writers) {
     for (const exchange of exchanges) {
-      const parse = await page.timeParse();
       const { reply, ms } = await page.turn(contact, exchange);
       if (reply === null) throw new Failure(`${contender.name} did not answer "${exchange.them}".`);
-      samples.push({ ms, parse });
+      replies.push(ms);
     }
   }
+  // Afterwards, so that no reply finds the store already read, or has a parse's garbage to collect.
+  const parses: number[] = [];
+  while (parses.length < PARSES) parses.push(await page.timeParse());
   await page.close();
-  lab.detail(`  ${contender.name}, ms: ${samples.map(({ ms }) => ms.toFixed(1)).join(' ')}`);
-  const timed = samples.slice(exchanges.length);
-  return { reply: median(timed.map(({ ms }) => ms)), parse: median(timed.map(({ parse }) => parse)) };
+  lab.detail(`  ${contender.name}, ms: ${replies.map((ms) => ms.toFixed(1)).join(' ')}`);
+  return { reply: median(replies.slice(exchanges.length)), parse: median(parses) };
 }
 
 export const overhead: Part = {

@@ -30,7 +30,7 @@ async function defaultPrompt(lab: Lab): Promise<string> {
 async function play(lab: Lab, { contacts, turns }: Scenario, contender: Contender, learnFacts = false) {
   const meter = await lab.model();
   const name = contender === BRAIN ? `${contender.name}, learnFacts ${learnFacts ? 'on' : 'off'}` : contender.name;
-  const histories = Object.fromEntries(contacts.map((contact, index) => [contact, longChat(index)]));
+  const histories = Object.fromEntries(contacts.map((contact, index) => [contact, longChat(contacts.length + index)]));
   // The server keeps old prompts. A new first word keeps each run from finding those of an earlier one.
   const systemPrompt = `${randomInt(10_000)}. ${await defaultPrompt(lab)}`;
   const page = await seat(lab, contender, histories, { ...meter.config, systemPrompt, learnFacts });
@@ -78,10 +78,10 @@ function print(lab: Lab, { turns }: Scenario, results: Result[]): void {
     ]),
   );
   const background = results.flatMap((it) => it.background);
-  const unstarted = background.filter(({ generated }) => generated === 0).length;
+  const dropped = background.filter(({ generated }) => generated === 0).length;
   console.log(
-    `In the pauses of ${PAUSE_MS / 1000} s: ${background.length} background requests, ` +
-      `${unstarted} of them dropped before their first token, and ${evaluated(background)} tokens for the others.`,
+    `In the pauses of ${PAUSE_MS / 1000} s: ${background.length} background requests. ` +
+      `${dropped} gave way to a reply before their first token, and the others evaluated ${evaluated(background)} tokens.`,
   );
 }
 

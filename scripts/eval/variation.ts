@@ -5,12 +5,13 @@ import type { Part } from '../measure/suite.ts';
 import data from './data/chats.json' with { type: 'json' };
 import { jaccard, longestSharedRun, words } from './words.ts';
 
+const TURNS = sum(data.chats.map(({ messages }) => messages.length));
 const ALIKE = 0.6;
 /** A reply parrots when this much of the message, and at least `SHORTEST_ECHO` words, comes back word for word. */
 const ECHOED_SHARE = 0.7;
 const SHORTEST_ECHO = 4;
 /** Enough for a chat reply. It keeps a rambling model from taking most of the run. */
-const MAX_TOKENS = 60;
+const MAX_TOKENS = 40;
 
 interface Turn {
   decision: Decision;
@@ -31,7 +32,7 @@ async function play(lab: Lab, variationEnabled: boolean) {
   for (const { contact, messages } of lab.sample(data.chats)) {
     lab.detail(`${contact}, variation ${variationEnabled ? 'on' : 'off'}`);
     const earlier: string[] = [];
-    for (const message of messages) {
+    for (const message of messages.slice(0, lab.count(TURNS) - turns.length)) {
       const decision = await ask(brain, contact, message);
       const { reply } = decision;
       const flaws = {
