@@ -1,8 +1,9 @@
 //! Runs the handler of a control, and shows how it went in the control's scope.
 
 use super::panel::Panel;
-use super::tree::{ask, read};
+use super::tree::{ask, read, tell};
 use crate::engine::Engine;
+use crate::json::Value;
 use crate::web::js;
 use crate::web::runtime::Work;
 use std::rc::Rc;
@@ -80,11 +81,11 @@ pub fn settled(promise: Result<JsValue, JsValue>) -> Work {
 impl Action {
     /// The value of the scope's control of this name.
     pub fn value(&self, name: &str) -> String {
-        value_of(&self.panel.element(&[&self.scope, name].concat()))
+        value_of(&self.element(name))
     }
 
     /// The lines of that value that have something on them.
-    pub fn lines(&self, name: &str) -> crate::json::Value {
+    pub fn lines(&self, name: &str) -> Value {
         self.value(name).split('\n').map(str::trim).filter(|line| !line.is_empty()).collect()
     }
 
@@ -121,9 +122,19 @@ impl Action {
         })))
     }
 
+    fn element(&self, name: &str) -> JsValue {
+        self.panel.element(&[&self.scope, name].concat())
+    }
+
     fn report(&self, note: &str, error: &str) {
         self.panel.state.notes.set(&self.scope, note);
         self.panel.state.errors.set(&self.scope, error);
         self.panel.paint();
+        // The answer to a button may come out below the edge of the view.
+        if read(&self.control, "type") == "button" && js::get(&self.panel.root, "activeElement") == self.control {
+            for name in ["note", "error", "confirm"] {
+                tell(&self.element(name), "scrollIntoView", &[&js::object(&[("block", &"nearest".into())])]);
+            }
+        }
     }
 }

@@ -30,7 +30,7 @@ impl State {
         self.chosen.borrow().clone()
     }
 
-    /// A prompt may hold facts that have just been locked.
+    /// They are of one moment: a prompt may hold facts that have since been locked or deleted.
     pub fn drop_results(&self) {
         self.found.take();
         self.prompt.take();

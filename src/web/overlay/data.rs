@@ -2,7 +2,7 @@
 
 use super::action::{Action, DONE, Outcome, Progress, settled};
 use super::tree::{self, tell};
-use super::ui::Ui;
+use super::ui::{PASSWORD, Ui};
 use crate::engine::ImportReport;
 use crate::memory::import::{self, MOST_BYTES};
 use crate::memory::vault::VaultState;
@@ -12,8 +12,6 @@ use js_sys::{Array, Uint8Array};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
-
-const PASSWORD: &str = "input type=password autocomplete=new-password";
 
 pub fn paint(ui: &mut Ui, vault: VaultState) {
     ui.scope("div.card", "export", |ui| {
@@ -56,7 +54,6 @@ fn paint_passphrase(ui: &mut Ui, vault: VaultState) {
             ui.group("div.row", |ui| {
                 ui.primary_button("Lock", |action| {
                     action.engine.lock();
-                    action.panel.state.contacts.drop_results();
                     DONE
                 });
                 ui.button("Remove passphrase", |action| action.engine.remove_passphrase().and(DONE));

@@ -57,6 +57,8 @@ fn on_event(panel: &Rc<Panel>, event: &JsValue) {
             panel.state.drafts.set(&read(&target, "id"), &value_of(&target));
             action::run(panel, &target, kind == "change");
         }
+        // The browser reports no change for a refused value, which another setting may since have allowed.
+        "focusout" if panel.state.drafts.get(&read(&target, "id")).is_some() => action::run(panel, &target, true),
         // A click from the keyboard has no count, and cannot be the end of a drag.
         "click" if is_launcher && drag.has_moved.take() && number(event, "detail") > 0 => {}
         "click" => action::run(panel, &button, true),

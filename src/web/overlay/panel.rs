@@ -142,6 +142,7 @@ impl Panel {
         }
         self.state.view.set(view);
         self.state.notes.clear("");
+        self.state.contacts.drop_results();
         self.refresh();
         tell(&ask(&self.root, "querySelector", "[aria-current=true]"), "focus", &[]);
     }

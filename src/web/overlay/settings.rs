@@ -1,8 +1,8 @@
 //! Every setting, drawn from the table of fields.
 
-use super::action::{Action, DONE, Outcome};
+use super::action::{Action, DONE, Outcome, value_of};
 use super::tree::read;
-use super::ui::{CHECKBOX, INPUT, TEXTAREA, Ui};
+use super::ui::{CHECKBOX, INPUT, PASSWORD, TEXTAREA, Ui};
 use super::{connection, rules};
 use crate::engine::StatusReport;
 use crate::json::{self, Lookup, Value};
@@ -69,7 +69,7 @@ fn paint_field(ui: &mut Ui, field: &Field, value: &Value) {
         Kind::Toggle => control(ui, CHECKBOX, VALUE, &stored),
         Kind::Whole(..) => control(ui, "input.short inputmode=numeric autocomplete=off", VALUE, &stored),
         Kind::Text(_) | Kind::Names => control(ui, TEXTAREA, VALUE, &stored),
-        Kind::Secret => control(ui, "input type=password autocomplete=new-password", VALUE, &stored),
+        Kind::Secret => control(ui, PASSWORD, VALUE, &stored),
         Kind::Choice(choices) => {
             ui.select(VALUE, choices, &stored);
             ui.on_use(change);
@@ -112,7 +112,7 @@ fn change(action: &Rc<Action>) -> Outcome {
             (start, end) if start.is_empty() && end.is_empty() => Value::Null,
             (start, end) => json::object([("start", start.into()), ("end", end.into())]),
         },
-        kind => kind.clamp(super::action::value_of(&action.control).into()),
+        kind => kind.clamp(value_of(&action.control).into()),
     };
     // Half of what is being typed must not take effect: on the way to keeping messages for 365 days lies 3.
     if !action.is_final && read(&action.control, "type") != "range" {

@@ -11,6 +11,7 @@ use crate::web::js;
 use wasm_bindgen::JsValue;
 
 pub const INPUT: &str = "input autocomplete=off";
+pub const PASSWORD: &str = "input type=password autocomplete=new-password";
 pub const CHECKBOX: &str = "input type=checkbox role=switch";
 pub const TEXTAREA: &str = "textarea";
 
@@ -80,7 +81,7 @@ impl<'a> Ui<'a> {
 
     /// A line with who, what and when.
     pub fn byline(&mut self, who: &str, tag: &str, tone: &str, when: Millis) {
-        let style = js::object(&[("dateStyle", &"medium".into()), ("timeStyle", &"short".into())]);
+        let style = js::object(&[("dateStyle", &"short".into()), ("timeStyle", &"short".into())]);
         let date = js_sys::Date::new(&(when as f64).into());
         let date = js::invoke(&date, "toLocaleString", &[&JsValue::UNDEFINED, &style]).unwrap_or_default();
         self.group("span.row", |ui| {
@@ -120,7 +121,8 @@ impl<'a> Ui<'a> {
             self.set_text("Cancel");
             self.on_use(|_| DONE);
             self.text("p.warning role=alert", question);
-            self.styled_button("button.danger type=button", "Yes, delete", handler);
+            self.named_text("button.danger.confirm type=button", "confirm", "Yes, delete");
+            self.on_use(handler);
         }
     }
 
@@ -141,6 +143,10 @@ impl<'a> Ui<'a> {
     pub fn control(&mut self, description: &str, name: &str, stored: &str) -> String {
         let id = [&self.scope, name].concat();
         let value = self.state.drafts.get(&id).unwrap_or_else(|| stored.into());
+        if value == stored {
+            // A draft that changes nothing must not hide a later change from elsewhere.
+            self.state.drafts.clear(&id);
+        }
         self.tree.place(description, &id);
         if description == CHECKBOX {
             self.tree.set("checked", &(value == "true").into());
