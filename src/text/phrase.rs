@@ -17,6 +17,9 @@
 use super::{is_cjk, tokens};
 use std::ops::Range;
 
+/// In UTF-8, kana and Han start with this byte or a higher one.
+const FIRST_CJK_BYTE: u8 = 0xe3;
+
 /// A text, ready to be searched for many patterns.
 #[derive(Clone, Debug, Default)]
 pub struct Phrases {
@@ -34,64 +37,126 @@ impl Phrases {
 
     /// The tokens under the earliest, then longest, match of the first pattern that matches.
     pub fn find(&self, patterns: &str) -> Option<Range<usize>> {
-        patterns.split(';').filter(|pattern| !pattern.trim_ascii().is_empty()).find_map(|pattern| {
-            let mut spans: Vec<_> = (0..self.tokens.len()).map(|at| at..at).collect();
-            for slot in pattern.split_ascii_whitespace() {
-                spans = self.advance(&spans, slot);
-                if spans.is_empty() {
-                    return None;
-                }
+        let initials = self.tokens.iter().fold(0, |initials, token| initials | initial(token.as_bytes()));
+        let mut rest = patterns.as_bytes();
+        while !rest.is_empty() {
+            let pattern = take_until(&mut rest, b';').trim_ascii();
+            if may_match(pattern, initials)
+                && let Some(found) = self.find_one(pattern)
+            {
+                return Some(found);
             }
-            spans.into_iter().min_by_key(|span| (span.start, usize::MAX - span.end))
-        })
+        }
+        None
+    }
+
+    fn find_one(&self, mut pattern: &[u8]) -> Option<Range<usize>> {
+        let mut spans: Vec<_> = (0..self.tokens.len()).map(|at| at..at).collect();
+        while !pattern.is_empty() && !spans.is_empty() {
+            spans = self.advance(&spans, take_slot(&mut pattern));
+        }
+        spans.into_iter().min_by_key(|span| (span.start, usize::MAX - span.end))
     }
 
     /// Every way in which the partial matches go on through one more slot.
-    fn advance(&self, spans: &[Range<usize>], slot: &str) -> Vec<Range<usize>> {
+    fn advance(&self, spans: &[Range<usize>], slot: &[u8]) -> Vec<Range<usize>> {
         let count = self.tokens.len();
         let keep = |test: &dyn Fn(usize) -> bool| spans.iter().filter(|span| test(span.end)).cloned().collect();
-        match (slot, slot.strip_prefix('!')) {
-            ("^", _) => keep(&|at| at == 0),
-            ("$", _) => keep(&|at| at == count),
-            ("~", _) => {
+        match slot {
+            b"^" => keep(&|at| at == 0),
+            b"$" => keep(&|at| at == count),
+            b"~" => {
                 spans.iter().flat_map(|span| (span.end..=count.min(span.end + 3)).map(|end| span.start..end)).collect()
             }
-            (_, Some(banned)) => keep(&|at| banned.split('|').all(|choice| self.after(choice, at).is_none())),
-            (_, None) => {
-                let mut next = if slot.ends_with('?') { spans.to_vec() } else { Vec::new() };
-                for choice in slot.trim_end_matches('?').split('|') {
-                    next.extend(spans.iter().filter_map(|span| Some(span.start..self.after(choice, span.end)?)));
+            [b'!', banned @ ..] => keep(&|at| self.choose(std::slice::from_ref(&(at..at)), banned).is_empty()),
+            [choices @ .., b'?'] => [spans, &self.choose(spans, choices)].concat(),
+            choices => self.choose(spans, choices),
+        }
+    }
+
+    fn choose(&self, spans: &[Range<usize>], mut choices: &[u8]) -> Vec<Range<usize>> {
+        let mut next = Vec::new();
+        while !choices.is_empty() {
+            let choice = take_until(&mut choices, b'|');
+            for span in spans {
+                let Some(&first) = self.tokens.get(span.end).and_then(|token| token.as_bytes().first()) else {
+                    continue;
+                };
+                let end = match choice {
+                    b"." => Some(span.end + 1),
+                    b"#" => first.is_ascii_digit().then_some(span.end + 1),
+                    [byte, ..] if *byte == first => self.spell(choice, span.end),
+                    _ => None,
+                };
+                if let Some(end) = end {
+                    next.push(span.start..end);
                 }
-                next
             }
         }
+        next
     }
 
     /// Where `choice` ends, if it stands at token `at`.
-    #[inline]
-    fn after(&self, choice: &str, at: usize) -> Option<usize> {
-        let first = *self.tokens.get(at)?.as_bytes().first()?;
-        match choice.as_bytes() {
-            b"." => Some(at + 1),
-            b"#" => first.is_ascii_digit().then_some(at + 1),
-            [byte, ..] if *byte == first => self.spell(choice, at),
-            _ => None,
-        }
-    }
-
-    fn spell(&self, mut choice: &str, mut at: usize) -> Option<usize> {
+    fn spell(&self, mut choice: &[u8], mut at: usize) -> Option<usize> {
         while !choice.is_empty() {
             let token = self.tokens.get(at)?;
             at += 1;
-            if choice.strip_suffix('*').is_some_and(|stem| token.starts_with(stem)) {
+            if choice.strip_suffix(b"*").is_some_and(|stem| token.as_bytes().starts_with(stem)) {
                 break;
             }
-            let rest = choice.strip_prefix(token.as_str())?;
-            let whole = rest.is_empty() || rest.starts_with(is_cjk) || token.starts_with(is_cjk);
-            choice = rest.strip_prefix('_').or(whole.then_some(rest))?;
+            let rest = choice.strip_prefix(token.as_bytes())?;
+            let whole = rest.first().is_none_or(|&byte| byte >= FIRST_CJK_BYTE) || token.starts_with(is_cjk);
+            choice = rest.strip_prefix(b"_").or(whole.then_some(rest))?;
         }
         Some(at)
     }
+}
+
+/// One bit for how a word starts: the low half for letters, the high half for Chinese characters.
+fn initial(word: &[u8]) -> u64 {
+    match *word {
+        [first, second, third, ..] if first >= FIRST_CJK_BYTE => 1 << (32 + (second ^ third) % 32),
+        [b'0'..=b'9' | b'#', ..] => 1,
+        [first, ..] => 1 << (first % 32),
+        [] => 0,
+    }
+}
+
+/// Rules out most patterns without allocating: each slot that must match needs a word that starts like a choice of its.
+fn may_match(mut pattern: &[u8], initials: u64) -> bool {
+    let any_slot = !pattern.is_empty();
+    while !pattern.is_empty() {
+        let mut slot = take_slot(&mut pattern);
+        let mut possible = matches!(slot, [b'^' | b'$' | b'~' | b'!', ..] | [.., b'?']);
+        while !possible && !slot.is_empty() {
+            let choice = take_until(&mut slot, b'|');
+            possible = choice == b"." || initial(choice) & initials != 0;
+        }
+        if !possible {
+            return false;
+        }
+    }
+    any_slot
+}
+
+fn take_slot<'a>(pattern: &mut &'a [u8]) -> &'a [u8] {
+    let slot = take_until(pattern, b' ').trim_ascii_end();
+    *pattern = pattern.trim_ascii_start();
+    slot
+}
+
+/// Every message meets some 50 KB of patterns, and `split` is slow in a build that is optimised for size.
+fn take_until<'a>(rest: &mut &'a [u8], separator: u8) -> &'a [u8] {
+    let whole = *rest;
+    let mut length = 0;
+    while let [byte, after @ ..] = *rest {
+        *rest = after;
+        if *byte == separator {
+            break;
+        }
+        length += 1;
+    }
+    whole.get(..length).unwrap_or_default()
 }
 
 #[cfg(test)]
