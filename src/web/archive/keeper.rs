@@ -1,7 +1,7 @@
 //! Carries out the archive's operations, one at a time, and keeps the last few chats in memory.
 //!
-//! Tabs do not talk to each other. Each operation first reads the contact's head and catches up with it, and a write
-//! goes through only if the head is still the one that was read.
+//! An operation first reads the contact's head and catches up with it, and a write goes through only if the head is
+//! still the one that was read. Only a search skips that, for as long as no other tab is heard writing.
 
 use super::database::pause;
 use super::shelf::{Change, Setback, Shelf};
@@ -43,6 +43,8 @@ struct Loaded {
     head: Option<Head>,
     /// Lines that are in `chat` but failed to be stored. They go with the next write.
     unsaved: String,
+    /// How many rumours had been heard when `head` was read.
+    rumours: Option<u32>,
 }
 
 pub struct Keeper {
@@ -124,10 +126,16 @@ impl Keeper {
 
     /// The chat is out of `loaded` meanwhile, so that a setback drops whatever was half done.
     async fn in_chat(&mut self, contact: &str, operation: &Operation) -> Result<Answer, Setback> {
-        let mut loaded = self.catch_up(contact).await?;
+        let is_search = matches!(operation, Operation::Search(..) | Operation::Relevant(..));
+        let rumours = self.shelf.rumour.count();
+        let is_current = |held: &Loaded| held.contact == contact && held.rumours.is_some() && held.rumours == rumours;
+        let mut loaded = match is_search && self.loaded.iter().any(is_current) {
+            true => self.take(contact).unwrap_or_default(),
+            false => Loaded { rumours, ..self.catch_up(contact).await? },
+        };
         let mut answer = Answer::default();
         let mut refusal = None;
-        if matches!(operation, Operation::Search(..) | Operation::Relevant(..)) {
+        if is_search {
             while !loaded.chat.index_some() {
                 pause().await;
             }
@@ -213,6 +221,7 @@ impl Keeper {
     async fn expire(&mut self, contact: &str) -> Result<(), Setback> {
         let cutoff = self.cutoff();
         let Some(head) = self.shelf.head(contact).await?.filter(|head| head.oldest < cutoff) else { return Ok(()) };
+        self.take(contact);
         let mut kept = String::new();
         for number in 0..=head.pages {
             keep_since(&self.page(contact, &head, number).await?, cutoff, &mut kept).ok_or(DAMAGED)?;

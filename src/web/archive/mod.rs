@@ -5,6 +5,7 @@
 
 mod database;
 mod keeper;
+mod rumour;
 mod shelf;
 #[cfg(test)]
 mod tests;
@@ -108,13 +109,22 @@ impl Archive {
         self.0.closed.set(true);
     }
 
+    /// A reply waits for its recall. That need not wait for the last few messages, which are in the prompt anyway.
+    fn enqueue(&self, job: Job) {
+        let mut jobs = self.0.jobs.borrow_mut();
+        let is_recent = |other: &&Job| matches!(&other.operation, Operation::Add(few, _) if few.len() <= 4);
+        let may_pass = if matches!(job.operation, Operation::Relevant(..)) { 2 } else { 0 };
+        let place = jobs.len() - jobs.iter().rev().take(may_pass).take_while(is_recent).count();
+        jobs.insert(place, job);
+    }
+
     fn ask(&self, contact: &str, operation: Operation) -> impl Future<Output = Result<Answer, String>> + use<> {
         let answer = Rc::new(Cell::new(None));
         let mut done = None;
         let finished = Promise::new(&mut |resolve, _| done = Some(resolve));
         let queued = done.filter(|_| !self.0.closed.get()).map(|done| {
             let job = Job { contact: contact.to_owned(), operation, answer: Rc::clone(&answer), done };
-            self.0.jobs.borrow_mut().push_back(job);
+            self.enqueue(job);
             if let Some(keeper) = self.0.idle_keeper.take() {
                 spawn_local(work(Rc::clone(&self.0), keeper));
             }

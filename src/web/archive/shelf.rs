@@ -1,6 +1,7 @@
 //! Where the records are kept: in IndexedDB, or in memory for as long as the page lives.
 
 use super::database::{Database, Failure, Transaction};
+use super::rumour::Rumour;
 use crate::json::Map;
 use crate::memory::archive::format::{Head, Unreadable, head_key, owner};
 
@@ -29,6 +30,7 @@ pub struct Shelf {
     name: String,
     lifetime: AbortSignal,
     pub warn: Rc<dyn Fn(String)>,
+    pub rumour: Rumour,
     /// IndexedDB is not used at all.
     unavailable: bool,
     /// Contacts whose stored records cannot be read, and so must not be touched.
@@ -40,7 +42,16 @@ pub struct Shelf {
 impl Shelf {
     pub fn new(name: &str, lifetime: &AbortSignal, warn: Rc<dyn Fn(String)>) -> Self {
         let (name, lifetime) = (name.to_owned(), lifetime.clone());
-        Self { name, lifetime, warn, unavailable: false, set_aside: Vec::new(), database: None, memory: Map::new() }
+        Self {
+            rumour: Rumour::new(&name, &lifetime),
+            name,
+            lifetime,
+            warn,
+            unavailable: false,
+            set_aside: Vec::new(),
+            database: None,
+            memory: Map::new(),
+        }
     }
 
     pub fn close(&mut self) {
@@ -73,6 +84,7 @@ impl Shelf {
     pub async fn write(&mut self, contact: &str, change: Change<'_>) -> Result<Option<Head>, Setback> {
         let transaction = self.begin(Some(contact), IdbTransactionMode::Readwrite).await;
         let written = self.write_in(transaction, contact, change).await;
+        self.rumour.spread();
         written.unwrap_or_else(|failure| Err(self.setback(failure)))
     }
 
@@ -127,13 +139,19 @@ impl Shelf {
             transaction.commit().await
         };
         // A hang must not pass for success, as it would on a second try in memory.
-        erased.await.map_err(|failure| Setback::Refused(reason(failure)))
+        let erased = erased.await.map_err(|failure| Setback::Refused(reason(failure)));
+        self.rumour.spread();
+        erased
     }
 
     /// A transaction, or `None` where the records are in memory.
     async fn begin(&mut self, contact: Option<&str>, mode: IdbTransactionMode) -> Option<Transaction> {
         if self.unavailable || self.set_aside.iter().any(|other| Some(other.as_str()) == contact) {
             return None;
+        }
+        // Said before a write as well as after, so that it has arrived by the time that the write is done.
+        if mode == IdbTransactionMode::Readwrite {
+            self.rumour.spread();
         }
         // The connection closes when another tab upgrades or deletes the database. Opening it again tells which.
         if let Some(transaction) = self.database.as_ref().and_then(|database| database.begin(mode).ok()) {
