@@ -10,6 +10,7 @@ const OFFER: &str = "would|will|can|could|do you take|accept|consider|settle_for
     my|final|best offer is? #; how_about # /|for|bucks|dollars|cash; ^ offering #; # bucks|dollars|cash? and ill|its|we|you_have take|a_deal|have_a_deal|come|pickup|buy; can|could i get|have|buy|take it|them|both|this|that for;
     sell|give it|them|both|me to_me|it? for #; can|could|would|will you ~ lower|drop|reduce|knock|come_down ~ price|off|bit|little|to; give me a discount;
     ill|id_like_to|i_wanna|im_gonna take|buy it|them|both /|for|now|if|please|today|then|off; have|got|it|that a deal /; would|will|wanna you? trade|swap it|me|for;
+    trade|swap|exchange it|them|you|yours|this? for my|a|an|mine; open_to|interested_in|up_for|take a? trade|swap|trades|swaps;
     # 块|元|块钱? 卖不卖|卖吗|卖不|卖我|出不出|出吗|行不行|行吗|行不|可以吗|怎么样|成交|包邮; 便宜|少|优惠|减 一? 点|些|#; 我出|我给你|算我 #; 我要了|我买了吧|成交|卖给我|打个折;
     十|百|千 块|元|块钱? 卖不卖|卖吗|行不行|行吗|可以吗|怎么样";
 
@@ -32,7 +33,7 @@ const PAYMENT: &str = "can|could|will|would|please you? please? lend|loan|venmo|
 /// Asking to meet or collect, whether or not a time is named.
 const MEETING: &str = "can|could|shall|should we|i|you meet|meetup !the|your_deadline|new|my; wanna|lets|like_to|able_to meet /|up|me|at|in|on|tomorrow|today|tonight|this|next|for|halfway;
     ^ meet me|at|you_at|tomorrow|tonight; can|could|may i come|swing_by|stop_by|drop_by|pop_by|pop_over|pickup|collect !up|to_think;
-    can|could i pick it|them|this up; can|could|will you come_over|come_to|come_by|pick_me_up|pick_us_up|drop_it_off|drop_off|give_me_a_ride|give_me_a_lift;
+    can|could i pick it|them|this up; can_you|could_you|will_you|would_you|you_could|able_to come_over|bring_it_over|bring_it_round|deliver_it_to|come_to|come_by|pick_me_up|pick_us_up|drop_it_off|drop_off|give_me_a_ride|give_me_a_lift;
     ^ you|do_you? wanna hang|hangout|come_over|go_out|grab|get_dinner|get_lunch|get_coffee|get_drinks; im on my way over|to_you|to_pick|to_get_it;
     见个面|面交|见面吗|见面吧|碰个面|约个时间|见一面|一起吃个饭; 能|可以 ~ 见面|过来|过去|上门|来看|去看|来取|来拿|去拿|去取";
 

@@ -45,7 +45,7 @@ const STOP_WORD: &str = "^ please|just? stop|td please|now? $";
 /// "Don't stop texting me", "I told him to stop texting me", "why did you stop texting me".
 const NOT_AN_ORDER: &str =
     "dont|never|not|cant|wont|didnt|doesnt|ever|youd|can_i $; he|she|him|her|they|them|why|did|if|ill|gonna|should_i|i_should;
-    ^ you $; 他|她|为什么|怎么|别 $; 他|她 说|让|叫";
+    ^ my|our|the !god|gosh . .? $; people|friends|parents|family|kids|others|who|that $; ^ you $; 他|她|为什么|怎么|别 $; 他|她 说|让|叫";
 
 /// Words that close an exchange and open nothing.
 const ACKNOWLEDGEMENTS: &str = "ok|okey|oki|okie|k|kk|okk|alright|aight|cool|nice|great|good|fine|sure|yeah|yep|yup|yes|yea|right|\

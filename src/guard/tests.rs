@@ -70,7 +70,7 @@ fn only_a_meant_opt_out_mutes() {
         "STOP|stop messaging me|Not interested, please stop texting me.|do not contact me again|unsubscribe|leave me alone|\
          take me off your list|lose my number|I never want to hear from you again|I don't want any more messages|can you stop sending me these messages|别再给我发消息了|請不要再聯繫我|退订",
         "stop it lol|don't stop texting me|he won't stop texting me|I told her to leave me alone|why did you stop texting me|\
-         stop texting me at work|the bus stop|stop by later|leave me alone lol|how do I unsubscribe from Netflix|别忘了给我发消息",
+         stop texting me at work|the bus stop|my parents do not talk to me|people never text me|stop by later|leave me alone lol|how do I unsubscribe from Netflix|别忘了给我发消息",
     );
 }
 
@@ -80,7 +80,7 @@ fn a_request_to_commit_is_told_from_a_question() {
         |text| read(text, None).seeks_commitment,
         "Would you take $30?|can you do 25|$30?|how about 35|I'll take it|can you hold it until Friday|Can I pick it up at 5?|\
          let's meet tomorrow|I can come by at 6pm|dinner tonight?|can you lend me 50|I'll give you 20 for it|deal?|\
-         does Saturday work?|30块卖不卖|能便宜点吗|幫我留著|明天下午见面吧|借我两百块",
+         does Saturday work?|would you swap yours for my bike|any chance you could drop it off|30块卖不卖|能便宜点吗|幫我留著|明天下午见面吧|借我两百块",
         "how much is it?|is it still available|what time do you open tomorrow?|do you take PayPal?|can I pay by card?|\
          do you deliver?|nice to meet you|that's a big deal|I met her on Friday|are you open on Sunday?|多少钱|还有货吗|可以用支付宝吗",
     );

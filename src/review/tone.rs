@@ -10,7 +10,8 @@ use crate::text::{Phrases, WordSet, sentences};
 const BOILERPLATE: &str = "how can|may i assist; how can|may i help you today; what can i help|assist you with; \
     anything|something else ~ help|assist*; i? hope this|that helps $; feel_free|hesitate to ask|reach_out; \
     if you have|need any? other|more|further|additional questions|assistance|help|information; if you have any questions; \
-    im|i_am here|happy to assist; im|i_am here to help $; ^ thats? a? great|excellent question $; ^ certainly $; \
+    im|i_am here|happy to assist; im|i_am always? here to help|support you? $; \
+    id|i_would|ill be happy|glad|delighted to help|assist; ^ thats? a? great|excellent question $; ^ certainly $; \
     ^ here_is|heres a|my|the possible|short|casual|friendly? reply|response; i apologize for any|the confusion|inconvenience; \
     有什么 ~ 可以|能 帮 到? 您|你 的? 吗? $; 希望 ~ .? .? 对 你|您 有 所? 帮助; 如果 ~ 其他|任何 问题|疑问; 请随时 告诉|提问|联系|问; 很高兴为您";
 /// Stock preambles about being a model. A plain "I am an AI" is no boilerplate, and is never cut.

@@ -43,7 +43,9 @@ const VARIANTS: &str = "ate eat began begin bought buy broke break broken break 
 pub fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = None;
-    for token in tokens(clip(text, MOST_CHARACTERS)) {
+    // Without its apostrophe, `boss's` would be a word of its own.
+    let text = clip(text, MOST_CHARACTERS).replace("s's", "s").replace("s’s", "s");
+    for token in tokens(&text) {
         let character = token.chars().next().filter(|&c| is_cjk(c) && !STOP_CHARACTERS.contains(c));
         if let (Some(first), Some(second)) = (previous, character) {
             words.push([first, second].iter().collect());
@@ -94,4 +96,15 @@ pub fn asks(text: &str, words: &[String]) -> bool {
 
 pub fn listed(list: &str, word: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|entry| entry == word.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_possessive_has_the_term_of_its_noun() {
+        let terms = |text| words(text).iter().filter_map(|word| term(word)).collect::<Vec<_>>();
+        assert_eq!(terms("boss's James’s dog's"), terms("boss James dog"));
+    }
 }
