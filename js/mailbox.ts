@@ -17,9 +17,11 @@ export function openMailbox(answer: (request: object) => Promise<unknown>, close
     Reflect.set(globalThis, RESPONSE, { id, reply });
   }
 
+  // A request whose getters throw must not surface as an error in the host's page.
+  const receive = (request: unknown) => void take(request).catch(() => {});
   const waiting: unknown = Reflect.get(globalThis, REQUEST);
   // It reads back null, or the host's Electron shell, which polls it, would answer the request too.
-  Object.defineProperty(globalThis, REQUEST, { configurable: true, enumerable: true, get: () => null, set: take });
+  Object.defineProperty(globalThis, REQUEST, { configurable: true, enumerable: true, get: () => null, set: receive });
   closed.addEventListener('abort', () => Reflect.deleteProperty(globalThis, REQUEST));
-  take(waiting);
+  receive(waiting);
 }

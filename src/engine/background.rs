@@ -30,6 +30,7 @@ struct Chore {
     contact: String,
     request: Request,
     work: Work,
+    planned: Millis,
 }
 
 enum Work {
@@ -72,7 +73,7 @@ impl Engine {
         if queue.len() >= MAX_CHORES {
             queue.pop_front();
         }
-        queue.push_back(Rc::new(Chore { contact: contact.into(), request, work }));
+        queue.push_back(Rc::new(Chore { contact: contact.into(), request, work, planned: self.now() }));
         if !self.chores.working.replace(true) {
             let engine = self.clone();
             self.spawn(Box::pin(async move { engine.work_through_chores().await }));
@@ -107,7 +108,9 @@ impl Engine {
                 self.log(format!("Background work failed: {}", failure.reason.detail));
                 Completion::default()
             });
-            self.finish_chore(&chore, &completion).await;
+            if !self.was_forgotten_since(&chore.contact, chore.planned) {
+                self.finish_chore(&chore, &completion).await;
+            }
             self.changed();
         }
         self.chores.working.set(false);

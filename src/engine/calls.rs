@@ -63,7 +63,7 @@ impl Engine {
         if legal::take_notes(&turn.text, &mut context.cases, &mut context.facts, self.now())
             && let Err(cause) = self.save_books(turn, context).await
         {
-            turn.trace.borrow_mut().warnings.push(cause);
+            turn.warn(&cause);
         }
         if tools.records().is_empty() {
             *tools = self.tool_loop(context, level);

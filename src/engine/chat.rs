@@ -11,6 +11,7 @@ use crate::memory::{Message, Speaker};
 use crate::port::{ArchiveAsk, Ask};
 use crate::prompt::variation::Tracker;
 use crate::text::{self, Language};
+use crate::time::Millis;
 use std::cell::RefCell;
 
 const MAX_SENT: usize = 10;
@@ -125,6 +126,11 @@ impl Engine {
 
     pub(super) fn standing(&self, contact: &str) -> Standing {
         self.store.load(&Standing::id(contact))
+    }
+
+    /// Work that began before then, in this tab or another, must leave nothing behind.
+    pub(super) fn was_forgotten_since(&self, contact: &str, time: Millis) -> bool {
+        self.standing(contact).forgotten.is_some_and(|at| at > time && at <= self.now())
     }
 
     /// Logs the lines of the message that are not there yet, so that it stays in context whatever becomes of it.

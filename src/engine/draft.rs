@@ -90,9 +90,11 @@ impl Engine {
             Err(unsendable) => {
                 // Someone who describes an emergency is told where to go, whatever became of the model.
                 let is_health = context.settings.profile == Profile::Health;
-                let line = health::emergency_line(&turn.text).filter(|_| is_health);
-                turn.trace.borrow_mut().warnings.extend(line.map(|_| unsendable.reason.detail.clone()));
-                line.ok_or(unsendable)?.into()
+                let Some(line) = health::emergency_line(&turn.text).filter(|_| is_health) else {
+                    return Err(unsendable);
+                };
+                turn.warn(&unsendable.reason.detail);
+                line.into()
             }
         };
         self.report_sources(turn, &text, &context);

@@ -106,11 +106,14 @@ impl Engine {
         }
     }
 
-    /// The store's new warnings, which are now the engine's too.
-    pub(super) fn collect_warnings(&self) -> Vec<String> {
-        let warnings = self.store.take_warnings();
-        warnings.iter().for_each(|warning| self.warn(warning.clone()));
-        warnings
+    /// Passes on the store's new warnings, also to the decisions in the making.
+    pub(super) fn collect_warnings(&self) {
+        for warning in self.store.take_warnings() {
+            for turn in self.turns.borrow().iter() {
+                turn.warn(&warning);
+            }
+            self.warn(warning);
+        }
     }
 
     pub(super) fn emit(&self, event: Event) {

@@ -83,10 +83,10 @@ impl Engine {
         Ok(found)
     }
 
-    /// Follows another tab that set or removed the passphrase.
+    /// Follows another tab that set, changed or removed the passphrase.
     pub fn vault_state(&self) -> VaultState {
         let header = self.store.load::<Option<Header>>(HEADER_ID);
-        if header.is_none() != (self.vault.borrow().state() == VaultState::NoPassphrase) {
+        if self.vault_header.replace(header.clone()) != header {
             self.vault.replace(Vault::new(header.as_ref()));
         }
         self.vault.borrow().state()
@@ -103,6 +103,7 @@ impl Engine {
             return Err("The passphrase was changed meanwhile. Try again.".into());
         }
         self.save(HEADER_ID, &json::from_value::<Option<Header>>(opened.at("header"))?)?;
+        self.vault_state();
         let text = |pair: &Value, at: usize| pair.get(at).and_then(Value::as_str).unwrap_or_default().to_owned();
         self.vault
             .borrow_mut()
@@ -140,6 +141,7 @@ impl Engine {
 
     /// The contact's facts, with the values of those that are unlocked.
     pub(super) fn fact_book(&self, contact: &str) -> FactBook {
+        self.vault_state();
         let stored = self.store.load(contact);
         self.vault.borrow().open(stored)
     }
@@ -167,7 +169,7 @@ impl Engine {
     pub(super) async fn encrypt(&self, contact: &str, facts: Vec<Fact>, author: Author) -> Result<(), String> {
         for fact in facts {
             let ciphertext = self.port.ask(Ask::Crypto(CryptoAsk::Encrypt(vault::payload(&fact)))).value(NEVER).await?;
-            if self.standing(contact).forgotten.is_some_and(|at| at > fact.updated_at) && author == Author::Brain {
+            if author == Author::Brain && self.was_forgotten_since(contact, fact.updated_at) {
                 break;
             }
             let mut stored = self.store.load(contact);

@@ -76,7 +76,7 @@ impl Engine {
         self.hear(&mut open, &turn.incoming);
         let looping = open.chat.loops.heard(&turn.incoming.message_text, self.now());
         self.keep(turn.contact(), &open.chat);
-        turn.trace.borrow_mut().warnings.extend(open.damage.clone());
+        open.damage.iter().for_each(|damage| turn.warn(damage));
 
         let history = open.history(turn.incoming.conversation_id.as_deref());
         let our_last = history.iter().rfind(|message| message.from == Speaker::Me).map(|message| &*message.text);

@@ -37,7 +37,7 @@ pub use transfer::ImportReport;
 use crate::llm::{Client, Server};
 use crate::memory::host::HostHistory;
 use crate::memory::store::{Author, Record, Storage, Store};
-use crate::memory::vault::Vault;
+use crate::memory::vault::{Header, Vault};
 use crate::port::Port;
 use crate::profile::health::Paper;
 use crate::settings::Settings;
@@ -76,6 +76,8 @@ pub struct Engine {
     /// `None` when the host searches for papers itself.
     papers: RefCell<Option<Vec<Paper>>>,
     vault: RefCell<Vault>,
+    /// The stored header that `vault` belongs to.
+    vault_header: RefCell<Option<Header>>,
 
     /// Undecided messages, oldest first.
     turns: RefCell<Vec<Rc<turn::Turn>>>,
@@ -106,6 +108,7 @@ impl Engine {
             tools: Default::default(),
             papers: Some(Vec::new()).into(),
             vault: Default::default(),
+            vault_header: Default::default(),
             turns: Default::default(),
             ledger: ledger::Ledger::new(format!("{seed:x}")),
             chores: Default::default(),
@@ -159,7 +162,7 @@ impl Engine {
 
     /// Saves a change that the owner made, or says why it could not be.
     fn save<R: Record>(&self, id: &str, record: &R) -> Result<(), String> {
-        self.store.save(id, record, Author::Owner, self.now())?;
+        self.store.all_or_nothing(&mut || self.store.save(id, record, Author::Owner, self.now()))?;
         self.changed();
         Ok(())
     }

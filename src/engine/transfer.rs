@@ -8,6 +8,7 @@ use crate::memory::import::{self, Import, ImportedContact};
 use crate::memory::store::{Author, Record};
 use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::profile::legal::{Case, Casebook};
+use crate::settings::FIELDS;
 use serde::Serialize;
 
 /// Settings that decide where chats go. A file never carries them, so opening one cannot send anything anywhere.
@@ -155,6 +156,6 @@ fn part<R: Record>(records: &Value) -> Result<Option<R>, String> {
 }
 
 fn portable(mut settings: Map<String, Value>) -> Map<String, Value> {
-    settings.retain(|key, _| !LOCAL_ONLY.contains(&key.as_str()));
+    settings.retain(|key, _| FIELDS.iter().any(|field| field.key == key) && !LOCAL_ONLY.contains(&key.as_str()));
     settings
 }

@@ -57,6 +57,13 @@ impl Turn {
         self.stopped.borrow().is_none()
     }
 
+    pub fn warn(&self, warning: &str) {
+        let warnings = &mut self.trace.borrow_mut().warnings;
+        if !warnings.iter().any(|known| known == warning) {
+            warnings.push(warning.into());
+        }
+    }
+
     /// When the host stops waiting.
     pub fn deadline(&self) -> Millis {
         if self.entry == Entry::Mailbox { self.started + MAILBOX_PATIENCE } else { NEVER }
@@ -94,6 +101,7 @@ impl Engine {
             }
             Err(reason) => Err(reason),
         };
+        self.collect_warnings();
         self.turns.borrow_mut().retain(|other| !Rc::ptr_eq(other, turn));
         if turn.reserved.get() {
             self.publish_ledger();
@@ -103,11 +111,6 @@ impl Engine {
 
         decision.trace = turn.trace.take();
         decision.trace.total_ms = self.port.now().steady - turn.started;
-        for warning in self.collect_warnings() {
-            if !decision.trace.warnings.contains(&warning) {
-                decision.trace.warnings.push(warning);
-            }
-        }
         decision.trace.warnings.iter().for_each(|warning| decision.detail.extend([" ", warning]));
         decision
     }
@@ -154,13 +157,12 @@ impl Engine {
 
     /// Another tab may have turned replies off meanwhile, or paused or forgotten the contact.
     fn check_still_wanted(&self, turn: &Turn) -> Result<(), Reason> {
-        let standing = self.standing(turn.contact());
         match turn.stopped.borrow().clone() {
             Some(reason) => Err(reason),
-            None if standing.forgotten.is_some_and(|at| at > turn.admitted && at <= self.now()) => {
+            None if self.was_forgotten_since(turn.contact(), turn.admitted) => {
                 Err(Code::Cancelled.because("The contact was forgotten."))
             }
-            None => standing.check_unmuted(),
+            None => self.standing(turn.contact()).check_unmuted(),
         }
     }
 

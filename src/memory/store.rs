@@ -130,10 +130,7 @@ impl Store {
         let key = shelf.key(id);
         let raw = json::object([("v", VERSION.into()), ("at", now.into()), ("data", data)]).to_string();
         self.read(shelf, id, &mut |_| Ok(()));
-        if self.undo.borrow().is_some() {
-            let before = (key.clone(), self.storage.get(&key)?);
-            self.undo.borrow_mut().get_or_insert_default().push(before);
-        }
+        self.prepare_undo(&key)?;
         let written = self.put_aside(&key).and_then(|()| self.put(&key, &raw, author, shelf.budget(author)));
         let over = written.is_err().then(|| self.storage.get(&key).ok()?).flatten();
         let mut unsaved = self.unsaved.borrow_mut();
@@ -159,11 +156,12 @@ impl Store {
         }
         self.undo.replace(Some(Vec::new()));
         let result = writes();
-        for (key, before) in self.undo.take().into_iter().flatten().rev().filter(|_| result.is_err()) {
-            // Last first, so that each old value fits where it did before.
+        let undo = self.undo.take().filter(|_| result.is_err()).unwrap_or_default();
+        // Twice, since an evicted chat fits again only once what took its place is gone.
+        for (key, before) in undo.iter().rev().chain(undo.iter().rev()) {
             let _nothing_more_to_try = match before {
-                Some(raw) => self.storage.set(&key, &raw),
-                None => self.storage.remove(&key),
+                Some(raw) => self.storage.set(key, raw),
+                None => self.storage.remove(key),
             };
         }
         result
@@ -213,6 +211,14 @@ impl Store {
         let stored = self.storage.get(key).ok().flatten();
         let unsaved = self.unsaved.borrow();
         unsaved.iter().find(|held| held.key == key && held.over == stored).map(|held| held.raw.clone()).or(stored)
+    }
+
+    fn prepare_undo(&self, key: &str) -> Result<(), String> {
+        if self.undo.borrow().is_some() {
+            let before = (key.to_owned(), self.storage.get(key)?);
+            self.undo.borrow_mut().get_or_insert_default().push(before);
+        }
+        Ok(())
     }
 
     fn put_aside(&self, key: &str) -> Result<(), String> {
@@ -275,7 +281,7 @@ impl Store {
             && let Some((oldest, _)) = chats.iter().enumerate().min_by_key(|(_, (at, ..))| *at)
         {
             let (_, size, key) = chats.swap_remove(oldest);
-            freed += self.storage.remove(&key).map_or(0, |()| size);
+            freed += self.prepare_undo(&key).and_then(|()| self.storage.remove(&key)).map_or(0, |()| size);
         }
         self.used.set(self.used.get().saturating_sub(freed));
     }
