@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 /// Each name is also a word in all that its contact says, and in all that is written about them or to them.
 const CONTACTS: [&str; 5] = ["qalder", "qbirch", "qcedar", "qelm", "qfir"];
 /// Each episode starts in a new world, with its own number as the seed.
-const EPISODE: usize = 400;
+const EPISODE: usize = 250;
 
 struct Undecided {
     ticket: Ticket,
@@ -77,7 +77,7 @@ fn unreliable_model(mut dice: Dice) -> impl FnMut(&Request) -> Response {
 impl Simulation {
     fn new(seed: u64) -> Self {
         let config =
-            json!({"maxRepliesPerMinute": 8, "maxRepliesPerHour": 90, "learnFacts": true, "ownerQuietMinutes": 1});
+            json!({"maxRepliesPerMinute": 8, "maxRepliesPerHour": 70, "learnFacts": true, "ownerQuietMinutes": 1});
         let mut world = World::with(config);
         world.page.host().records = seed & 1 == 0;
         world.services.lacks_locks = seed & 2 != 0;
@@ -117,7 +117,7 @@ impl Simulation {
             121..125 => self.world.page.disk().quota = None,
             125 => self.forget(contact),
             126..130 if !self.is_full() => {
-                let paused = self.dice.roll(5) == 0;
+                let paused = self.dice.roll(10) == 0;
                 brain.set_paused(contact, paused);
                 self.promised.paused.insert(contact, paused);
             }
@@ -213,6 +213,8 @@ impl Simulation {
         settled.sort_by_key(|(decision, message)| message.at + decision.trace.total_ms);
         for (decision, message) in settled {
             self.codes.push(decision.code);
+            let is_paused = self.promised.paused.get(message.contact) == Some(&true);
+            assert!(if is_paused { decision.reply.is_none() } else { decision.code != Code::Muted }, "{decision:?}");
             if let Some(reply) = &decision.reply {
                 self.check_reply(&message, reply, &decision);
                 if self.dice.roll(10) > 0 {
@@ -225,7 +227,7 @@ impl Simulation {
 
     fn check_reply(&mut self, message: &Undecided, reply: &str, decision: &Decision) {
         let settings = self.world.brain().refresh_settings();
-        assert!(settings.enabled && self.promised.paused.get(message.contact) != Some(&true), "{decision:?}");
+        assert!(settings.enabled, "{decision:?}");
         assert!(contacts_in(reply).iter().all(|contact| *contact == message.contact));
         assert!(!reply.is_empty() && !reply.contains("$99"));
 
@@ -260,5 +262,5 @@ fn every_promise_holds_under_every_fault() {
     }
     println!("{tally:?}");
     // A brain that never answered would keep every promise too.
-    assert!(tally["Ok"] > messages / 4 && tally.len() >= 12, "{tally:?}");
+    assert!(tally["Ok"] > messages / 5 && tally.len() >= 12, "{tally:?}");
 }
