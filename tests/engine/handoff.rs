@@ -2,6 +2,7 @@
 
 use crate::world::*;
 use snappy_brain::engine::{Approval, Event};
+use snappy_brain::memory::Speaker::Me;
 
 const OFFER: &str = "would you take $40 for it?";
 
@@ -77,6 +78,16 @@ fn the_inbox_tells_the_host_and_outlasts_a_reload() {
     assert_eq!((item.user_id.as_str(), item.code, item.message.as_str()), ("Sam", Code::Commitment, OFFER));
     assert_eq!(told, Some(item));
     world.brain().record_owner_message("Sam", "Make it 45");
+    assert!(world.brain().inbox().is_empty());
+}
+
+#[test]
+fn an_answer_that_the_owner_typed_in_the_host_clears_the_inbox() {
+    let mut world = World::new().recording();
+    world.say("Sam", OFFER);
+    world.wait(MINUTE);
+    world.host_records("Sam", Me, "Make it 45");
+    assert_eq!(world.say("Sam", "let me think about it").code, Code::OwnerActive);
     assert!(world.brain().inbox().is_empty());
 }
 

@@ -150,3 +150,11 @@ fn a_purge_spares_what_the_owner_wrote() {
     assert_eq!(known(&mut world), [false, false, true, true, true]);
     assert!(world.services.archived("Sam").is_empty() && !world.page.disk().dump().contains("Leeds"));
 }
+
+#[test]
+fn a_clock_set_back_is_neither_a_deletion_nor_the_owner_writing() {
+    let mut world = knowing_sam();
+    world.set_clock(-HOUR);
+    world.chat("Sam", 4);
+    assert_eq!(known(&mut world), [true; 5]);
+}
