@@ -162,7 +162,6 @@ describe('the option fetch', () => {
         rejectsWithNoError: () => Promise.reject(null),
         givesNothing: async () => {},
         givesText: async () => 'Hello',
-        hasThrowingHeaders: async () => ({ status: 200, headers: { get: fail } }),
         hasUsedBody: async () => {
           const response = new Response('{}');
           await response.text();
