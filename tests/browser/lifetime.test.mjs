@@ -54,7 +54,8 @@ describe('destroy', () => {
     await brain.decide(message('I live in York, have you been there?'));
     const [running, queued] = [await startDeciding(page), await startDeciding(page, message(QUESTION, 'Ann'))];
     await server.chatRequest(2);
-    assert.ok((await page.evaluate(() => leftovers())).includes('timer'));
+    const live = await page.evaluate(() => leftovers());
+    assert.ok(live.includes('timer') && live.includes('keydown'), live.join());
 
     await brain.destroy();
     assert.deepEqual([(await running()).code, (await queued()).code], ['cancelled', 'cancelled']);
