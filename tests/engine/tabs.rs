@@ -98,6 +98,19 @@ fn two_tabs_send_one_reply() {
 }
 
 #[test]
+fn two_tabs_send_one_reply_while_the_clock_is_set_back() {
+    let mut world = two_tabs(World::new());
+    world.services.lacks_locks = true;
+    world.set_clock(-HOUR);
+    let replies = [0, 1].map(|tab| {
+        world.tab = tab;
+        world.send("Sam", "hello there")
+    });
+    world.set_clock(-SECOND);
+    assert_eq!(replies.map(|reply| world.finish(reply).code), [Code::Ok, Code::Duplicate]);
+}
+
+#[test]
 fn a_message_whose_tab_was_reloaded_in_mid_reply_is_answered_after_all() {
     for lacks_locks in [false, true] {
         let mut world = World::new();
