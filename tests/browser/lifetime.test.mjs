@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { message, QUESTION, REPLY, setUp, startDeciding } from '../support/scene.mjs';
+import { deferred, message, QUESTION, REPLY, setUp, startDeciding } from '../support/scene.mjs';
 
 /** Runs in the page. Defines `leftovers()`, which names the timers, and the listeners on the page, that are live. */
 function watchLeftovers() {
@@ -65,6 +65,20 @@ describe('destroy', () => {
     );
     assert.deepEqual(await page.evaluate(() => leftovers()), []);
     assert.deepEqual(await page.evaluate(async () => (await navigator.locks.query()).held), []);
+  });
+
+  test("while install's check of the server is under way leaves nothing uncaught", async (t) => {
+    const [asked, routes] = [deferred(), {}];
+    routes['/v1/models'] = (_, request) => {
+      asked.resolve(request);
+      return { chunks: [], hang: true };
+    };
+    const { brain, page } = await setUp(t, { serverOptions: { routes }, install: true });
+    const request = await asked.promise;
+    await brain.destroy();
+    await request.closed;
+    assert.equal(await page.locator('snappy-brain-overlay').count(), 0);
+    assert.deepEqual(page.errors, []);
   });
 
   test('settles every other pending call too', async (t) => {
