@@ -26,6 +26,12 @@ pub const MONTHS: [&str; 12] = [
     "December",
 ];
 
+/// A timestamp from outside. Some tools write seconds: as milliseconds, those would all fall in early 1970.
+pub fn instant(timestamp: f64) -> Millis {
+    let scale = if (1e9..1e10).contains(&timestamp) { 1000.0 } else { 1.0 };
+    ((timestamp * scale) as Millis).clamp(0, LATEST)
+}
+
 /// One reading of the clock.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Now {
@@ -78,6 +84,14 @@ impl std::fmt::Display for Date {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn timestamps_in_seconds_are_scaled_and_wild_ones_clamped() {
+        assert_eq!(
+            [1.7e9, 1.7e12, 5.0, -1.0, 1e300].map(instant),
+            [1_700_000_000_000, 1_700_000_000_000, 5, 0, LATEST]
+        );
+    }
 
     #[test]
     fn dates_cross_leap_days_and_the_epoch() {

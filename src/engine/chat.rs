@@ -59,9 +59,9 @@ impl Engine {
         host.retain(|message| standing.forgotten.is_none_or(|until| message.timestamp > until));
 
         // Either the contact is gone, or the host began anew with them since our last look.
-        let began_anew = host.first().zip(chat.log.host_time()).filter(|(first, seen)| first.timestamp > *seen);
-        let deleted = match began_anew.filter(|_| host.len() < HOST_CAPACITY) {
-            Some((first, _)) => Some(first.timestamp - 1),
+        let oldest = host.iter().map(|message| message.timestamp).min().filter(|_| host.len() < HOST_CAPACITY);
+        let deleted = match oldest.filter(|&oldest| chat.log.host_time().is_some_and(|seen| oldest > seen)) {
+            Some(began_anew) => Some(began_anew - 1),
             None => (standing.in_host && host.is_empty()).then(|| self.now() - 1),
         };
         if deleted.is_some() {
@@ -99,6 +99,9 @@ impl Engine {
         }
         if open.standing != self.standing(contact) {
             self.keep(&Standing::id(contact), &open.standing);
+        }
+        if let Some(answered) = open.chat.owner_wrote.filter(|_| !open.news.unknown.is_empty()) {
+            self.clear_inbox(contact, answered);
         }
         self.offer_history(contact, &open);
         open
@@ -208,7 +211,7 @@ impl Engine {
         (open.chat.owner_wrote, open.chat.loops) = (Some(self.now()), Default::default());
         self.keep(contact, &open.chat);
         self.stop_turns(&|turn| turn.contact() == contact, &Code::OwnerActive.because("You wrote to them yourself."));
-        self.clear_inbox(contact);
+        self.clear_inbox(contact, self.now());
     }
 
     pub fn set_active_conversation(&self, active: &str) {

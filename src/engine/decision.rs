@@ -5,7 +5,7 @@ use crate::json::{Lookup, Value};
 use crate::memory::Message;
 use crate::prompt::Section;
 use crate::text;
-use crate::time::{LATEST, Millis};
+use crate::time::{Millis, instant};
 use crate::tools::CallRecord;
 use serde::Serialize;
 
@@ -52,7 +52,7 @@ impl IncomingMessage {
             message_text: field("messageText", MAX_MESSAGE)?.ok_or("The message needs a messageText.")?,
             message_id: field("messageId", MAX_MESSAGE)?.filter(named),
             conversation_id: field("conversationId", MAX_NAME)?.filter(|id| named(id) && *id != sender),
-            timestamp: value.at("timestamp").as_f64().map(|at| (at as Millis).clamp(0, LATEST)),
+            timestamp: value.at("timestamp").as_f64().map(instant),
             sender,
         })
     }

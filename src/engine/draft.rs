@@ -3,7 +3,7 @@
 use super::chat::OpenChat;
 use super::context::Context;
 use super::decision::RejectedDraft;
-use super::turn::{Claim, Turn};
+use super::turn::Turn;
 use super::vet::{Objection, Ruling};
 use super::{Engine, Event};
 use crate::code::{Code, Reason};
@@ -76,15 +76,10 @@ impl Workbench {
 }
 
 impl Engine {
-    pub(super) async fn compose(
-        &self,
-        turn: &Rc<Turn>,
-        open: OpenChat,
-        claim: &mut Claim<'_>,
-    ) -> Result<Draft, Unsendable> {
+    pub(super) async fn compose(&self, turn: &Rc<Turn>, open: OpenChat) -> Result<Draft, Unsendable> {
         self.take_turn_at_model(turn).await;
         let mut context = self.gather(&turn.incoming, &turn.text, open).await;
-        claim.settle(self).await?;
+        self.await_claim(turn).await?;
         let text = match self.write_and_vet(turn, &mut context).await {
             Ok(text) => text,
             Err(unsendable) => {

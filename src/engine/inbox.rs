@@ -153,9 +153,9 @@ impl Engine {
         self.change_inbox(contact, &mut |waiting| waiting.holding_sent = true);
     }
 
-    /// The owner has answered, so the contact no longer waits.
-    pub(super) fn clear_inbox(&self, contact: &str) {
-        self.change_inbox(contact, &mut |waiting| waiting.items.clear());
+    /// The owner answered at this time, so what came before it no longer waits.
+    pub(super) fn clear_inbox(&self, contact: &str, answered: Millis) {
+        self.change_inbox(contact, &mut |waiting| waiting.items.retain(|item| item.timestamp > answered));
     }
 
     fn change_inbox(&self, contact: &str, change: &mut dyn FnMut(&mut Waiting)) {

@@ -3,6 +3,7 @@
 //! Each tab writes only a record of its own and reads the others', so no tab can overwrite another's count.
 
 use super::Engine;
+use super::claim::Claim;
 use super::turn::Turn;
 use crate::code::{Code, Reason};
 use crate::memory::store::{Record, Shelf};
@@ -67,6 +68,19 @@ pub(super) struct Tally {
     others: Tab,
 }
 
+impl Tally {
+    /// Without an id the same words may be a new message, so they count only if answered since this page `started`.
+    fn answered_elsewhere(&self, key: u64, has_id: bool, started: Millis) -> bool {
+        self.others.answered.iter().any(|&(at, it)| it == key && (has_id || at > started))
+    }
+
+    /// The keys of what other tabs took in hand before this turn.
+    fn before(&self, turn: &Turn) -> impl Iterator<Item = u64> {
+        let ours = (turn.admitted, turn.key());
+        self.others.working.iter().filter(move |&&other| other < ours).map(|&(_, key)| key)
+    }
+}
+
 impl Engine {
     pub(super) fn tally(&self) -> Tally {
         let now = self.now();
@@ -96,15 +110,12 @@ impl Engine {
     }
 
     /// Whether this message is being answered, or was in the last minute.
-    ///
-    /// Without an id the same words may be a new message, so they count only where a tab that is open beside this one
-    /// took them.
     pub(super) fn is_duplicate(&self, tally: &Tally, key: u64, has_id: bool) -> bool {
-        let among = |list: &[(Millis, u64)], since: Millis| list.iter().any(|&(at, it)| it == key && at > since);
+        let among = |list: &[(Millis, u64)]| list.iter().any(|&(_, it)| it == key);
         let in_flight = || self.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&key));
-        among(&tally.others.working, Millis::MIN)
-            || among(&tally.others.answered, if has_id { Millis::MIN } else { self.started })
-            || has_id && (among(&tally.own.answered, Millis::MIN) || in_flight())
+        among(&tally.others.working)
+            || tally.answered_elsewhere(key, has_id, self.started)
+            || has_id && (among(&tally.own.answered) || in_flight())
     }
 
     /// Reserves a reply for the turn, before anything is awaited.
@@ -116,16 +127,20 @@ impl Engine {
         Ok(())
     }
 
+    /// Whether another tab has answered the turn's message, or took it first on a page with no locks.
+    pub(super) fn is_taken_elsewhere(&self, tally: &Tally, turn: &Turn) -> bool {
+        let is_first = turn.claim.get() == Some(Claim::Unlocked) && tally.before(turn).any(|key| key == turn.key());
+        is_first || tally.answered_elsewhere(turn.key(), turn.incoming.message_id.is_some(), self.started)
+    }
+
     /// Counts the turn's reply as sent. Two tabs may each have reserved before seeing the other: the earlier one wins.
-    pub(super) fn spend(&self, turn: &Turn, holds_lock: bool) -> Result<(), Reason> {
+    pub(super) fn spend(&self, turn: &Turn) -> Result<(), Reason> {
         let tally = self.tally();
-        let is_ours = |&&(_, key): &&(Millis, u64)| key == turn.key();
-        let earlier = || tally.others.working.iter().filter(|&&other| other < (turn.admitted, turn.key()));
-        let taken = tally.others.answered.iter().filter(is_ours).any(|&(at, _)| at >= turn.admitted);
-        if taken || !holds_lock && earlier().any(|other| is_ours(&other)) {
+        if self.is_taken_elsewhere(&tally, turn) {
             return Err(Code::Duplicate.because("Another tab answered this message."));
         }
-        self.check_limits(&tally, earlier().filter(|other| !is_ours(other)).count())?;
+        self.check_limits(&tally, tally.before(turn).filter(|&key| key != turn.key()).count())?;
+        turn.replied.set(true);
         let mut own = self.ledger.own.borrow_mut();
         own.count_sent(self.now());
         own.answered.extend(turn.keys.iter().map(|&key| (self.now(), key)));

@@ -6,6 +6,7 @@
 mod background;
 mod calls;
 mod chat;
+mod claim;
 mod configure;
 mod contacts;
 mod context;

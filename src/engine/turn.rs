@@ -1,12 +1,13 @@
 //! The one pipeline under every way in: from a message to its decision.
 
+use super::claim::Claim;
 use super::draft::{Draft, Unsendable};
 use super::gate::Plan;
 use super::{Decision, Engine, Entry, IncomingMessage, Trace};
 use crate::code::{Code, Reason};
 use crate::guard;
 use crate::json::{Lookup, Value};
-use crate::port::{Ask, NEVER, Pending};
+use crate::port::NEVER;
 use crate::text::{self, Language};
 use crate::time::{Millis, Now, SECOND};
 use std::cell::{Cell, RefCell};
@@ -29,6 +30,10 @@ pub(super) struct Turn {
     started: Millis,
     /// It holds a place within the rate limits.
     pub reserved: Cell<bool>,
+    pub claim: Cell<Option<Claim>>,
+    /// Its reply has been counted.
+    pub replied: Cell<bool>,
+    decided: Cell<bool>,
     /// It is in the queue for the model.
     pub queued: Cell<bool>,
     /// The inbox item whose approval it waits for, and then the approved text.
@@ -40,9 +45,23 @@ pub(super) struct Turn {
 
 impl Turn {
     pub fn new(incoming: IncomingMessage, entry: Entry, text: String, keys: Vec<u64>, now: Now) -> Self {
-        let (reserved, queued, in_review, approved, trace, stopped) = Default::default();
-        let Now { wall: admitted, steady: started, .. } = now;
-        Self { incoming, entry, text, keys, admitted, started, reserved, queued, in_review, approved, trace, stopped }
+        Self {
+            incoming,
+            entry,
+            text,
+            keys,
+            admitted: now.wall,
+            started: now.steady,
+            reserved: Cell::default(),
+            claim: Cell::default(),
+            replied: Cell::default(),
+            decided: Cell::default(),
+            queued: Cell::default(),
+            in_review: Cell::default(),
+            approved: RefCell::default(),
+            trace: RefCell::default(),
+            stopped: RefCell::default(),
+        }
     }
 
     pub fn contact(&self) -> &str {
@@ -51,6 +70,10 @@ impl Turn {
 
     pub fn key(&self) -> u64 {
         self.keys.first().copied().unwrap_or_default()
+    }
+
+    pub fn is_decided(&self) -> bool {
+        self.decided.get()
     }
 
     pub fn is_live(&self) -> bool {
@@ -103,7 +126,8 @@ impl Engine {
         };
         self.collect_warnings();
         self.turns.borrow_mut().retain(|other| !Rc::ptr_eq(other, turn));
-        if turn.reserved.get() {
+        turn.decided.set(true);
+        if turn.reserved.get() || turn.replied.get() {
             self.publish_ledger();
         }
         let mut decision = result.unwrap_or_else(Decision::from);
@@ -116,20 +140,19 @@ impl Engine {
     }
 
     async fn carry_out(self: &Rc<Self>, turn: &Rc<Turn>, plan: Plan) -> Result<Decision, Reason> {
-        // It is asked for now and awaited when needed, so that the wait overlaps with other work.
-        let mut claim = Claim { lock: self.port.ask(Ask::Lock(format!("{:x}", turn.key()))), held: None };
+        self.stake_claim(turn);
         let (reason, draft) = match plan {
-            Plan::HandOff(reason) => return self.hand_off(turn, reason, None, &mut claim).await,
+            Plan::HandOff(reason) => return self.hand_off(turn, reason, None).await,
             Plan::Say(reason, text) => (reason, Draft::fixed(text)),
             Plan::Compose(open) => {
-                let work = Box::pin(self.compose(turn, *open, &mut claim));
+                let work = Box::pin(self.compose(turn, *open));
                 let composed = self.port.unless(turn.deadline(), || None::<()>, work).await;
                 turn.queued.set(false);
                 match composed {
                     Ok(Ok(draft)) => (Code::Ok.because("The model answered."), draft),
                     Ok(Err(Unsendable { reason, draft: None })) => return Err(reason),
                     Ok(Err(Unsendable { reason, draft })) => {
-                        return self.hand_off(turn, reason, draft, &mut claim).await;
+                        return self.hand_off(turn, reason, draft).await;
                     }
                     Err(_) => {
                         return Err(
@@ -139,7 +162,7 @@ impl Engine {
                 }
             }
         };
-        claim.settle(self).await?;
+        self.await_claim(turn).await?;
         let mut reply = self.finish(turn, &draft.text);
         if self.refresh_settings().review_mode {
             reply = self.await_approval(turn, reply).await?;
@@ -147,7 +170,7 @@ impl Engine {
             self.check_owner_absent(self.sync_chat(turn.contact()).chat.owner_wrote)?;
         }
         self.check_still_wanted(turn)?;
-        self.spend(turn, claim.held == Some(true))?;
+        self.spend(turn)?;
         self.said(&turn.incoming, &reply, self.after_reply(turn, &reply, draft.context));
         if reason.code != Code::Disclosure {
             self.plan_learning(turn);
@@ -166,14 +189,8 @@ impl Engine {
         }
     }
 
-    async fn hand_off(
-        &self,
-        turn: &Turn,
-        reason: Reason,
-        draft: Option<String>,
-        claim: &mut Claim<'_>,
-    ) -> Result<Decision, Reason> {
-        claim.settle(self).await?;
+    async fn hand_off(&self, turn: &Turn, reason: Reason, draft: Option<String>) -> Result<Decision, Reason> {
+        self.await_claim(turn).await?;
         self.notify(turn, &reason, draft);
         let holding = self.settings().holding_reply.clone();
         let is_due = !holding.trim().is_empty()
@@ -181,10 +198,10 @@ impl Engine {
             && !guard::claims_human(&holding, &turn.text)
             && self.standing(turn.contact()).muted.is_none()
             && !self.has_sent_holding(turn.contact());
-        if !is_due || self.check_hours().and_then(|()| self.spend(turn, claim.held == Some(true))).is_err() {
+        if !is_due || self.check_hours().and_then(|()| self.spend(turn)).is_err() {
             return Err(reason);
         }
-        turn.reserved.set(true);
+
         let reply = self.finish(turn, &holding);
         self.mark_holding_sent(turn.contact());
         self.said(&turn.incoming, &reply, None);
@@ -201,25 +218,5 @@ impl Engine {
         let notice = if is_due { format!(" {}", guard::notice(language)) } else { String::new() };
         let reply = text::shorten(reply.trim(), limit.saturating_sub(text::length(&notice)));
         text::shorten(format!("{reply}{notice}").trim_start(), limit).into()
-    }
-}
-
-/// This tab's claim on a message that other tabs may see too.
-pub(super) struct Claim<'a> {
-    lock: Pending<'a>,
-    /// Known once settled. False where the page has no locks, and the ledger alone decides.
-    held: Option<bool>,
-}
-
-impl Claim<'_> {
-    pub async fn settle(&mut self, engine: &Engine) -> Result<(), Reason> {
-        if self.held.is_none() {
-            let answer = self.lock.value(engine.after(SECOND)).await.unwrap_or_default();
-            if answer == false {
-                return Err(Code::Duplicate.because("Another tab is answering this message."));
-            }
-            self.held = Some(answer == true);
-        }
-        Ok(())
     }
 }

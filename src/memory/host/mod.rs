@@ -10,7 +10,7 @@ pub use slice::{StoreText, slice_history};
 use super::{Message, Speaker};
 use crate::json::{Lookup, Value};
 use crate::text::quoted;
-use crate::time::{LATEST, Millis};
+use crate::time::instant;
 
 /// The localStorage key.
 pub const KEY: &str = "snappy_memories";
@@ -51,5 +51,5 @@ pub(super) fn read_message(message: &Value) -> Result<Message, &'static str> {
         _ => return Err("\"from\" is neither \"them\" nor \"me\""),
     };
     let timestamp = message.at("timestamp").as_f64().ok_or("\"timestamp\" is not a number")?;
-    Ok(Message::new(from, text, (timestamp as Millis).clamp(0, LATEST)))
+    Ok(Message::new(from, text, instant(timestamp)))
 }
