@@ -71,12 +71,11 @@ impl Core {
     pub fn attach(&self) {
         self.runtime.attached.set(true);
         self.overlay();
-        drop(self.run(|engine| {
-            Box::pin(async move {
-                engine.check_server().await;
-                Ok(JsValue::UNDEFINED)
-            })
-        }));
+        let engine = self.runtime.engine.clone();
+        self.runtime.spawn(async move {
+            let check = Box::pin(engine.check_server());
+            let _destroyed_meanwhile = engine.port.unless(NEVER, || engine.is_destroyed().then_some(()), check).await;
+        });
     }
 
     /// Never rejects.
