@@ -44,6 +44,13 @@ pub struct Now {
 }
 
 impl Now {
+    /// When an `earlier` reading was taken, by today's calendar: earlier still, if that has been set back since.
+    pub fn date_of(self, earlier: Self) -> Millis {
+        let by_steady_clock = self.wall - (self.steady - earlier.steady);
+        // The two clocks round differently, which must not move a time that other tabs compare with their own.
+        if by_steady_clock < earlier.wall - 100 { by_steady_clock } else { earlier.wall }
+    }
+
     pub fn minute_of_day(self) -> i64 {
         (self.wall + self.zone).rem_euclid(DAY) / MINUTE
     }

@@ -78,7 +78,7 @@ impl Engine {
             note_sent(&mut chat, &mut standing, reply);
         }
         for (at, message) in news.unknown.iter().filter_map(|&at| Some((at, host.get(at)?))) {
-            if lost_track || news.first_look && message.timestamp <= self.started {
+            if lost_track || news.first_look && message.timestamp <= self.date_of(self.started) {
                 continue;
             }
             let answers_them = at.checked_sub(1).and_then(|at| host.get(at)).is_some_and(|it| it.from == Speaker::Them);

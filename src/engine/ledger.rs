@@ -7,7 +7,7 @@ use super::claim::Claim;
 use super::turn::Turn;
 use crate::code::{Code, Reason};
 use crate::memory::store::{Record, Shelf};
-use crate::time::{HOUR, MINUTE, Millis};
+use crate::time::{HOUR, MINUTE, Millis, Now};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 
@@ -63,6 +63,7 @@ impl Ledger {
 
 /// The ledger at one moment.
 pub(super) struct Tally {
+    now: Now,
     own: Tab,
     /// The other tabs' entries together.
     others: Tab,
@@ -76,7 +77,7 @@ impl Tally {
 
     /// The keys of what other tabs took in hand before this turn.
     fn before(&self, turn: &Turn) -> impl Iterator<Item = u64> {
-        let ours = (turn.admitted, turn.key());
+        let ours = (self.now.date_of(turn.admitted), turn.key());
         self.others.working.iter().filter(move |&&other| other < ours).map(|&(_, key)| key)
     }
 }
@@ -100,13 +101,16 @@ impl Engine {
             // What was in hand before this page loaded may be a closed page's. Of two tabs that took a message in the
             // same millisecond, the one with the lower id counts as first.
             let lead = Millis::from(*id < self.ledger.id);
-            others
-                .working
-                .extend(tab.working.iter().filter(|(at, _)| *at > self.started).map(|&(at, key)| (at - lead, key)));
+            others.working.extend(
+                tab.working
+                    .iter()
+                    .filter(|(at, _)| *at > self.date_of(self.started))
+                    .map(|&(at, key)| (at - lead, key)),
+            );
             others.answered.append(&mut tab.answered);
         }
         self.ledger.own.borrow_mut().expire(now);
-        Tally { own: self.ledger.own.borrow().clone(), others }
+        Tally { now: self.port.now(), own: self.ledger.own.borrow().clone(), others }
     }
 
     /// Whether this message is being answered, or was in the last minute.
@@ -114,7 +118,7 @@ impl Engine {
         let among = |list: &[(Millis, u64)]| list.iter().any(|&(_, it)| it == key);
         let in_flight = || self.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&key));
         among(&tally.others.working)
-            || tally.answered_elsewhere(key, has_id, self.started)
+            || tally.answered_elsewhere(key, has_id, self.date_of(self.started))
             || has_id && (among(&tally.own.answered) || in_flight())
     }
 
@@ -130,7 +134,7 @@ impl Engine {
     /// Whether another tab has answered the turn's message, or took it first on a page with no locks.
     pub(super) fn is_taken_elsewhere(&self, tally: &Tally, turn: &Turn) -> bool {
         let is_first = turn.claim.get() == Some(Claim::Unlocked) && tally.before(turn).any(|key| key == turn.key());
-        is_first || tally.answered_elsewhere(turn.key(), turn.incoming.message_id.is_some(), self.started)
+        is_first || tally.answered_elsewhere(turn.key(), turn.incoming.message_id.is_some(), self.date_of(self.started))
     }
 
     /// Counts the turn's reply as sent. Two tabs may each have reserved before seeing the other: the earlier one wins.
@@ -164,7 +168,8 @@ impl Engine {
         let mut tab = self.ledger.own.borrow().clone();
         tab.answered.drain(..tab.answered.len().saturating_sub(MAX_ENTRIES));
         let reserved = |turn: &&std::rc::Rc<Turn>| turn.is_live() && turn.reserved.get();
-        tab.working = self.turns.borrow().iter().filter(reserved).map(|turn| (turn.admitted, turn.key())).collect();
+        tab.working =
+            self.turns.borrow().iter().filter(reserved).map(|turn| (self.date_of(turn.admitted), turn.key())).collect();
         if tab == Tab::default() {
             let _expires_by_itself = self.store.remove(Tab::SHELF, &self.ledger.id);
         } else {

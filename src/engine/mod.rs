@@ -63,7 +63,7 @@ pub struct Engine {
     pub port: Port,
     host: Box<dyn Host>,
     store: Store,
-    started: Millis,
+    started: Now,
     random: Cell<u64>,
     destroyed: Cell<bool>,
     spawned: RefCell<Vec<Task>>,
@@ -98,7 +98,7 @@ impl Engine {
             port,
             host,
             store: Store::new(storage),
-            started: now.wall,
+            started: now,
             random: seed.into(),
             destroyed: false.into(),
             spawned: Default::default(),
@@ -137,6 +137,11 @@ impl Engine {
 
     fn now(&self) -> Millis {
         self.port.now().wall
+    }
+
+    /// The calendar time of an earlier moment in this page.
+    fn date_of(&self, earlier: Now) -> Millis {
+        self.port.now().date_of(earlier)
     }
 
     /// The steady time this many milliseconds from now.

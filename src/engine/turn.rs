@@ -26,8 +26,7 @@ pub(super) struct Turn {
     pub text: String,
     /// Its key, then theirs.
     pub keys: Vec<u64>,
-    pub admitted: Millis,
-    started: Millis,
+    pub admitted: Now,
     /// It holds a place within the rate limits.
     pub reserved: Cell<bool>,
     pub claim: Cell<Option<Claim>>,
@@ -50,8 +49,7 @@ impl Turn {
             entry,
             text,
             keys,
-            admitted: now.wall,
-            started: now.steady,
+            admitted: now,
             reserved: Cell::default(),
             claim: Cell::default(),
             replied: Cell::default(),
@@ -89,7 +87,7 @@ impl Turn {
 
     /// When the host stops waiting.
     pub fn deadline(&self) -> Millis {
-        if self.entry == Entry::Mailbox { self.started + MAILBOX_PATIENCE } else { NEVER }
+        if self.entry == Entry::Mailbox { self.admitted.steady + MAILBOX_PATIENCE } else { NEVER }
     }
 }
 
@@ -134,7 +132,7 @@ impl Engine {
         self.close_review(turn, decision.code);
 
         decision.trace = turn.trace.take();
-        decision.trace.total_ms = self.port.now().steady - turn.started;
+        decision.trace.total_ms = self.port.now().steady - turn.admitted.steady;
         decision.trace.warnings.iter().for_each(|warning| decision.detail.extend([" ", warning]));
         decision
     }
@@ -166,7 +164,7 @@ impl Engine {
         let mut reply = self.finish(turn, &draft.text);
         if self.refresh_settings().review_mode {
             reply = self.await_approval(turn, reply).await?;
-        } else if self.port.now().steady - turn.started > WORTH_A_SECOND_LOOK {
+        } else if self.port.now().steady - turn.admitted.steady > WORTH_A_SECOND_LOOK {
             self.check_owner_absent(self.sync_chat(turn.contact()).chat.owner_wrote)?;
         }
         self.check_still_wanted(turn)?;
@@ -182,7 +180,7 @@ impl Engine {
     fn check_still_wanted(&self, turn: &Turn) -> Result<(), Reason> {
         match turn.stopped.borrow().clone() {
             Some(reason) => Err(reason),
-            None if self.was_forgotten_since(turn.contact(), turn.admitted) => {
+            None if self.was_forgotten_since(turn.contact(), self.date_of(turn.admitted)) => {
                 Err(Code::Cancelled.because("The contact was forgotten."))
             }
             None => self.standing(turn.contact()).check_unmuted(),

@@ -107,6 +107,8 @@ fn objection(context: &Context, bench: &Workbench, draft: &str) -> Option<Object
 
 /// The owner supplies their settings and notes, what was sent in their name, and what their tools return.
 fn unsupported(context: &Context, bench: &Workbench, draft: &str, asked: &str) -> Option<String> {
+    // Most drafts state no detail at all, and then what the owner supplied need not be read.
+    guard::unsupported(draft, asked, &[])?;
     let results: Vec<_> =
         bench.tools.records().iter().filter_map(|call| Some(call.result.as_ref()?.to_string())).collect();
     let mut supplied = vec![&context.settings.owner_knowledge, &context.settings.system_prompt, &context.notes.notes];

@@ -10,6 +10,7 @@ fn assert_gated(config: Value, text: &str, code: Code) {
     let mut world = World::with(config);
     let decision = world.say("Sam", text);
     assert_eq!((decision.code, world.server.requests.len()), (code, 0), "{text}");
+    world.wait(SECOND);
     assert!(!decision.detail.is_empty() && world.is_idle());
 }
 

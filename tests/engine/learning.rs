@@ -55,6 +55,7 @@ fn the_model_is_not_asked_when_there_is_nothing_to_learn_or_learning_is_off() {
     for (learns, text) in [(true, "hello there"), (false, NEWS)] {
         let mut world = World::with(json!({"learnFacts": learns}));
         world.say("Sam", text);
+        world.wait(SECOND);
         assert!(world.is_idle() && world.server.requests.len() == 1);
     }
 }
