@@ -32,7 +32,6 @@ interface HostContact {
 
 declare const world: { brain: Brain; memory?: WebAssembly.Memory; store: Record<string, HostContact>; skew: number };
 
-const SAMPLES = 10;
 const STORAGE_SHARE = 1_000_000;
 
 const words = (list: string) => list.split(' ');
@@ -90,7 +89,8 @@ async function startBrain(options: Options): Promise<void> {
 async function play({ from, to, contacts, things }: { from: number; to: number; contacts: number; things: string[] }) {
   const codes: string[] = [];
   for (let count = from; count < to; count++) {
-    world.skew += 600_000 / contacts;
+    // Each contact writes once an hour.
+    world.skew += Math.round(3_600_000 / contacts);
     const [sender, thing] = [
       `Contact ${count % contacts}`,
       things[(count * 7 + Math.floor(count / contacts)) % things.length],
@@ -112,6 +112,8 @@ async function play({ from, to, contacts, things }: { from: number; to: number; 
 
 async function measure(page: Page) {
   const inPage = await page.evaluate(async () => {
+    // A reply's lock is held for a moment longer, and has listeners of its own.
+    while ((await navigator.locks.query()).held?.length) await new Promise((resolve) => setTimeout(resolve, 100));
     // The archive works in order, so this waits until it has caught up.
     await world.brain.recall('Contact 0', 'garden', 1);
     const size = (prefix: string) =>
@@ -133,7 +135,7 @@ async function measure(page: Page) {
 
 export async function soak(
   browser: Browser,
-  { messages, contacts }: { messages: number; contacts: number },
+  { messages, contacts, samples = 10 }: { messages: number; contacts: number; samples?: number },
   onSample?: (sample: Sample) => void,
 ): Promise<Soak> {
   const site = await servePages();
@@ -145,8 +147,8 @@ export async function soak(
     const limits = { maxRepliesPerMinute: 100_000, maxRepliesPerHour: 100_000, retryBackoffMs: 0 };
     const fetch = await page.evaluateHandle(imitateServer, VOCABULARY);
     await page.evaluate(startBrain, { config: { ...configFor(site.url), ...limits }, fetch });
-    for (let part = 0; part < SAMPLES; part++) {
-      const [from, to] = [Math.round((messages * part) / SAMPLES), Math.round((messages * (part + 1)) / SAMPLES)];
+    for (let part = 0; part < samples; part++) {
+      const [from, to] = [Math.round((messages * part) / samples), Math.round((messages * (part + 1)) / samples)];
       const since = performance.now();
       const codes = await page.evaluate(play, { from, to, contacts, things: THINGS });
       for (const code of codes) result.codes[code] = (result.codes[code] ?? 0) + 1;
@@ -167,7 +169,7 @@ export async function soak(
 
 /** What is wrong with a soak. A figure has levelled off when the second half adds little to it. */
 export function faultsOf({ samples, codes, errors }: Soak): string[] {
-  const [middle, last] = [samples[SAMPLES / 2 - 1], samples.at(-1)];
+  const [middle, last] = [samples[Math.floor(samples.length / 2) - 1], samples.at(-1)];
   if (!middle || !last) return ['It ended early.'];
   const checks: [boolean, string][] = [
     [last.wasmBytes <= middle.wasmBytes * 1.25, 'The wasm memory kept growing.'],
