@@ -1,8 +1,8 @@
 // The model is tiny and random, so these assert what the brain guarantees of any answer, and never its words.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { inject, realServer, startBrain, startModelServer } from '../support/index.mjs';
-import { message, openFailingPage, PLAIN, startDeciding } from '../support/scene.mjs';
+import { inject, openPage, realServer, startBrain, startModelServer } from '../support/index.mjs';
+import { message, PLAIN, startDeciding } from '../support/scene.mjs';
 
 const PATIENT = { ...PLAIN, maxTokens: 24, requestTimeoutMs: 180_000 };
 const CHAT = ['Hi! What did you do today?', 'What is your favourite food?', 'Which season do you like best?'];
@@ -53,7 +53,7 @@ test('llama-server', async (t) => {
   // Always a server of its own, since it is killed.
   let server = await startModelServer({ kind: 'llama.cpp' });
   t.after(() => server.stop());
-  const page = await openFailingPage(t);
+  const page = await openPage(t);
   const { brain, takeChats } = await startWatched(page, server.config);
 
   await t.test('holds a conversation', async () => {
@@ -99,7 +99,7 @@ test('llama-server', async (t) => {
 
 test('Ollama', async (t) => {
   const server = await realServer(t, { kind: 'ollama' });
-  const page = await openFailingPage(t);
+  const page = await openPage(t);
   const { brain, takeChats } = await startWatched(page, server.config);
 
   await t.test('holds a conversation', () => converse(brain, takeChats));
@@ -135,7 +135,7 @@ test('Ollama', async (t) => {
 
   await t.test('refuses a foreign origin, and accepts it after the fix that the doctor gives', async (t) => {
     // Browsers resolve any name under .localhost to loopback, but Ollama does not count it as its own.
-    const foreign = await openFailingPage(t);
+    const foreign = await openPage(t);
     const origin = new URL(foreign.url()).origin.replace('127.0.0.1', 'messenger.localhost');
     await foreign.goto(origin);
     await inject(foreign);

@@ -26,7 +26,8 @@ export async function openPage(t, { browser, context: contextOptions, ...site } 
   context.on('weberror', (event) => {
     const { message } = event.error();
     // Firefox reports what a policy blocked as an error, even where the page handled it.
-    if (!message.includes('The page’s settings blocked')) errors.push(message);
+    const isReport = /The page’s settings blocked|^The Same Origin Policy disallows|^\(Report-Only policy\)/;
+    if (!isReport.test(message)) errors.push(message);
   });
   t.after(async () => {
     await context.close();

@@ -34,14 +34,6 @@ export async function startDeciding(page, incoming = message()) {
 /** Options for `test` that skip it in Firefox. */
 export const chromiumOnly = (reason) => ({ skip: usesFirefox && reason });
 
-/** `openPage`, for a page whose requests may fail. Firefox reports those as errors even where they were handled. */
-export async function openFailingPage(t, site) {
-  const page = await openPage(t, site);
-  const isUncaught = (error) => !/^(The Same Origin Policy disallows|\(Report-Only policy\))/.test(error);
-  t.after(() => page.errors.splice(0, page.errors.length, ...page.errors.filter(isUncaught)));
-  return page;
-}
-
 /**
  * `script` and `serverOptions` are the scripted server's, `site` is `openPage`'s, and the rest are `startBrain`'s.
  * `host: true` adds the demo's host, and `prepare` runs in each page before its brain is made.
@@ -52,7 +44,7 @@ export async function setUp(
   { script = REPLY, serverOptions, site, config: changes, host, prepare, ...options } = {},
 ) {
   const server = await scriptedServer(t, script, serverOptions);
-  const page = await openFailingPage(t, site);
+  const page = await openPage(t, site);
   const config = { ...server.config, ...PLAIN, ...changes };
 
   async function start(page) {
