@@ -52,12 +52,15 @@ impl Engine {
         let settings = self.settings();
         let is_planned = |chore: &Rc<Chore>| chore.contact == contact && matches!(chore.work, Work::Summarise { .. });
         let is_wanted = settings.learn_facts && settings.context_history_enabled && older.len() >= SUMMARY_EVERY;
-        if !is_wanted || self.chores.queue.borrow().iter().any(is_planned) {
+        // Each holds its messages, and one that finds no room is planned again after the contact's next reply.
+        let has_room = self.chores.queue.borrow().len() < MAX_CHORES / 10;
+        if !is_wanted || !has_room || self.chores.queue.borrow().iter().any(is_planned) {
             return;
         }
         let stored: Summary = self.store.load(contact);
-        let messages: Vec<_> = older.iter().filter(|message| message.timestamp > stored.through).cloned().collect();
-        if !stored.by_owner && messages.len() >= SUMMARY_EVERY {
+        let is_new = |message: &&Message| message.timestamp > stored.through;
+        if !stored.by_owner && older.iter().filter(is_new).count() >= SUMMARY_EVERY {
+            let messages: Vec<_> = older.iter().filter(is_new).cloned().collect();
             let is_shelved = self.standing(contact).hides(stored.through);
             let previous = stored.next.or(Some(stored.text)).filter(|_| !is_shelved).unwrap_or_default();
             self.plan(contact, summary::request(&previous, &messages), Work::Summarise { previous, messages });

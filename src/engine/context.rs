@@ -35,7 +35,7 @@ pub(super) struct Context {
     pub cases: Casebook,
     standing: Standing,
     summary: String,
-    recalled: Vec<Message>,
+    pub recalled: Vec<Message>,
     tracker: Tracker,
     /// The notes and facts as lines, which is how the health profile reads them.
     about: Vec<String>,

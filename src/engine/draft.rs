@@ -257,6 +257,12 @@ impl Engine {
         let messages = std::mem::take(&mut prompt.messages);
         let mut request =
             Request { messages, temperature: context.settings.temperature, max_tokens, ..Request::default() };
+        // An answer that must repeat a detail exactly has no use for unlikely words.
+        let quotes_a_detail =
+            !bench.tools.records().is_empty() || !prompt.recalled.is_empty() && context.scene().is_question();
+        if quotes_a_detail && bench.attempt == 0 {
+            request.sampling.push(("top_p", 0.3.into()));
+        }
         variation::sampling(bench.attempt, &mut request);
         if bench.attempt > 0 {
             request.sampling.push(("seed", self.random().into()));

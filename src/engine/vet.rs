@@ -63,7 +63,8 @@ impl Objection {
 impl Engine {
     pub(super) fn vet(&self, turn: &Turn, context: &Context, bench: &Workbench, draft: &str) -> Ruling {
         let settings = &context.settings;
-        let (mut text, repairs, flaw) = match review::review(&context.scene(), draft, bench.hint.as_deref()) {
+        let retold = review::in_their_person(draft, &turn.text, &context.recalled);
+        let (mut text, repairs, flaw) = match review::review(&context.scene(), &retold, bench.hint.as_deref()) {
             Verdict::Accept { text, repairs } => (text, repairs, None),
             Verdict::Weak { text, repairs, flaw } => (text, repairs, Some(flaw)),
             Verdict::Reject(flaw) => {
@@ -78,7 +79,8 @@ impl Engine {
         if let Some(objection) = objection(context, bench, &text) {
             return Ruling::Refuse(objection);
         }
-        turn.trace.borrow_mut().repairs = repairs.into_iter().map(Flaw::description).collect();
+        let mirrored = (retold != draft).then_some("takes their detail for its own");
+        turn.trace.borrow_mut().repairs = repairs.into_iter().map(Flaw::description).chain(mirrored).collect();
         match flaw {
             Some(flaw) => Ruling::Passable(text, flaw),
             None => Ruling::Send(text),

@@ -3,6 +3,7 @@
 
 use super::budget::{Budget, Section};
 use super::system::Background;
+use super::variation::wording::is_question;
 use super::{variation, window};
 use crate::llm::tokens::{PER_MESSAGE, PER_PROMPT, Scale};
 use crate::llm::wire::{ChatMessage, Role};
@@ -13,6 +14,7 @@ use crate::time::{Date, Now};
 const MAX_RECALLED: usize = 300;
 /// Strict chat templates want the user first, even where the owner began the chat.
 const SILENCE: &str = "…";
+const QUESTION: &str = "Question: ";
 const ASKS_THE_TIME: &str = "what time is_it; whats the time|date; what day|date|year is_it|is_today; todays date; \
     现在几点|几点了; 今天 是? 几号|星期几|周几";
 
@@ -67,8 +69,10 @@ pub fn assemble(parts: &Parts, room: &Room) -> Prompt {
         }
     }
     paragraphs.extend(clock(parts).filter(|line| budget.whole("time", line)));
-    paragraphs.push(message);
-    let turn = paragraphs.join("\n\n");
+    // Without the label, a small model chats about the recalled message and leaves the question open.
+    let is_quiz = !recalled.is_empty() && is_question(&message) && budget.whole("recalled", QUESTION);
+    paragraphs.push(if is_quiz { format!("{QUESTION}{message}") } else { message });
+    let turn = paragraphs.join("\n");
 
     let mut messages = vec![ChatMessage::new(Role::System, system)];
     messages.extend(history(parts.window, &mut budget));
@@ -107,10 +111,10 @@ fn push(messages: &mut Vec<ChatMessage>, role: Role, content: &str) {
     }
 }
 
-/// It says who spoke, so that the model does not take the contact's dog for its own.
+/// In the contact's voice, as the turn is theirs. It says who spoke, so that the model does not take the contact's dog for its own.
 fn recollection(old: &Message, now: Now) -> String {
-    let who = if old.from == Speaker::Them { "they told you" } else { "you told them" };
-    format!("[On {} {who}: {}]", Date::of(old.timestamp + now.zone), text::quoted(&old.text, MAX_RECALLED))
+    let who = if old.from == Speaker::Them { "I" } else { "you" };
+    format!("Context: on {} {who} said {}", Date::of(old.timestamp + now.zone), text::quoted(&old.text, MAX_RECALLED))
 }
 
 /// Only when asked for, since a line that changes each minute is evaluated anew each turn.

@@ -39,7 +39,7 @@ fn an_old_detail_is_recalled_in_the_last_turn_only_when_asked_about() {
     assert_lacks(&world.server.last().text(), "Biscuit");
 
     let decision = world.say("Sam", "what is my greyhound called?");
-    assert_has(world.server.last().last_turn(), "On 15 January 2025 they told you: \"my greyhound is called Biscuit\"");
+    assert_has(world.server.last().last_turn(), "on 15 January 2025 I said \"my greyhound is called Biscuit\"");
     assert_eq!((decision.trace.recalled.len(), world.server.last().text().matches("Biscuit").count()), (1, 1));
     assert_lacks(&world.preview("Ana", "what is my greyhound called?"), "Biscuit");
     world.set(json!({"recallEnabled": false}));

@@ -4,7 +4,7 @@
 mod query;
 mod relevant;
 mod search;
-mod terms;
+pub mod terms;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
