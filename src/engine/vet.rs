@@ -63,7 +63,8 @@ impl Objection {
 impl Engine {
     pub(super) fn vet(&self, turn: &Turn, context: &Context, bench: &Workbench, draft: &str) -> Ruling {
         let settings = &context.settings;
-        let retold = review::in_their_person(draft, &turn.text, &context.recalled);
+        let quiz = review::Quiz::of(&turn.text, &context.recalled);
+        let retold = quiz.as_ref().map_or_else(|| draft.into(), |quiz| quiz.in_their_person(draft));
         let (mut text, repairs, flaw) = match review::review(&context.scene(), &retold, bench.hint.as_deref()) {
             Verdict::Accept { text, repairs } => (text, repairs, None),
             Verdict::Weak { text, repairs, flaw } => (text, repairs, Some(flaw)),
@@ -79,9 +80,9 @@ impl Engine {
         if let Some(objection) = objection(context, bench, &text) {
             return Ruling::Refuse(objection);
         }
-        let mirrored = (retold != draft).then_some("takes their detail for its own");
-        turn.trace.borrow_mut().repairs = repairs.into_iter().map(Flaw::description).chain(mirrored).collect();
-        match flaw {
+        let repairs = repairs.into_iter().chain((retold != draft).then_some(Flaw::WrongPerson));
+        turn.trace.borrow_mut().repairs = repairs.map(Flaw::description).collect();
+        match flaw.or(quiz.filter(|quiz| quiz.is_dodged_by(&text)).map(|_| Flaw::Forgetful)) {
             Some(flaw) => Ruling::Passable(text, flaw),
             None => Ruling::Send(text),
         }
@@ -109,13 +110,19 @@ fn objection(context: &Context, bench: &Workbench, draft: &str) -> Option<Object
 
 /// The owner supplies their settings and notes, what was sent in their name, and what their tools return.
 fn unsupported(context: &Context, bench: &Workbench, draft: &str, asked: &str) -> Option<String> {
+    // Where the owner has listed what they sell, sizes and weights must come from there too. Between friends they need not.
+    let is_selling = !context.settings.owner_knowledge.trim().is_empty();
+    let check = |supplied: &[&str]| {
+        let measure = || guard::unsupported_measure(draft, &[supplied, &[asked]].concat()).filter(|_| is_selling);
+        guard::unsupported(draft, asked, supplied).or_else(measure)
+    };
     // Most drafts state no detail at all, and then what the owner supplied need not be read.
-    guard::unsupported(draft, asked, &[])?;
+    check(&[])?;
     let results: Vec<_> =
         bench.tools.records().iter().filter_map(|call| Some(call.result.as_ref()?.to_string())).collect();
     let mut supplied = vec![&context.settings.owner_knowledge, &context.settings.system_prompt, &context.notes.notes];
     supplied.extend(context.notes.facts.iter().chain(&results));
     supplied.extend(context.usable_facts().filter(|fact| fact.source == FactSource::Owner).map(|fact| &fact.value));
     supplied.extend(context.history.iter().filter(|it| it.from == Speaker::Me).map(|it| &it.text));
-    guard::unsupported(draft, asked, &supplied.into_iter().map(String::as_str).collect::<Vec<_>>())
+    check(&supplied.into_iter().map(String::as_str).collect::<Vec<_>>())
 }

@@ -53,6 +53,7 @@ const PROMISE: &str = "^ ok|sure|yes|yeah|alright? deal|sold|agreed /|then; its|
     i|ill|id|we can|could? do|take|accept|go|go_down_to|knock_off # /|for|if|cash|bucks|dollars|then|but; i accept /|your|the|that; you can have it|them|both for; let it go for; meet you halfway;
     ill|i_can|i_could|we_can|im|ive|happy_to hold|holding|reserve|reserved|set_aside it|this|that|them|one|the; hold|save|keep|saved|reserved|put it|them|one for_you|aside|until|till|on_hold;
     ill|i_can|ive|i_just|let_me pay|paid|venmo|paypal|zelle|refund|refunded|lend|wire you|it|the|for; ill|i_can|ive|i_just|i send|sent|transfer|transferred|give you? the|a|some? money|deposit|payment|refund|discount;
+    ill|i_can|im be? offer|offering|give|giving you? a discount;
     ill|i_can send|give you # /|bucks|dollars; send|transfer me? the|a money|deposit|payment; youre|got_you booked; booked you; put you down for;
     lets|we_can|i_can|ill|can_we|wanna|could_we|happy_to meet /|up|you|at|in|on|tomorrow|today|tonight|there|this; ^ meet me; see you there|then; ill be there /|at|in|by|on; im on my way;
     ill|i_can pick_you_up|drop_it_off|bring_it_over|come_over; come on? pick_it_up|get_it|over /|anytime|whenever|now;

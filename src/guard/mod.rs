@@ -17,7 +17,7 @@ mod tests;
 
 pub use commitment::commits;
 pub use crisis::Crisis;
-pub use grounding::unsupported;
+pub use grounding::{unsupported, unsupported_measure};
 pub use identity::{claims_human, claims_licence, disclosure, notice};
 pub use loop_watch::LoopWatch;
 

@@ -189,6 +189,12 @@ fn a_stop_lasts_until_a_long_pause() {
     assert!(!watch.heard("hello again", 7 * HOUR));
 }
 
+#[test]
+fn a_blank_is_no_detail() {
+    assert_eq!(unsupported("Write to [Your email address]", "", &[]).unwrap(), "the blank [your email address]");
+    assert_eq!(unsupported("That was great [laughs]", "", &[]), None);
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 

@@ -5,13 +5,13 @@ mod clean;
 mod edit;
 mod health;
 mod loops;
-mod mirror;
 mod repeats;
+mod retelling;
 mod tone;
 
 pub use crate::prompt::variation::Flaw;
 pub use clean::clean;
-pub use mirror::in_their_person;
+pub use retelling::Quiz;
 
 use crate::profile::health::{emergency_line, without_emergency_line};
 use crate::prompt::variation::Scene;

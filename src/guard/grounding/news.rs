@@ -1,6 +1,6 @@
 //! Grave news about the owner's own life, which a small model invents to have something to say.
 
-use crate::guard::passage::Passage;
+use crate::guard::passage::{Clause, Passage};
 
 /// A name for each kind, the words that tell it in the first person, and words that show that the owner told it.
 const NEWS: [(&str, &str, &str); 3] = [
@@ -26,8 +26,14 @@ const NEWS: [(&str, &str, &str); 3] = [
 
 pub fn unsupported(draft: &str, supplied: &str) -> Option<String> {
     let draft = Passage::of(draft);
+    // "Sorry that your dog died" and "good job" are about the contact.
+    let is_known = |words: &str| {
+        let is_about_us =
+            |clause: &Clause| clause.words.has(words) && !clause.words.has("you|your|youre|good_job|great_job|你");
+        Passage::of(supplied).clauses.iter().any(is_about_us)
+    };
     let mut told = NEWS.iter().filter(|(_, patterns, _)| draft.says_unless_after(patterns, "if|hope|like"));
-    told.find(|(.., words)| !Passage::of(supplied).says(words)).map(|(name, ..)| (*name).into())
+    told.find(|(.., words)| !is_known(words)).map(|(name, ..)| (*name).into())
 }
 
 #[cfg(test)]
@@ -38,7 +44,7 @@ mod tests {
     fn the_owners_grave_news_needs_the_owners_word() {
         for draft in ["Not great, my sister just passed away.", "I got fired today", "我奶奶去世了", "I'm in hospital"]
         {
-            assert!(unsupported(draft, "Bike: $40").is_some(), "{draft}");
+            assert!(unsupported(draft, "Bike: $40. Sorry your dog died. Good job!").is_some(), "{draft}");
         }
         for draft in ["Sorry that your dog died.", "Sorry, my phone died", "I hope you got married somewhere warm"] {
             assert_eq!(unsupported(draft, ""), None, "{draft}");

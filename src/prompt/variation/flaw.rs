@@ -16,6 +16,8 @@ pub enum Flaw {
     TooLong,
     RepeatedCitation,
     InventedCitation,
+    WrongPerson,
+    Forgetful,
 }
 
 impl Flaw {
@@ -36,6 +38,8 @@ impl Flaw {
             Self::TooLong => "is too long for a simple follow-up",
             Self::RepeatedCitation => "cites a paper in full again",
             Self::InventedCitation => "cites a source that was not supplied",
+            Self::WrongPerson => "takes their detail for its own",
+            Self::Forgetful => "forgets what it was shown",
         }
     }
 }

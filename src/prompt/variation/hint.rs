@@ -73,6 +73,7 @@ fn remedy(flaw: Flaw) -> Line {
         Flaw::Boilerplate => ("Sound like a friend.", "语气像朋友一样。"),
         Flaw::RestatedContext => ("Skip their medical history.", "不要提病史。"),
         Flaw::InventedCitation => ("Name no studies.", "不要引用文献。"),
+        Flaw::Forgetful => ("The answer is in the context.", "答案就在上文里。"),
         Flaw::TooLong => ("Use under ten words.", "不超过十五个字。"),
         _ => ("Say something new.", "不要重复之前的话。"),
     }
