@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
 import { build, gzippedSize } from './build/index.ts';
@@ -10,7 +10,7 @@ import { setUpLinters, setUpToolchain, WASM_TARGET } from './lib/toolchain.ts';
 const cargo = (...args: string[]) => run('cargo', args);
 const node = (...args: string[]) => run(process.execPath, args);
 
-const wasmTests = ['--target', WASM_TARGET, '--lib', ...(existsSync('tests/web.rs') ? ['--test', 'web'] : [])];
+const wasmTests = ['--target', WASM_TARGET, '--lib'];
 
 const steps: Record<string, () => Promise<void>> = {
   async lint() {

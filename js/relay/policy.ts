@@ -8,7 +8,7 @@ export interface Policy {
   legalSearch?: boolean;
 }
 
-const MODEL_ROUTES = ['POST /v1/chat/completions', 'GET /v1/models', 'GET /props', 'GET /api/ps', 'GET /api/version'];
+const MODEL_ROUTES = ['POST /v1/chat/completions', 'GET /v1/models', 'GET /props', 'GET /api/ps'];
 const MODEL_HEADERS = ['accept', 'authorization', 'content-type'];
 
 export const LEGAL_SEARCHES = [

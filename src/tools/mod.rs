@@ -77,11 +77,6 @@ impl Tool {
     }
 }
 
-/// The text without any call or result that a model wrote in it.
-pub fn strip(text: &str) -> String {
-    recover::recover(text, &[]).prose
-}
-
 fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }

@@ -25,6 +25,10 @@ const CALLS: [&str; 20] = [
     "```tool_code\nget_weather(city='Paris')\n```",
 ];
 
+fn strip(text: &str) -> String {
+    crate::tools::recover::recover(text, &[]).prose
+}
+
 #[test]
 fn each_way_of_writing_a_call_is_read_and_removed() {
     for call in CALLS {
