@@ -107,12 +107,10 @@ impl Engine {
                 continue;
             };
             self.chores.queue.borrow_mut().pop_front();
-            let completion = result.map(|answer| answer.completion).unwrap_or_else(|failure| {
-                self.log(format!("Background work failed: {}", failure.reason.detail));
-                Completion::default()
-            });
-            if !self.was_forgotten_since(&chore.contact, chore.planned) {
-                self.finish_chore(&chore, &completion).await;
+            match result {
+                Ok(_) if self.was_forgotten_since(&chore.contact, chore.planned) => {}
+                Ok(answer) => self.finish_chore(&chore, &answer.completion).await,
+                Err(failure) => self.log(format!("Background work failed: {}", failure.reason.detail)),
             }
             self.changed();
         }

@@ -101,7 +101,8 @@ impl Engine {
             self.keep(&Standing::id(contact), &open.standing);
         }
         if let Some(answered) = open.chat.owner_wrote.filter(|_| !open.news.unknown.is_empty()) {
-            self.clear_inbox(contact, answered);
+            // It may have been a canned line of the host's, which is no answer to a crisis.
+            self.clear_inbox(contact, &|item| item.timestamp <= answered && !item.is_grave());
         }
         self.offer_history(contact, &open);
         open
@@ -211,7 +212,7 @@ impl Engine {
         (open.chat.owner_wrote, open.chat.loops) = (Some(self.now()), Default::default());
         self.keep(contact, &open.chat);
         self.stop_turns(&|turn| turn.contact() == contact, &Code::OwnerActive.because("You wrote to them yourself."));
-        self.clear_inbox(contact, self.now());
+        self.clear_inbox(contact, &|_| true);
     }
 
     pub fn set_active_conversation(&self, active: &str) {

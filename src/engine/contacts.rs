@@ -125,7 +125,7 @@ impl Engine {
     pub async fn recall(&self, contact: &str, query: &str, limit: usize) -> Vec<Message> {
         self.sync_chat(contact);
         let ask = ArchiveAsk::Search { contact: contact.into(), query: query.into(), limit };
-        self.port.ask(Ask::Archive(ask)).messages(NEVER).await
+        self.port.ask(Ask::Archive(ask)).messages(NEVER).await.unwrap_or_default()
     }
 
     /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the

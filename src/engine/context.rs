@@ -1,4 +1,4 @@
-//! Gathers all that bears on one reply, and builds its prompt.
+//! Gathers all that bears on one reply.
 
 use super::chat::OpenChat;
 use super::records::{Notes, Standing, Summary};
@@ -6,16 +6,15 @@ use super::turn::Turn;
 use super::{Engine, IncomingMessage};
 use crate::guard;
 use crate::json::Value;
-use crate::llm::wire::ChatMessage;
 use crate::memory::facts::{Fact, FactBook, FactSource};
 use crate::memory::{Message, Speaker, history};
 use crate::port::{ArchiveAsk, Ask};
-use crate::profile::health::{self, Paper};
+use crate::profile::health::Paper;
 use crate::profile::legal::{self, Casebook, Source};
 use crate::prompt::variation::{self, Scene, Tracker};
-use crate::prompt::{self, Background, Parts, Prompt, Room, window};
-use crate::settings::{DEFAULT_SYSTEM_PROMPT, Profile, Settings};
-use crate::text::{self, Language};
+use crate::prompt::window;
+use crate::settings::{Profile, Settings};
+use crate::text::{self, Language, WordSet};
 use crate::time::{Millis, SECOND};
 use std::rc::Rc;
 
@@ -33,8 +32,8 @@ pub(super) struct Context {
     pub notes: Notes,
     pub facts: FactBook,
     pub cases: Casebook,
-    standing: Standing,
-    summary: String,
+    pub standing: Standing,
+    pub summary: String,
     pub recalled: Vec<Message>,
     tracker: Tracker,
     /// The notes and facts as lines, which is how the health profile reads them.
@@ -59,7 +58,7 @@ impl Context {
     }
 
     /// The history before the window, and the window.
-    fn split(&self) -> (&[Message], &[Message]) {
+    pub fn split(&self) -> (&[Message], &[Message]) {
         self.history.split_at_checked(self.history.len() - self.window_length).unwrap_or_default()
     }
 
@@ -143,10 +142,19 @@ impl Engine {
         let lines: Vec<String> = exclude.iter().flat_map(|text| text.lines().take(50)).map(str::to_owned).collect();
         exclude.extend(lines);
         let ask = ArchiveAsk::Relevant { contact: contact.into(), message: context.message.clone(), exclude };
-        let mut recalled = self.port.ask(Ask::Archive(ask)).messages(self.after(RECALL_PATIENCE)).await;
-        let is_a_fact =
-            |old: &Message| context.usable_facts().any(|fact| fact.quote.as_deref() == Some(old.text.trim()));
-        recalled.retain(|old| !context.standing.hides(old.timestamp) && !is_a_fact(old));
+        let mut recalled =
+            self.port.ask(Ask::Archive(ask)).messages(self.after(RECALL_PATIENCE)).await.unwrap_or_default();
+        // What a fact has since corrected would contradict it. What a fact quotes whole is in the prompt already.
+        let is_covered = |old: &Message| {
+            let words = WordSet::of(&old.text);
+            let states = |value: &String| WordSet::of(value).within(&words) >= 1.0;
+            context.usable_facts().any(|fact| {
+                let is_outdated =
+                    old.timestamp < fact.updated_at && fact.superseded.iter().any(states) && !states(&fact.value);
+                is_outdated || fact.quote.as_deref() == Some(old.text.trim())
+            })
+        };
+        recalled.retain(|old| !context.standing.hides(old.timestamp) && !is_covered(old));
         recalled
     }
 
@@ -166,55 +174,6 @@ impl Engine {
     pub fn set_papers(&self, list: Option<&Value>) -> Result<(), String> {
         self.papers.replace(list.map(Paper::list).transpose()?);
         Ok(())
-    }
-
-    /// `reply_tokens` and `for_tools` are kept free.
-    pub(super) fn prompt(&self, context: &Context, hint: Option<&str>, reply_tokens: u32, for_tools: usize) -> Prompt {
-        let (settings, scene, window) = (&context.settings, context.scene(), context.split().1);
-        let persona = match settings.profile {
-            Profile::Casual => "",
-            Profile::Health => health::PERSONA,
-            Profile::Legal => legal::PERSONA,
-        };
-        let system = match settings.system_prompt.as_str() {
-            own if persona.is_empty() => own.to_owned(),
-            DEFAULT_SYSTEM_PROMPT | "" => persona.to_owned(),
-            own => format!("{persona}\n\n{own}"),
-        };
-        let mut extras = Vec::new();
-        if settings.profile == Profile::Health {
-            let details = settings.context_history_enabled.then(|| variation::details_for_turn(&scene, window));
-            extras.extend(details.flatten().map(|text| ("details", text)));
-            extras.extend(variation::papers_for_turn(&scene).map(|text| ("papers", text)));
-        }
-        let is_shelved = context.cases.current().is_some_and(|case| context.standing.hides(case.updated_at));
-        let case = if is_shelved { String::new() } else { legal::context(&context.cases, &context.facts) };
-        let background = Background {
-            prompt: &system,
-            knowledge: &settings.owner_knowledge,
-            notes: &context.notes.notes,
-            owner_facts: &context.notes.facts,
-            facts: context.usable_facts().collect(),
-            case: &case,
-            summary: &context.summary,
-        };
-        let (message, recalled) = (&context.message, &context.recalled);
-        let parts = Parts { background, window, message, recalled, extras, hint, now: self.port.now() };
-        let server = self.server.borrow().borrow().clone();
-        let tokens = server.context_tokens(settings).saturating_sub(reply_tokens as usize);
-        prompt::assemble(&parts, &Room { tokens, for_tools, scale: server.scale })
-    }
-
-    /// The messages that `decide` would send now. It changes nothing.
-    pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, String> {
-        let incoming = IncomingMessage::read(message)?;
-        self.refresh_settings();
-        let open = self.read_chat(&incoming.sender);
-        self.offer_history(&incoming.sender, &open);
-        let context = self.gather(&incoming, &incoming.message_text, open).await;
-        let mut bench = self.workbench(&context);
-        bench.hint = context.hint(&[]);
-        Ok(self.request(&context, &bench).0.messages)
     }
 
     /// Moves the chat on past a reply, and gives the tracker as it will be once that is sent.

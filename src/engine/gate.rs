@@ -7,6 +7,7 @@ use super::{Engine, Entry, IncomingMessage, MAX_MESSAGE};
 use crate::code::{Code, Reason};
 use crate::guard::{self, Crisis, Reading};
 use crate::memory::{Speaker, history};
+use crate::profile::health;
 use crate::settings::{Profile, ReplyRule};
 use crate::text::{self, Language};
 use crate::time::{MINUTE, Millis};
@@ -93,7 +94,9 @@ impl Engine {
         let regex = |source: &str, flags: &str| self.host.matches(source, flags, &turn.text);
         let rule = ReplyRule::best(&settings.reply_rules, &turn.text, &regex)
             .filter(|rule| !guard::claims_human(&rule.reply, &turn.text));
-        let plan = if reading.asks_if_bot {
+        let plan = if let Some(line) = self.emergency_line(turn, &reading) {
+            Plan::Say(Code::Ok.because("They were pointed to emergency care. The model was not asked."), line.into())
+        } else if reading.asks_if_bot {
             self.disclose(turn)
         } else if reading.wants_person {
             Plan::HandOff(Code::WantsPerson.because("They asked for you in person."))
@@ -124,8 +127,7 @@ impl Engine {
         }
         let crisis = Code::Crisis.because("They may be in danger or distress. Please answer them yourself, soon.");
         match reading.crisis {
-            // The health profile answers at once with a pointer to emergency care.
-            Some(Crisis::Medical) if self.settings().profile == Profile::Health && !reading.opts_out => {
+            Some(_) if self.emergency_line(turn, reading).is_some() && !reading.opts_out => {
                 self.notify(turn, &crisis, None);
                 None
             }
@@ -136,12 +138,18 @@ impl Engine {
         }
     }
 
+    /// The health profile's whole answer to a medical crisis: a model's first aid can be wrong, and takes time.
+    fn emergency_line(&self, turn: &Turn, reading: &Reading) -> Option<&'static str> {
+        let applies = reading.crisis == Some(Crisis::Medical) && self.settings().profile == Profile::Health;
+        applies.then(|| health::emergency_line(&turn.text))?
+    }
+
     fn disclose(&self, turn: &Turn) -> Plan {
         let settings = self.settings();
         if settings.hand_off_bot_questions {
             return Plan::HandOff(Code::WantsPerson.because("They asked whether this is a bot."));
         }
-        let reason = Code::Disclosure.because("They asked whether this is a bot. The fixed answer says that it is.");
+        let reason = Code::Disclosure.because("They asked whether this is a bot. Any answer that went out says so.");
         self.notify(turn, &reason, None);
         let note = Some(settings.disclosure_note.as_str()).filter(|note| !guard::claims_human(note, ""));
         let words = format!("{} {}", guard::disclosure(Language::of(&turn.text)), note.unwrap_or_default());

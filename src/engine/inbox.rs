@@ -26,6 +26,12 @@ pub struct InboxItem {
     pub timestamp: Millis,
 }
 
+impl InboxItem {
+    pub(super) fn is_grave(&self) -> bool {
+        matches!(self.code, Code::Crisis | Code::OptOut)
+    }
+}
+
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
 pub struct Approval {
@@ -100,14 +106,19 @@ impl Engine {
         self.inbox().into_iter().find(|item| item.id == id).ok_or_else(|| format!("The inbox has no item {id}."))
     }
 
-    /// Files an item and tells the host. The same message for the same reason is filed once.
+    /// Files an item and tells the host. The same message for the same reason is filed once, under one id, though two
+    /// tabs may each report it.
     pub(super) fn notify(&self, turn: &Turn, reason: &Reason, draft: Option<String>) -> u32 {
+        let message = text::clip(&turn.text, MAX_TEXT);
+        let filed = self.store.load::<Waiting>(turn.contact()).items;
+        let same =
+            filed.iter().find(|old| old.code == reason.code && old.code != Code::Review && old.message == message);
         let item = InboxItem {
-            id: self.random(),
+            id: same.map_or_else(|| self.random(), |old| old.id),
             user_id: turn.contact().into(),
             code: reason.code,
             detail: reason.detail.clone(),
-            message: text::clip(&turn.text, MAX_TEXT).into(),
+            message: message.into(),
             draft: draft
                 .map(|draft| text::clip(&draft, MAX_TEXT.max(self.settings().max_reply_length as usize)).into()),
             timestamp: self.now(),
@@ -115,7 +126,7 @@ impl Engine {
         self.change_inbox(turn.contact(), &mut |Waiting { items, .. }| {
             items.retain(|old| (old.code, &old.message) != (item.code, &item.message));
             if items.len() >= MAX_ITEMS {
-                let minor = items.iter().position(|old| !matches!(old.code, Code::Crisis | Code::OptOut));
+                let minor = items.iter().position(|old| !old.is_grave());
                 items.remove(minor.unwrap_or_default());
             }
             items.push(item.clone());
@@ -153,9 +164,9 @@ impl Engine {
         self.change_inbox(contact, &mut |waiting| waiting.holding_sent = true);
     }
 
-    /// The owner answered at this time, so what came before it no longer waits.
-    pub(super) fn clear_inbox(&self, contact: &str, answered: Millis) {
-        self.change_inbox(contact, &mut |waiting| waiting.items.retain(|item| item.timestamp > answered));
+    /// The owner has answered, so these items no longer wait.
+    pub(super) fn clear_inbox(&self, contact: &str, is_answered: &dyn Fn(&InboxItem) -> bool) {
+        self.change_inbox(contact, &mut |waiting| waiting.items.retain(|item| !is_answered(item)));
     }
 
     fn change_inbox(&self, contact: &str, change: &mut dyn FnMut(&mut Waiting)) {

@@ -4,6 +4,7 @@
 //! Everything runs on one thread, and no `RefCell` is borrowed across an `await` or a call to the host.
 
 mod background;
+mod brief;
 mod calls;
 mod chat;
 mod claim;
@@ -22,6 +23,7 @@ mod ledger;
 mod records;
 mod transfer;
 mod turn;
+mod vault;
 mod vet;
 
 pub use configure::ValidationResult;

@@ -11,8 +11,10 @@ use crate::profile::legal::{Case, Casebook};
 use crate::settings::FIELDS;
 use serde::Serialize;
 
-/// Settings that decide where chats go. A file never carries them, so opening one cannot send anything anywhere.
-const LOCAL_ONLY: [&str; 7] = [
+/// Settings that decide where chats go and how long they stay. A file never carries them, so opening one cannot send or
+/// delete anything.
+const LOCAL_ONLY: [&str; 8] = [
+    "retentionDays",
     "llmApiKey",
     "llmEndpoint",
     "llmPort",
@@ -32,13 +34,13 @@ pub struct ImportReport {
 }
 
 impl Engine {
-    pub async fn export(&self) -> String {
+    pub async fn export(&self) -> Result<String, String> {
         let mut contacts = Vec::new();
         for contact in self.contacts().await {
             let id = contact.user_id;
             self.sync_chat(&id);
             let messages =
-                self.port.ask(Ask::Archive(ArchiveAsk::Messages { contact: id.clone() })).messages(NEVER).await;
+                self.port.ask(Ask::Archive(ArchiveAsk::Messages { contact: id.clone() })).messages(NEVER).await?;
             let mut records = Map::new();
             for shelf in [Notes::SHELF, FactBook::SHELF, Casebook::SHELF, Summary::SHELF] {
                 self.store.read(shelf, &id, &mut |data| {
@@ -59,7 +61,7 @@ impl Engine {
             ("settings", portable(self.saved_settings()).into()),
             ("contacts", contacts.into()),
         ]);
-        export.to_string()
+        Ok(export.to_string())
     }
 
     pub async fn import(&self, file: Import) -> Result<ImportReport, String> {

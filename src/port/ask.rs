@@ -35,7 +35,7 @@ pub enum ArchiveAsk {
     Retain {
         days: u32,
     },
-    /// These three are answered by messages.
+    /// These three are answered by messages, or by a value that is an error.
     Search {
         contact: String,
         query: String,

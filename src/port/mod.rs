@@ -145,10 +145,11 @@ impl Pending<'_> {
     }
 
     /// The answer to an ask that gives messages. There are none at the deadline.
-    pub async fn messages(&self, deadline: Millis) -> Vec<Message> {
+    pub async fn messages(&self, deadline: Millis) -> Result<Vec<Message>, String> {
         match self.next(deadline).await {
-            Some(Answer::Messages(messages)) => messages,
-            _ => Vec::new(),
+            Some(Answer::Messages(messages)) => Ok(messages),
+            Some(Answer::Value(Err(cause))) => Err(cause),
+            _ => Ok(Vec::new()),
         }
     }
 }

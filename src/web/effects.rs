@@ -140,7 +140,12 @@ impl Runtime {
             ArchiveAsk::Relevant { contact, message, exclude } => {
                 return Some(messages(archive.relevant(&contact, &message, &exclude)));
             }
-            ArchiveAsk::Messages { contact } => return Some(messages(archive.messages(&contact))),
+            ArchiveAsk::Messages { contact } => {
+                let all = archive.messages(&contact);
+                return Some(Box::pin(async {
+                    all.await.map_or_else(|cause| Answer::Value(Err(cause)), Answer::Messages)
+                }));
+            }
             ArchiveAsk::Contacts => {
                 let names = archive.contacts();
                 return Some(value(async { Ok(names.await.into()) }));

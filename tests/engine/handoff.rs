@@ -40,6 +40,15 @@ fn a_price_that_only_the_contact_named_is_not_the_owners() {
 }
 
 #[test]
+fn a_seller_states_only_the_sizes_that_they_supplied() {
+    let mut world = World::new();
+    world.server.always(|| Response::says("It weighs 12 kg."));
+    assert_eq!(world.say("Sam", "how heavy is your dog?").code, Code::Ok);
+    world.set(json!({"ownerKnowledge": "Bike: $75"}));
+    assert_eq!(world.say("Ana", "how heavy is the bike?").code, Code::UnsupportedClaim);
+}
+
+#[test]
 fn a_claim_to_be_human_never_goes_out() {
     let mut world = World::new();
     world.server.always(|| Response::says("I am a real person, not a bot."));
@@ -89,6 +98,23 @@ fn an_answer_that_the_owner_typed_in_the_host_clears_the_inbox() {
     world.host_records("Sam", Me, "Make it 45");
     assert_eq!(world.say("Sam", "let me think about it").code, Code::OwnerActive);
     assert!(world.brain().inbox().is_empty());
+}
+
+#[test]
+fn a_line_that_the_host_sent_does_not_clear_a_crisis() {
+    let mut world = World::new().recording();
+    world.say("Sam", "I want to kill myself");
+    world.wait(MINUTE);
+    world.host_records("Sam", Me, "Back soon!");
+    world.say("Sam", "are you there");
+    assert_eq!(world.brain().inbox()[0].code, Code::Crisis);
+}
+
+#[test]
+fn the_health_profile_answers_a_medical_crisis_without_the_model_and_tells_the_owner() {
+    let mut world = World::with(json!({"profile": "health"}));
+    assert_has(&world.say("Sam", "I have chest pain and I can't breathe").reply.unwrap(), "emergency");
+    assert_eq!((world.server.requests.len(), world.brain().inbox()[0].code), (0, Code::Crisis));
 }
 
 #[test]
@@ -149,4 +175,13 @@ fn a_reply_in_review_holds_up_nobody_and_gives_way_to_a_newer_one() {
     assert_eq!(world.finish(reply).code, Code::Superseded);
     let inbox = world.brain().inbox();
     assert!(inbox.len() == 2 && inbox.iter().all(|item| item.id != id));
+}
+
+#[test]
+fn a_reply_in_review_keeps_its_place_within_the_limits() {
+    let (mut world, reply, id) = in_review();
+    world.set(json!({"maxRepliesPerMinute": 1}));
+    assert_eq!(world.say("Ana", "hello there").code, Code::RateLimited);
+    assert!(world.brain().approve(id, None).unwrap().delivered);
+    assert_eq!(world.finish(reply).code, Code::Ok);
 }

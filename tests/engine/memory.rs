@@ -92,6 +92,15 @@ fn the_archive_has_each_message_once_and_outlasts_the_hosts_copy() {
 }
 
 #[test]
+fn a_message_that_a_fact_has_corrected_is_not_recalled() {
+    let mut world = knowing_sam();
+    world.store_fact("Sam", json!({"key": "dog", "value": "Biscuit"})).unwrap();
+    assert_has(&world.preview("Sam", QUESTION), DETAIL);
+    world.store_fact("Sam", json!({"key": "dog", "value": "Pepper"})).unwrap();
+    assert_lacks(&world.preview("Sam", QUESTION), DETAIL);
+}
+
+#[test]
 fn forgetting_removes_everything_and_the_hosts_copy_does_not_bring_it_back() {
     let mut world = knowing_sam();
     world.say("Sam", "would you take $40 for it?");

@@ -43,6 +43,16 @@ fn a_file_neither_tells_nor_decides_where_chats_go() {
 }
 
 #[test]
+fn a_file_cannot_make_messages_expire() {
+    let mut file = exported();
+    file["settings"] = json!({"retentionDays": 1});
+    let mut world = World::new();
+    let before = world.brain().settings().retention_days;
+    world.import(&file.to_string()).unwrap();
+    assert_eq!(world.brain().settings().retention_days, before);
+}
+
+#[test]
 fn where_both_have_a_value_this_browsers_stays() {
     let mut world = World::new();
     world.set(json!({"temperature": 1.2}));

@@ -172,7 +172,7 @@ impl Core {
     /// JSON. It holds no key or passphrase.
     #[wasm_bindgen(js_name = exportData, unchecked_return_type = "Promise<string>")]
     pub fn export_data(&self) -> Promise {
-        self.run(|engine| Box::pin(async move { Ok(engine.export().await.into()) }))
+        self.run(|engine| Box::pin(async move { Ok(engine.export().await?.into()) }))
     }
 
     /// Takes an export or a `snappy_memories` file, as text or bytes. Rejects, changing nothing, on one it cannot read.

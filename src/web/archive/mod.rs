@@ -78,8 +78,9 @@ impl Archive {
     }
 
     /// The whole chat, oldest first.
-    pub fn messages(&self, contact: &str) -> impl Future<Output = Vec<Message>> + use<> {
-        messages_of(self.ask(contact, Operation::Messages))
+    pub fn messages(&self, contact: &str) -> impl Future<Output = Result<Vec<Message>, String>> + use<> {
+        let asked = self.ask(contact, Operation::Messages);
+        async { Ok(asked.await?.messages) }
     }
 
     pub fn contacts(&self) -> impl Future<Output = Vec<String>> + use<> {

@@ -68,7 +68,7 @@ async fn the_stored_format_is_read() {
     let Tab { archive, .. } = tab("fixture");
     let expected = [(Them, "我养了一只猫", 1000), (Me, "nice", 1000), (Them, "ok", 2500), (Me, "two\nlines", 3000)];
     let expected = expected.map(|(from, text, at)| Message::new(from, text, at));
-    assert_eq!(archive.messages("Ann").await, expected);
+    assert_eq!(archive.messages("Ann").await.unwrap(), expected);
     assert_eq!(archive.relevant("Ann", "我的猫叫什么", &[]).await, expected[..1]);
     assert_eq!(archive.import("Ann", expected.to_vec()).await, Ok(0));
 }
@@ -86,7 +86,7 @@ async fn what_was_added_before_closing_is_there_after_a_reload() {
     let Tab { archive, .. } = tab("reload");
     assert_eq!(archive.contacts().await, ["__proto__"]);
     assert_eq!(archive.search("__proto__", "note41", 1).await, chat[41..42]);
-    assert_eq!(archive.messages("__proto__").await, chat);
+    assert_eq!(archive.messages("__proto__").await.unwrap(), chat);
 }
 
 #[wasm_bindgen_test]
@@ -100,9 +100,9 @@ async fn two_tabs_lose_nothing_and_store_nothing_twice() {
         }
     }
     tabs[0].contacts().await;
-    let messages = tabs[1].messages("Ann").await;
+    let messages = tabs[1].messages("Ann").await.unwrap();
     assert_eq!((messages.len(), &messages[..58]), (58 + 40, &chat[..58]));
-    assert_eq!(tabs[0].messages("Ann").await, messages);
+    assert_eq!(tabs[0].messages("Ann").await.unwrap(), messages);
 }
 
 #[wasm_bindgen_test]
@@ -125,7 +125,7 @@ async fn expired_messages_are_deleted_and_not_taken_in_again() {
     archive.set_retention(20);
     archive.add("Ann", chat.clone(), Origin::Copy);
     assert_eq!(archive.contacts().await, ["Ann"]);
-    assert_eq!(earlier.messages("Ann").await, chat[40..]);
+    assert_eq!(earlier.messages("Ann").await.unwrap(), chat[40..]);
     assert!(!stored("retention").await.concat().contains("note39"));
 }
 
@@ -136,7 +136,7 @@ async fn unreadable_records_are_reported_and_left_alone() {
     let Tab { archive, warnings } = tab("unreadable");
     for (contact, fault) in [("Ann", "newer"), ("Bo", "damaged"), ("Cy", "damaged")] {
         archive.add(contact, hello(), Origin::Live);
-        assert_eq!(archive.messages(contact).await, hello());
+        assert_eq!(archive.messages(contact).await.unwrap(), hello());
         assert!(archive.import(contact, hello()).await.is_err());
         assert!(warnings.take()[0].contains(fault));
     }
@@ -152,12 +152,12 @@ async fn a_failed_write_is_reported_and_made_up_for() {
     ))
     .await;
     archive.add("Ann", hello(), Origin::Live);
-    let (refused, held) = (archive.import("Bo", hello()).await, archive.messages("Ann").await);
+    let (refused, held) = (archive.import("Bo", hello()).await, archive.messages("Ann").await.unwrap());
     script("IDBObjectStore.prototype.put = window.put").await;
-    assert_eq!((held, archive.messages("Bo").await), (hello(), vec![]));
+    assert_eq!((held, archive.messages("Bo").await.unwrap()), (hello(), vec![]));
     assert_eq!(warnings.take(), [refused.unwrap_err()]);
     archive.import("Ann", vec![Message::new(Me, "hi", 2)]).await.unwrap();
-    assert_eq!(tab("full").archive.messages("Ann").await.len(), 2);
+    assert_eq!(tab("full").archive.messages("Ann").await.unwrap().len(), 2);
 }
 
 #[wasm_bindgen_test]
@@ -173,7 +173,7 @@ async fn without_indexeddb_it_works_in_memory_and_says_why() {
         for contact in 0..10 {
             archive.add(&contact.to_string(), long_chat(0, 1), Origin::Copy);
         }
-        let messages = archive.messages("0").await;
+        let messages = archive.messages("0").await.unwrap();
         Reflect::define_property(&js_sys::global(), &"indexedDB".into(), &real.clone().into()).unwrap();
         assert_eq!(messages, long_chat(0, 1));
         assert!(matches!(warnings.take().as_slice(), [only] if only.contains(why)));

@@ -71,7 +71,7 @@ fn unlock(action: &Rc<Action>) -> Outcome {
 fn export(action: &Rc<Action>) -> Outcome {
     let engine = action.engine.clone();
     action.later(Box::pin(async move {
-        download(&engine.export().await).ok_or("This page does not allow a download.")?;
+        download(&engine.export().await?).ok_or("This page does not allow a download.")?;
         Ok("Exported.".into())
     }))
 }

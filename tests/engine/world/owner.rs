@@ -51,7 +51,7 @@ impl World {
     }
 
     pub fn export(&mut self) -> String {
-        self.call(async |brain| brain.export().await)
+        self.call(async |brain| brain.export().await.unwrap())
     }
 
     pub fn import(&mut self, file: &str) -> Result<ImportReport, String> {
