@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
-import manifest from '../../package.json' with { type: 'json' };
 import { bundleToText } from '../build/bundle.ts';
 import { inRoot } from '../lib/paths.ts';
 import type { Lab } from '../measure/lab.ts';
@@ -9,6 +8,7 @@ import type { Part } from '../measure/suite.ts';
 import { BRAIN, type Contender, PLAIN, SDK } from './contenders.ts';
 
 const ROUNDS = 9;
+const TARGET_BYTES = 200_000;
 
 /** `install` looks for the server, and here there is none. */
 const OPTIONS = '{ fetch: async () => Response.json({ data: [] }) }';
@@ -50,9 +50,8 @@ export const startup: Part = {
       ['', 'bytes gzipped', 'median to ready'],
       ...entrants.map(({ name, size, samples }) => [name, whole(size), millis(median(samples))]),
     );
-    const budget = manifest.gzippedSizeBudget;
     const ratio = median(installed.samples) / median(sdk.samples);
-    target(`at most ${whole(budget)} bytes (aim 120,000)`, whole(installed.size), installed.size <= budget);
+    target(`at most ${whole(TARGET_BYTES)} bytes (aim 120,000)`, whole(installed.size), installed.size <= TARGET_BYTES);
     target("installed in at most the AI SDK's time", times(ratio), ratio <= 1);
   },
 };
