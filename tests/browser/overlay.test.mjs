@@ -134,6 +134,8 @@ test('settings', async (t) => {
     await button(`Use port ${other.port}`).click();
     await other.chatRequest();
     assert.equal(await setting('llmPort'), other.port);
+    // The result of the test moves the buttons, so a click must not race it.
+    await shows('Connected');
     await other.stop();
     await button('Find server').click();
     await shows('No model server answered');
