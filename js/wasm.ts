@@ -2,13 +2,24 @@ import { type Core, createGlue, deflatedWasm } from '#core';
 
 let compiling: Promise<WebAssembly.Module> | undefined;
 
+/** The browser's own decoder, where it has one, saves a fifth of the time to ready. */
+function decode(base64: string): Uint8Array<ArrayBuffer> {
+  if (typeof Uint8Array.fromBase64 === 'function') return Uint8Array.fromBase64(base64);
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
 async function inflateAndCompile(): Promise<WebAssembly.Module> {
-  const binary = atob(deflatedWasm);
-  const deflated = new Uint8Array(binary.length);
-  // Many times faster than `Uint8Array.from` with a callback, and this is on the way to ready.
-  for (let index = 0; index < binary.length; index++) deflated[index] = binary.charCodeAt(index);
-  const inflated = new Blob([deflated]).stream().pipeThrough(new DecompressionStream('deflate-raw'));
-  const bytes = await new Response(inflated).arrayBuffer();
+  // Not a Blob, whose bytes would travel to another process and back.
+  const deflated = new ReadableStream({
+    start(controller) {
+      controller.enqueue(decode(deflatedWasm));
+      controller.close();
+    },
+  });
+  const bytes = await new Response(deflated.pipeThrough(new DecompressionStream('deflate-raw'))).arrayBuffer();
   try {
     return await WebAssembly.compile(bytes);
   } catch (cause) {

@@ -33,6 +33,12 @@ describe('loading', () => {
     assert.equal(await brain.decideReply(question()), REPLY);
   });
 
+  test('it loads in a browser that has no base64 decoder for bytes', async (t) => {
+    const { page, config } = await setUp(t);
+    await page.evaluate(() => delete Uint8Array.fromBase64);
+    assert.equal(await (await startBrain(page, config)).decideReply(question()), REPLY);
+  });
+
   test('a page that forbids wasm gets a rejection that says so', async (t) => {
     const page = await openPage(t, { headers: { 'Content-Security-Policy': "script-src 'self'" } });
     await assert.rejects(startBrain(page), /forbids WebAssembly.*wasm-unsafe-eval/);
