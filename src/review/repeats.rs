@@ -8,6 +8,7 @@ use crate::prompt::variation::wording::{all_clauses, gist, is_question, size};
 use crate::prompt::variation::{Flaw, OPENER_WORDS, Scene};
 use crate::settings::Profile;
 use crate::text::{Phrases, WordSet, is_cjk, sentences, tokens};
+use std::cell::OnceCell;
 
 /// Word Jaccard from which two texts are the same.
 const SAME: f32 = 0.6;
@@ -41,12 +42,14 @@ pub struct Past<'a> {
     scene: &'a Scene<'a>,
     /// Newest first, and none when the contact asks for an answer again.
     replies: Vec<&'a str>,
+    /// The words of each, which several checks compare.
+    words: OnceCell<Vec<WordSet>>,
 }
 
 impl<'a> Past<'a> {
     pub fn of(scene: &'a Scene<'a>) -> Self {
         let replies = scene.said_by(Speaker::Me).map(without_emergency_line);
-        Self { scene, replies: if scene.asks_again() { Vec::new() } else { replies.collect() } }
+        Self { scene, replies: if scene.asks_again() { Vec::new() } else { replies.collect() }, words: OnceCell::new() }
     }
 
     /// Whether the text starts with so much of an earlier reply, word for word, that the rest cannot save it.
@@ -145,8 +148,9 @@ impl<'a> Past<'a> {
     fn closest(&self, text: &str) -> Option<(usize, &'a str)> {
         let words = WordSet::of(text);
         let mut best = (SAME, None);
-        for (age, &reply) in self.replies.iter().enumerate().rev() {
-            let likeness = if reply == text { 1.0 } else { words.jaccard(&WordSet::of(reply)) };
+        let old = self.words.get_or_init(|| self.replies.iter().map(|reply| WordSet::of(reply)).collect());
+        for (age, (&reply, old)) in self.replies.iter().zip(old).enumerate().rev() {
+            let likeness = if reply == text { 1.0 } else { words.jaccard(old) };
             if likeness >= best.0 {
                 best = (likeness, Some((age, reply)));
             }

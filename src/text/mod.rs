@@ -59,37 +59,59 @@ pub fn normalize(text: &str) -> String {
 /// Normalised words, and each CJK character alone. Apostrophes are dropped, so `don't` and `dont` are one word.
 pub fn tokens(text: &str) -> Vec<String> {
     let mut tokens = Vec::new();
-    let mut word = String::new();
-    for c in normalize(text).chars().chain([' ']).filter(|&c| c != '\'') {
+    each_token(text, &mut |token| tokens.push(token.to_owned()));
+    tokens
+}
+
+/// [`tokens`], with no string made for each. Every reply compares a hundred messages.
+pub fn each_token(text: &str, visit: &mut dyn FnMut(&str)) {
+    let mut plain = normalize(text);
+    if plain.contains('\'') {
+        plain = plain.replace('\'', "");
+    }
+    plain.push(' ');
+    let mut start = 0;
+    for (at, c) in plain.char_indices() {
         if !is_cjk(c) && c.is_alphanumeric() {
-            word.push(c);
             continue;
         }
-        if !word.is_empty() {
-            tokens.push(std::mem::take(&mut word));
+        let end = at + c.len_utf8();
+        if start < at {
+            visit(plain.get(start..at).unwrap_or_default());
         }
         if is_cjk(c) {
-            tokens.push(c.into());
+            visit(plain.get(at..end).unwrap_or_default());
         }
+        start = end;
     }
-    tokens
 }
 
 /// [`tokens`], with each run of CJK characters as overlapping pairs, which stand in for its words.
 pub fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
-    let mut tokens = tokens(text).into_iter().peekable();
-    let mut paired = false;
-    while let Some(token) = tokens.next() {
-        let next = tokens.peek().filter(|next| token.starts_with(is_cjk) && next.starts_with(is_cjk));
-        match next {
-            Some(next) => words.push(token + next),
-            None if paired => {}
-            None => words.push(token),
-        }
-        paired = next.is_some();
-    }
+    each_word(text, &mut |word| words.push(word.to_owned()));
     words
+}
+
+fn each_word(text: &str, visit: &mut dyn FnMut(&str)) {
+    // The last CJK character, which waits for a partner, and whether it has had one.
+    let (mut held, mut paired) = (String::new(), false);
+    each_token(text, &mut |token| {
+        let is_character = token.starts_with(is_cjk);
+        let pairs = is_character && !held.is_empty();
+        if pairs {
+            held.push_str(token);
+        }
+        if pairs || !held.is_empty() && !paired {
+            visit(&held);
+        }
+        paired = pairs;
+        held.clear();
+        if is_character { held.push_str(token) } else { visit(token) }
+    });
+    if !held.is_empty() && !paired {
+        visit(&held);
+    }
 }
 
 /// The distinct [`words`] of a text, for comparing it with others.
@@ -98,7 +120,8 @@ pub struct WordSet(Vec<u64>);
 
 impl WordSet {
     pub fn of(text: &str) -> Self {
-        let mut hashes: Vec<u64> = words(text).iter().map(|word| hash(word)).collect();
+        let mut hashes = Vec::with_capacity(16);
+        each_word(text, &mut |word| hashes.push(hash(word)));
         hashes.sort_unstable();
         hashes.dedup();
         Self(hashes)
@@ -110,6 +133,10 @@ impl WordSet {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.0.binary_search(&hash(word)).is_ok()
     }
 
     pub fn shared(&self, other: &Self) -> usize {
@@ -156,6 +183,7 @@ mod tests {
     #[test]
     fn mixed_text_becomes_words_and_pairs() {
         assert_eq!(words("Don’t 喜欢猫 ＯＫ, 好!"), ["dont", "喜欢", "欢猫", "ok", "好"]);
+        assert_eq!(words("猫a狗。好"), ["猫", "a", "狗好"]);
     }
 
     #[test]

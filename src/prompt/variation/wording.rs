@@ -1,6 +1,7 @@
 //! What a text says, as opposed to how it is worded.
 
-use crate::text::{Phrases, WordSet, is_cjk, sentences, tokens};
+use crate::text::{Phrases, WordSet, clip, each_token, is_cjk, sentences, tokens};
+use std::sync::OnceLock;
 
 /// Grammar, and the praise and chatter that can be swapped without changing what a reply says.
 const FILLER: &str = "a an the and or but so if of to in on at for with from by about as than then that thats this \
@@ -22,12 +23,14 @@ pub fn size(text: &str) -> usize {
 
 /// The words that carry the meaning, cut to a rough stem so that "allergy" meets "allergic".
 pub fn gist(text: &str) -> WordSet {
+    static FILLERS: OnceLock<WordSet> = OnceLock::new();
+    let fillers = FILLERS.get_or_init(|| WordSet::of(FILLER));
     let mut stems = String::new();
-    for token in tokens(text) {
-        if !CHINESE_FILLER.contains(&token) && !FILLER.split(' ').any(|filler| filler == token) {
-            stems.extend(token.strip_suffix('s').unwrap_or(&token).chars().take(6).chain([' ']));
+    each_token(text, &mut |token| {
+        if !fillers.has(token) && !(token.starts_with(is_cjk) && CHINESE_FILLER.contains(token)) {
+            stems.extend([clip(token.strip_suffix('s').unwrap_or(token), 6), " "]);
         }
-    }
+    });
     WordSet::of(&stems)
 }
 
