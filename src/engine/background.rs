@@ -9,7 +9,7 @@ use crate::memory::Message;
 use crate::memory::store::Author;
 use crate::port::NEVER;
 use crate::prompt::{learn, summary};
-use crate::time::Millis;
+use crate::time::{MINUTE, Millis};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -18,6 +18,8 @@ use std::rc::Rc;
 const SUMMARY_EVERY: usize = 40;
 /// A server cannot stop in the middle of a batch, so a chore waits a moment for a reply that follows at once.
 const SETTLE: Millis = 400;
+/// Each interruption delays a reply a little, so the chore then waits for a lull this many times longer, up to a minute.
+const SHYNESS: Millis = 8;
 const MAX_CHORES: usize = 100;
 
 #[derive(Default)]
@@ -31,6 +33,8 @@ struct Chore {
     request: Request,
     work: Work,
     planned: Millis,
+    /// How long the model must have been idle before it starts.
+    lull: Cell<Millis>,
 }
 
 enum Work {
@@ -76,7 +80,13 @@ impl Engine {
         if queue.len() >= MAX_CHORES {
             queue.pop_front();
         }
-        queue.push_back(Rc::new(Chore { contact: contact.into(), request, work, planned: self.now() }));
+        // A summary is slow and in no hurry, so facts go first.
+        let place = match work {
+            Work::Learn(_) => queue.iter().take_while(|chore| matches!(chore.work, Work::Learn(_))).count(),
+            Work::Summarise { .. } => queue.len(),
+        };
+        let chore = Chore { contact: contact.into(), request, work, planned: self.now(), lull: SETTLE.into() };
+        queue.insert(place, Rc::new(chore));
         if !self.chores.working.replace(true) {
             let engine = self.clone();
             self.spawn(Box::pin(async move { engine.work_through_chores().await }));
@@ -98,7 +108,8 @@ impl Engine {
             let is_withdrawn = || self.next_chore().is_none_or(|next| !Rc::ptr_eq(&next, &chore));
             self.port.wait(NEVER, || (!is_busy() || is_withdrawn()).then_some(())).await;
             let work = Box::pin(async {
-                self.port.sleep_until(self.after(SETTLE)).await;
+                self.port.sleep_until(self.after(chore.lull.get())).await;
+                chore.lull.set(MINUTE.min(chore.lull.get() * SHYNESS));
                 let (client, deadline) =
                     (self.client(), self.after(self.settings().request_timeout_ms.saturating_mul(2)));
                 client.complete(&chore.request, Patience::Background, deadline, &mut |_, _| true).await

@@ -10,6 +10,8 @@ use serde::Serialize;
 
 /// Ollama's default, and the least that current servers start with.
 const ASSUMED_CONTEXT: usize = 4096;
+/// The shortest run of cached tokens worth moving up. Two contacts' chats do not share one this long by chance.
+const REUSED_RUN: u32 = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -34,6 +36,8 @@ pub struct Server {
     pub surveyed: bool,
     /// It tells its context size only once a model is loaded, as Ollama does.
     pub loads_on_demand: bool,
+    /// It can keep the cache of the history that follows a dropped block, as llama.cpp can.
+    pub shifts_cache: bool,
     /// Its chat models.
     pub models: Vec<String>,
     /// The model asked for, where the server refused the default name.
@@ -100,6 +104,9 @@ impl Server {
             // Thinking would use up the few tokens of a chat reply. Servers differ in how it is turned off.
             set("reasoning_effort", "none".into());
             set("chat_template_kwargs", json::object([("enable_thinking", false.into())]));
+            if self.shifts_cache {
+                set("n_cache_reuse", REUSED_RUN.into());
+            }
         }
         for (key, value) in &request.sampling {
             if !self.strict || matches!(*key, "seed" | "stop" | "top_p") {

@@ -22,6 +22,7 @@ impl Client<'_> {
         }
         let props = self.json(&self.get("/props"), deadline).await.unwrap_or_default();
         let mut context = size([props.at("default_generation_settings").at("n_ctx"), props.at("n_ctx")]);
+        let is_llama_cpp = props.at("default_generation_settings").is_object();
         let mut running = Value::Null;
         if context.is_none() {
             running = self.json(&self.get("/api/ps"), deadline).await.unwrap_or_default();
@@ -35,6 +36,7 @@ impl Client<'_> {
         server.loads_on_demand = running.at("models").is_array() && server.context.is_none();
         let takes_tools = [props.at("chat_template_caps"), &props].map(|caps| caps.at("supports_tools").as_bool());
         server.refuses_tools |= takes_tools.contains(&Some(false));
+        server.shifts_cache = is_llama_cpp;
         server.surveyed = true;
         listed
     }

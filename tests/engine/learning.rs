@@ -85,6 +85,24 @@ fn learning_gives_way_to_a_reply_and_is_taken_up_again() {
 }
 
 #[test]
+fn a_slow_summary_waits_for_a_lull_and_holds_up_no_fact() {
+    let mut world = long_chat();
+    let mut dice = Dice(9);
+    world.server.model = Box::new(move |request| match request.body.get("response_format") {
+        _ if request.system().starts_with("Summarize") => Response::says(SUMMARY).after(25 * SECOND),
+        Some(_) => city("Leeds"),
+        None => Response::says(&dice.words(5)),
+    });
+    world.chat("Sam", 8);
+    world.say("Sam", NEWS);
+    assert_eq!((world.facts("Sam"), world.brain().summary("Sam")), (vec![], String::new()));
+    world.wait(SECOND);
+    assert_eq!(world.facts("Sam"), ["city=Leeds"]);
+    world.wait(2 * MINUTE);
+    assert_eq!((world.brain().summary("Sam").as_str(), summaries_asked(&world)), (SUMMARY, 3));
+}
+
+#[test]
 fn a_failure_in_the_background_delays_no_reply() {
     let mut world = after_news();
     world.server.will(Response::busy_for(600.0));

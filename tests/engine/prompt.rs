@@ -116,6 +116,16 @@ fn a_damaged_host_store_is_reported_and_the_message_answered() {
     assert!(!world.call(async |brain| brain.contacts().await)[0].deleted_by_host);
 }
 
+#[test]
+fn only_llama_cpp_is_asked_to_keep_the_cache_past_a_dropped_block() {
+    for is_llama_cpp in [true, false] {
+        let mut world = World::new();
+        world.server.pages.extend(is_llama_cpp.then(|| ("/props", json!({"default_generation_settings": {}}))));
+        world.say("Sam", "hello there");
+        assert_eq!(world.server.last().body.get("n_cache_reuse").is_some(), is_llama_cpp);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
