@@ -13,7 +13,8 @@ use crate::llm::wire::{ChatMessage, Completion, Request, Role};
 use crate::llm::{Failure, Patience};
 use crate::port::NEVER;
 use crate::profile::health;
-use crate::prompt::{Prompt, variation};
+use crate::prompt::Prompt;
+use crate::prompt::variation::{self, Flaw};
 use crate::review;
 use crate::settings::Profile;
 use crate::text;
@@ -129,7 +130,12 @@ impl Engine {
             };
             let why = match self.vet(turn, context, &bench, &draft) {
                 Ruling::Send(text) => return Ok(text),
-                Ruling::Passable(text, _) if passable.is_some() => return Ok(text),
+                // A familiar opening is not worth a third request. A repeat or an echo is.
+                Ruling::Passable(text, flaw)
+                    if passable.is_some() && !matches!(flaw, Flaw::Duplicate | Flaw::Parrot) =>
+                {
+                    return Ok(text);
+                }
                 Ruling::Passable(text, flaw) => {
                     passable = Some(text);
                     Objection::Flaw(flaw)
@@ -146,7 +152,7 @@ impl Engine {
             }
             bench.attempt += 1;
         }
-        let (why, draft) = objection.unwrap_or((Objection::Flaw(variation::Flaw::Duplicate), String::new()));
+        let (why, draft) = objection.unwrap_or((Objection::Flaw(Flaw::Duplicate), String::new()));
         passable.ok_or(Unsendable { reason: why.reason(), draft: Some(draft) })
     }
 

@@ -177,7 +177,10 @@ impl<'a> Past<'a> {
         let is_short = size(text) <= SHORT_REPLY;
         let swaps_a_word = words.shared(&old) < words.len().min(old.len());
         let takes_up_message = topic.shared(&words) > topic.shared(&old);
-        let says_more = differs_decisively(text, reply) || (swaps_a_word && (is_short || takes_up_message));
+        let is_excerpt =
+            sentences(text).iter().all(|new| sentences(reply).iter().any(|old| tokens(old) == tokens(new)));
+        let says_more =
+            !is_excerpt && (differs_decisively(text, reply) || (swaps_a_word && (is_short || takes_up_message)));
         // There are only so many ways to say yes, good night or five o'clock.
         let has_few_wordings = (size(text) <= ENOUGH && (age > 2 || self.scene.is_question()))
             || (is_short && age > 0 && is_pleasantry(self.scene.heard()))
@@ -202,7 +205,7 @@ impl<'a> Past<'a> {
         }
         let mut earlier = self.scene.said_by(Speaker::Them).take(RECENT);
         let is_late_echo = is_long && earlier.any(|said| words.jaccard(&WordSet::of(said)) >= 0.8);
-        is_late_echo.then_some(Finding::Soft(Flaw::Parrot))
+        (is_late_echo || quotes_most_of(text, message)).then_some(Finding::Soft(Flaw::Parrot))
     }
 
     fn opening(&self, text: &str) -> Option<Finding> {
@@ -215,6 +218,16 @@ impl<'a> Past<'a> {
 
 fn if_enough(rest: String, words: usize, whole: &str) -> String {
     if size(&rest) >= words { rest } else { whole.to_owned() }
+}
+
+/// Whether two thirds of a short message come back in one run, word for word.
+fn quotes_most_of(text: &str, message: &str) -> bool {
+    if !(ENOUGH + 1..=2 * SHORT_REPLY).contains(&size(message)) {
+        return false;
+    }
+    let (draft, heard) = (tokens(text), tokens(message));
+    let run = (2 * heard.len()).div_ceil(3).max(ENOUGH + 1);
+    heard.windows(run).any(|part| draft.windows(run).any(|other| other == part))
 }
 
 fn is_pleasantry(message: &str) -> bool {

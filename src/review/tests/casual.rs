@@ -31,6 +31,7 @@ fn a_short_reply_that_says_something_else_is_never_lost() {
         ("Yes.", "is it far?", "Yes.", "weak: Duplicate"),
         ("那我们下午三点在门口见", "周日呢", "那我们下午四点在门口见", "weak: Duplicate"),
         ("听起来很不错，祝你玩得开心", "我出发了", "听起来真不错，祝你玩得开心！", "reject: Duplicate"),
+        ("Not yet. I am still painting the hall.", "nice one", "I am still painting the hall.", "reject: Duplicate"),
         ("Sounds good!", "I got a cat", "Sounds good!", "reject: Duplicate"),
     ];
     assert_rows(
@@ -46,6 +47,8 @@ fn a_first_draft_is_judged_on_its_own() {
         ("I got a new bike today", "I got a new bike today. What colour is it?", "What colour is it?"),
         ("good night", "Good night!", "weak: Parrot"),
         ("is the shop open on Sunday?", "Yes, the shop is open on Sunday.", "weak: Parrot"),
+        ("think the rain will hold off?", "My guess is the rain will hold off until well after dark", "weak: Parrot"),
+        ("think the rain will hold off?", "The rain looks hours away", "The rain looks hours away"),
         ("tea or coffee?", "Coffee", "Coffee"),
         ("so", "Nice. I like it. I like it. I like it. I li", "Nice. I like it."),
         ("so", "It is very very very very very very very very good", "reject: Loop"),
