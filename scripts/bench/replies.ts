@@ -9,7 +9,7 @@ import { mean, median, millis, sum, table, target, times, whole } from '../measu
 import type { Part } from '../measure/suite.ts';
 import { BRAIN, type Contender, longChat, PLAIN, SDK, seat, TODAY } from './contenders.ts';
 
-/** A quick typist's gap between turns. Only background work can use it, so no one else waits for it. */
+/** A quick typist's gap between turns. Background work can use it. */
 const PAUSE_MS = 2000;
 
 interface Scenario {
@@ -28,10 +28,11 @@ async function defaultPrompt(lab: Lab): Promise<string> {
 }
 
 async function play(lab: Lab, { contacts, turns }: Scenario, contender: Contender, learnFacts = false) {
+  await lab.stopModel();
   const meter = await lab.model();
   const name = contender === BRAIN ? `${contender.name}, learnFacts ${learnFacts ? 'on' : 'off'}` : contender.name;
   const histories = Object.fromEntries(contacts.map((contact, index) => [contact, longChat(contacts.length + index)]));
-  // The server keeps old prompts. A new first word keeps each run from finding those of an earlier one.
+  // A server of your own is not restarted. A new first word keeps each run from finding the prompts of an earlier one.
   const systemPrompt = `${randomInt(10_000)}. ${await defaultPrompt(lab)}`;
   const page = await seat(lab, contender, histories, { ...meter.config, systemPrompt, learnFacts });
 
@@ -42,7 +43,7 @@ async function play(lab: Lab, { contacts, turns }: Scenario, contender: Contende
     const contact = contacts[index % contacts.length] ?? '';
     const { reply, ms } = await meter.dictate(exchange.me, () => page.turn(contact, exchange));
     if (reply === null) throw new Failure(`${name} did not answer "${exchange.them}".`);
-    if (learnFacts) await sleep(PAUSE_MS);
+    await sleep(PAUSE_MS);
     const readings = meter.take();
     const own = readings.filter(({ dictated }) => dictated);
     if (evaluated(own) === 0) throw new Failure('The server reports no timings. This needs llama-server.');

@@ -69,6 +69,13 @@ export class Lab {
     return this.#model.meter;
   }
 
+  /** Stops the model server, so that the next one starts with an empty cache. */
+  async stopModel(): Promise<void> {
+    await this.#model?.meter.stop();
+    await this.#model?.server.stop();
+    this.#model = undefined;
+  }
+
   /** A page with storage of its own and the built script injected. `histories` become the host's store. */
   async page(histories?: Histories): Promise<Page> {
     const page = await openInjected(this.browser, await this.#siteUrl());
@@ -97,8 +104,7 @@ export class Lab {
   async close(): Promise<void> {
     await this.browser.close();
     await this.#site?.stop();
-    await this.#model?.meter.stop();
-    await this.#model?.server.stop();
+    await this.stopModel();
   }
 
   async #siteUrl(): Promise<string> {
