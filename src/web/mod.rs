@@ -7,6 +7,7 @@ mod diagnose;
 mod effects;
 mod fetch;
 mod host_store;
+mod import;
 mod js;
 mod locks;
 mod overlay;

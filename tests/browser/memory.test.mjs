@@ -124,6 +124,19 @@ describe('import', () => {
     assert.deepEqual(texts(await brain.recall('小明', '豆豆', 1)), ['我的猫叫豆豆']);
   });
 
+  test('keeps every emoji of a file that is copied in several pieces', async (t) => {
+    const { brain } = await setUp(t);
+    const messages = Array.from({ length: 600 }, (_, at) => ({
+      text: '🐕'.repeat(500),
+      from: 'them',
+      timestamp: at + 1,
+    }));
+    // With one of the two margins, a piece ends between the halves of an emoji.
+    for (const margin of ['', ' '])
+      await brain.importData(margin + JSON.stringify({ [`Kit${margin.length}`]: { messages } }));
+    assert.equal((await brain.exportData()).split('🐕').length - 1, 2 * 600 * 500);
+  });
+
   test('refuses a file whole, with the cause', async (t) => {
     const { brain } = await setUp(t);
     const refusals = [

@@ -2,10 +2,8 @@
 
 use super::{Core, number, user};
 use crate::json::{self, Lookup};
-use crate::memory::import;
-use crate::web::archive::read_import;
-use crate::web::js;
-use js_sys::{JsString, Promise, Uint8Array};
+use crate::web::{import, js};
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -181,35 +179,11 @@ impl Core {
         &self,
         #[wasm_bindgen(unchecked_param_type = "string | ArrayBuffer | Uint8Array")] file: &JsValue,
     ) -> Promise {
-        let (core, text) = (Self { runtime: self.runtime.clone(), overlay: Default::default() }, file_text(file));
+        let (core, file) = (Self { runtime: self.runtime.clone(), overlay: Default::default() }, file.clone());
         wasm_bindgen_futures::future_to_promise(async move {
-            let read = match text {
-                Ok(text) => read_import(text).await,
-                Err(cause) => Err(cause),
-            };
+            let read = import::read(&file).await;
             let imported = core.run(|engine| Box::pin(async move { Ok(js::write(&engine.import(read?).await?)) }));
             js::settled(Ok(imported.into())).await
         })
-    }
-}
-
-fn file_text(file: &JsValue) -> Result<String, String> {
-    let size = js::get(file, "byteLength").as_f64().or(file.dyn_ref::<JsString>().map(|text| text.length().into()));
-    match (size, file.is_string()) {
-        (None, _) => Err("The file must be a string or bytes.".into()),
-        (Some(size), _) if size > import::MOST_BYTES as f64 => {
-            Err(format!("The file is over the limit of {} bytes.", import::MOST_BYTES))
-        }
-        (_, true) => Ok(file.as_string().unwrap_or_default()),
-        (Some(0.0), _) => import::decode(&[]),
-        (Some(size), _) => {
-            let bytes = match js::get(file, "byteOffset").as_f64() {
-                Some(at) => {
-                    Uint8Array::new_with_byte_offset_and_length(&js::get(file, "buffer"), at as u32, size as u32)
-                }
-                None => Uint8Array::new(file),
-            };
-            import::decode(&bytes.to_vec())
-        }
     }
 }

@@ -10,9 +10,10 @@ mod shelf;
 #[cfg(test)]
 mod tests;
 
+pub use database::pause;
+
 use crate::memory::Message;
 use crate::memory::archive::Origin;
-use crate::memory::import::{Import, Reading};
 use js_sys::{Function, Promise};
 use keeper::{Answer, Keeper, Operation};
 use shelf::Shelf;
@@ -154,15 +155,4 @@ async fn work(shared: Rc<Shared>, mut keeper: Keeper) {
 
 async fn messages_of(asked: impl Future<Output = Result<Answer, String>>) -> Vec<Message> {
     asked.await.unwrap_or_default().messages
-}
-
-/// [`crate::memory::import::read`], with pauses for the page.
-pub async fn read_import(text: String) -> Result<Import, String> {
-    let mut reading = Reading::new(text)?;
-    loop {
-        database::pause().await;
-        if let Some(import) = reading.step()? {
-            return Ok(import);
-        }
-    }
 }

@@ -4,11 +4,11 @@ use super::action::{Action, DONE, Outcome, Progress, settled};
 use super::tree::{self, tell};
 use super::ui::{PASSWORD, Ui};
 use crate::engine::ImportReport;
-use crate::memory::import::{self, MOST_BYTES};
+use crate::memory::import::MOST_BYTES;
 use crate::memory::vault::VaultState;
-use crate::web::archive::read_import;
+use crate::web::import;
 use crate::web::js;
-use js_sys::{Array, Uint8Array};
+use js_sys::Array;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
@@ -96,8 +96,7 @@ fn import(action: &Rc<Action>) -> Outcome {
     }
     let (this, bytes) = (action.clone(), settled(js::invoke(&file, "arrayBuffer", &[])));
     Ok(Progress::Pending(Box::pin(async move {
-        let text = import::decode(&Uint8Array::new(&bytes.await?).to_vec())?;
-        let (read, engine) = (read_import(text).await?, this.engine.clone());
+        let (read, engine) = (import::read(&bytes.await?).await?, this.engine.clone());
         let imported = this.in_engine(Box::pin(async move {
             let ImportReport { contacts, messages } = engine.import(read).await?;
             Ok(format!("Imported. Contacts: {contacts}. New messages: {messages}.").into())
