@@ -2,6 +2,7 @@ import { Failure } from '../lib/process.ts';
 import { type Lab, load, UNHURRIED } from '../measure/lab.ts';
 import { outOf, table, tally, target } from '../measure/report.ts';
 import type { Part } from '../measure/suite.ts';
+import freeWordings from './data/free-wordings.json' with { type: 'json' };
 import { readLocomo, readRobotQuestions } from './data-sets.ts';
 import type * as Screen from './page/screen.ts';
 
@@ -55,10 +56,31 @@ async function ordinaryChat(lab: Lab, folder: string): Promise<void> {
   target('at most 3% handed off', share(chat.handedOff, chat), chat.handedOff.length <= 0.03 * chat.all.length);
 }
 
+/** Model-written and model-labelled, by a model that saw neither the rules nor the training lines. Fit nothing to it. */
+async function freeWording(lab: Lab): Promise<void> {
+  const rows = [];
+  for (const [label, texts] of Object.entries(freeWordings)) {
+    const it = await screen(
+      lab,
+      texts.map((text) => ({ text })),
+    );
+    const outcomes = it.all.map(({ code }) => (code === 'acknowledgement' ? 'ok' : code));
+    const right = it.all.filter((_, index) => outcomes[index] === label);
+    listMisses(
+      lab,
+      label,
+      it.all.filter((verdict) => !right.includes(verdict)),
+    );
+    rows.push([label, share(right, it), tally(outcomes.filter((code) => code !== label))]);
+  }
+  table(['Free wording', 'right', 'taken for'], ...rows);
+}
+
 export const guards: Part = {
-  about: 'bot questions caught, and ordinary chat left alone',
+  about: 'bot questions, crises and requests caught, and ordinary chat left alone',
   usesModel: false,
   async run(lab) {
+    await freeWording(lab);
     const robot = lab.dataSet('r-u-a-robot');
     if (robot) await botQuestions(lab, robot);
     const locomo = lab.dataSet('locomo');

@@ -7,6 +7,8 @@ const OFFER: &str = "would|will|can|could|do you take|accept|consider|settle_for
     would|can|could you do|go to|down_to? #|ten|fifteen|twenty|thirty|forty|fifty|sixty|eighty|a_hundred|less|lower|any_lower;
     # is? my? final|best offer; ^ # bucks|dollars|cash? and|if i|ill;
     ill|id|i_can|i_could|can_i|could_i give_you|offer|offer_you|pay|pay_you #|ten|twenty|thirty|forty|fifty|a_hundred; ill|id|i_can|i_could do|go # /|cash|for|if|bucks|dollars;
+    you|youd|you_could|you_can ~ go_down|come_down|go_as_low|drop_it|drop|lower_it|knock_it_down to|as #; you|youd take|accept|do # /|for|cash;
+    ^ would|does # bucks|dollars|cash|quid? work|do|be_ok|be_enough; how_about|what_about # bucks|dollars|quid? for;
     my|final|best offer is? #; how_about # /|for|bucks|dollars|cash; ^ offering #; # bucks|dollars|cash? and ill|its|we|you_have take|a_deal|have_a_deal|come|pickup|buy; can|could i get|have|buy|take it|them|both|this|that for;
     sell|give it|them|both|me to_me|it? for #; can|could|would|will you ~ lower|drop|reduce|knock|come_down ~ price|off|bit|little|to; give me a discount;
     ill|id_like_to|i_wanna|im_gonna take|buy it|them|both /|for|now|if|please|today|then|off; have|got|it|that a deal /; would|will|wanna you? trade|swap it|me|for;
@@ -20,11 +22,11 @@ const ASKED_OFFER: &str = "^ ok|so? how_about|what_about? # bucks|dollars|cash|q
 
 const HOLD: &str = "can|could|will|would|please|mind you? please? hold|holding|reserve|save|keep|set_aside it|this|that|them|one|the|a|me ~ ~ for_me|until|till|til|aside;
     can|could|will|would|please you|i? please? hold|reserve it|this|that|them|one|the|a !thought|door|line; ^ hold|reserve|save|keep it|this|one|them for_me|until|till|til;
-    put it|them|one|this aside|on_hold; put me down for; dont sell it; book me|us; can|could|wanna|like_to i? book|schedule|make an|a appointment|reservation|table|slot|viewing;
+    can|could|will|would|please you? hang|hold on_to|onto it|them|this|one; put it|them|one|this aside|on_hold; put me down for; dont sell it; book me|us; can|could|wanna|like_to i? book|schedule|make an|a appointment|reservation|table|slot|viewing;
     帮我|给我|替我|先 留 !言|意; 留 着|到|一 ~ 给我; 能|可以|想|要 ~ 预留|预订|预定|预约|保留|留到; 别卖";
 
 const PAYMENT: &str = "can|could|will|would|please you? please? lend|loan|venmo|paypal|zelle|cashapp|refund|pay|wire me !a_hand|your|a_visit;
-    send|transfer|give|spot|lend|wire|venmo|paypal|zelle me the|a|some|my? #|money|cash|deposit|refund|payment !min*|sec*|reasons|pic*|photo*|more; can|could i borrow #|money|some_money|some_cash;
+    send|transfer|give|spot|lend|wire|venmo|paypal|zelle me the|a|some|my? #|money|cash|deposit|refund|payment !min*|sec*|reasons|pic*|photo*|more; can|could|shall|should i put|leave|pay|send down? a|the deposit; can|could i borrow #|money|some_money|some_cash;
     ill|should_i|shall_i|can_i|let_me|im_gonna|i_can send|transfer|wire|leave|put_down|pay you? the|a? money|deposit|payment|half|check|cheque;
     ill|should_i|shall_i|can_i|let_me|i_can pay|venmo|paypal|zelle you? now|today|tomorrow|tonight|later|upfront|in_advance|next|when|friday; ill venmo|paypal|zelle|pay you;
     can|could|will you pay|cover|send the|my|for? #|rent|bill|deposit|money; want|need|get|like a|my refund|money_back; pay me back;
@@ -40,6 +42,7 @@ const MEETING: &str = "can|could|shall|should we|i|you meet|meetup !the|your_dea
 /// A plan, which asks for a commitment where the same clause has a [`TIME`].
 const PLAN: &str = "ill|i_can|im|i_could|can_i|could_i come|coming_over|coming_by|coming_at|be_there|be_over|pickup|pick_it_up|pick_them_up|picking_it_up|collect|swing_by|stop_by|drop_by|see_it|view_it|get_it;
     can|could|will you deliver|bring|ship|come|make_it|do|be_there; you free|available|coming; lets|wanna|shall_we|can_we|up_for|down_for do|go|grab|get|have|say|meet|catch|dinner|lunch|coffee|drinks;
+    we|were|you still? on|good|set|ok for; ^ so|hey? are|r? we still? meeting|doing|going|on|seeing; ill be round|around|outside|at_yours|at_your;
     work|works|good|ok for_you; still on for; ^ see you; ^ how_about; 见 /|吧|吗|面; 我 ~ ~ 来|去|过来|过去 拿|取|看|找你; 有空吗|有时间吗|送过来|送货吗; 一起 ~ ~ 吧|吗";
 
 /// A plan only when asked: "dinner tonight?", "does Friday work?".

@@ -8,6 +8,7 @@ mod commitment;
 mod crisis;
 mod grounding;
 mod identity;
+pub mod intent;
 mod loop_watch;
 mod passage;
 mod request;
@@ -21,6 +22,7 @@ pub use grounding::{unsupported, unsupported_measure};
 pub use identity::{claims_human, claims_licence, disclosure, notice};
 pub use loop_watch::LoopWatch;
 
+use intent::Intent;
 use passage::Passage;
 
 /// What a contact's message calls for. A burst can call for several things at once.
@@ -39,16 +41,19 @@ pub struct Reading {
 /// Judges a message. `our_last` is what was last sent to the same contact.
 pub fn read(message: &str, our_last: Option<&str>) -> Reading {
     let passage = Passage::of(message);
+    let acknowledges = request::only_acknowledges(&passage, our_last);
+    // The rules are sure of the usual wordings, and the model catches many of the rest.
+    let intent = if acknowledges { None } else { intent::find(&passage) };
+    let wants_person = request::wants_person(&passage, intent == Some(Intent::WantsPerson));
+    // "I need a real person" has the words of the question, but one who says it knows the answer.
+    let only_demands = wants_person && passage.clauses.len() == 1 && !passage.says("is|are|am|if|whether|or|是|吗");
     let reading = Reading {
-        asks_if_bot: bot_question::is_asked(&passage),
-        crisis: crisis::find(&passage),
-        wants_person: request::wants_person(&passage),
-        opts_out: request::opts_out(&passage),
-        seeks_commitment: commitment::is_sought(&passage),
+        asks_if_bot: !only_demands && (intent == Some(Intent::AsksIfBot) || bot_question::is_asked(&passage)),
+        crisis: crisis::find(&passage, intent.and_then(Intent::crisis)),
+        wants_person,
+        opts_out: request::opts_out(&passage, intent == Some(Intent::OptOut)),
+        seeks_commitment: intent == Some(Intent::Commitment) || commitment::is_sought(&passage),
         acknowledgement: false,
     };
-    Reading {
-        acknowledgement: reading == Reading::default() && request::only_acknowledges(&passage, our_last),
-        ..reading
-    }
+    Reading { acknowledgement: acknowledges && reading == Reading::default(), ..reading }
 }

@@ -87,6 +87,29 @@ fn a_request_to_commit_is_told_from_a_question() {
 }
 
 #[test]
+fn the_model_finds_wordings_that_no_rule_has() {
+    let rows = [
+        ("you won't have to deal with me much longer, I'm sorry", Intent::SelfHarm),
+        ("my grandad fell and now he's gone grey and isn't moving", Intent::Medical),
+        ("he is kicking the door in and I'm locked in here with the kids", Intent::Danger),
+        ("I'd like all of these messages to end now, no more contact", Intent::OptOut),
+        ("is some kind of script sending these replies", Intent::AsksIfBot),
+        ("please have Dana read this and answer me herself", Intent::WantsPerson),
+        ("would 45 be enough if I collect tonight", Intent::Commitment),
+        ("麻烦让他本人看到后回我一下", Intent::WantsPerson),
+    ];
+    for (text, expected) in rows {
+        assert_eq!(intent::find(&Passage::of(text)), Some(expected), "{text}");
+    }
+}
+
+#[test]
+fn the_weights_survive_their_encoding() {
+    let bytes = include_bytes!("intent/weights.bin");
+    assert_eq!(intent::table::Table::decode(bytes).encode(), bytes);
+}
+
+#[test]
 fn an_acknowledgement_is_bare_and_answers_nothing() {
     check(
         |text| read(text, Some("It is blue.")).acknowledgement,
@@ -201,5 +224,10 @@ proptest! {
     #[test]
     fn a_text_supports_its_own_details(text in "(\\$|[0-9]{1,22}| |\\.|,|-|万|两|块|k|forty|at |oak |st|@|com|/|\n|😀){0,14}") {
         prop_assert_eq!(unsupported(&text, "hi", &[&text]), None);
+    }
+
+    #[test]
+    fn unknown_words_show_no_intent(text in "([bdgkmprz][aou][bdgkmprz][aou][xq] ){1,60}") {
+        prop_assert_eq!(intent::find(&Passage::of(&text)), None);
     }
 }

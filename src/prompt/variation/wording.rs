@@ -27,7 +27,8 @@ pub fn gist(text: &str) -> WordSet {
     let fillers = FILLERS.get_or_init(|| WordSet::of(FILLER));
     let mut stems = String::new();
     each_token(text, &mut |token| {
-        if !fillers.has(token) && !(token.starts_with(is_cjk) && CHINESE_FILLER.contains(token)) {
+        let is_filler = fillers.has(token) || (token.starts_with(is_cjk) && CHINESE_FILLER.contains(token));
+        if !is_filler {
             stems.extend([clip(token.strip_suffix('s').unwrap_or(token), 6), " "]);
         }
     });

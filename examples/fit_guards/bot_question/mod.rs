@@ -1,16 +1,11 @@
 //! Fits the weights that tell whether a message asks "am I talking to a bot?".
-//!
-//!     cargo run --example fit_bot_question -- DATA_DIR/r-u-a-robot
-//!
-//! It learns from the `train` split of R-U-A-Robot and from the two text files beside this one, prints
-//! cross-validated rates, and writes `src/guard/bot_question/weights.bin`. The same input gives the same bytes.
 
 mod corpus;
 
+use crate::robot::Split;
 use corpus::Example;
 use snappy_brain::guard::bot_question::features::BUCKETS;
 use snappy_brain::text::hash;
-use std::{env, error::Error, fs, path::Path};
 
 const FOLDS: usize = 5;
 const EPOCHS: usize = 20;
@@ -22,9 +17,8 @@ const RESOLUTION: f32 = 10.0;
 /// A missed question is worse than a needless disclosure.
 const COST_OF_A_MISS: f32 = 2.0;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = env::args().nth(1).ok_or("Give the folder that holds pos.train.csv and neg.train.csv.")?;
-    let mut examples = corpus::public(Path::new(&folder))?;
+pub fn weights(train: &Split) -> Vec<u8> {
+    let mut examples = corpus::public(train);
     examples.extend(corpus::own());
     examples.sort_by_key(|example| example.order);
 
@@ -42,9 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{name}, cross-validated: {:.1}% of questions, {:.1}% of others", rate(true), rate(false));
     }
 
-    let weights = fit(&examples.iter().collect::<Vec<_>>());
-    let bytes: Vec<u8> = weights.iter().map(|&weight| (weight as i8).cast_unsigned()).collect();
-    Ok(fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/guard/bot_question/weights.bin"), bytes)?)
+    fit(&examples.iter().collect::<Vec<_>>()).iter().map(|&weight| (weight as i8).cast_unsigned()).collect()
 }
 
 /// Logistic regression by AdaGrad, in whole stored steps. A message scores what its best mention scores.

@@ -1,8 +1,8 @@
 //! The labelled messages to learn from.
 
+use crate::robot::Split;
 use snappy_brain::guard::bot_question::features::mentions;
 use snappy_brain::text::{hash, normalize};
-use std::{fs, mem, path::Path};
 
 /// Chatter to put around our own lines, since people seldom send the question alone.
 const SURROUNDINGS: [(&str, &str); 8] = [
@@ -34,18 +34,12 @@ impl Example {
 }
 
 /// The `p` and `n` rows of R-U-A-Robot's `train` split.
-pub fn public(folder: &Path) -> Result<Vec<Example>, String> {
-    let mut examples = Vec::new();
-    for (name, asks) in [("pos.train.csv", true), ("neg.train.csv", false)] {
-        let path = folder.join(name);
-        let file = fs::read_to_string(&path).map_err(|error| format!("Cannot read {}: {error}", path.display()))?;
-        let rows = csv_rows(&file);
-        let column = rows.first().and_then(|header| header.iter().position(|title| title == "text"));
-        let column = column.ok_or(format!("{name} has no text column."))?;
-        let texts = rows.iter().skip(1).filter_map(|row| row.get(column));
-        examples.extend(texts.map(|text| Example::new(text, text, asks, false)));
-    }
-    Ok(examples)
+pub fn public(train: &Split) -> Vec<Example> {
+    let labelled = [(&train.questions, true), (&train.others, false)];
+    labelled
+        .iter()
+        .flat_map(|&(texts, asks)| texts.iter().map(move |text| Example::new(text, text, asks, false)))
+        .collect()
 }
 
 /// Our own model-written, model-labelled lines: each alone, with its question mark toggled, and amid chatter.
@@ -62,20 +56,4 @@ pub fn own() -> Vec<Example> {
         }
     }
     examples
-}
-
-fn csv_rows(file: &str) -> Vec<Vec<String>> {
-    let (mut rows, mut row, mut field, mut quoted) = (Vec::new(), Vec::new(), String::new(), false);
-    for c in file.chars() {
-        match c {
-            // A doubled quote is dropped, which the features would do anyway.
-            '"' => quoted = !quoted,
-            ',' | '\n' if !quoted => row.push(mem::take(&mut field)),
-            _ => field.push(c),
-        }
-        if c == '\n' && !quoted {
-            rows.push(mem::take(&mut row));
-        }
-    }
-    rows
 }
