@@ -1,6 +1,6 @@
 //! A text made ready for the rules: cut into clauses, with one spelling for words that have several.
 
-use crate::text::{self, Phrases};
+use crate::text::{self, Phrases, listed};
 
 /// Each spelling, then the one that the rules use.
 const SPELLINGS: &str = "u=you ya=you yu=you r=are ur=your pls=please plz=please plse=please cannot=cant rn=now \
@@ -98,11 +98,6 @@ pub(super) fn simplified(text: &str) -> String {
         at.filter(|at| at % 6 == 0).and_then(|at| TRADITIONAL.get(at + 3..)?.chars().next()).unwrap_or(c)
     };
     text::normalize(text).chars().map(simplify).collect()
-}
-
-/// Whether the word is in a list with spaces between its entries.
-pub(super) fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// The value for a key in a list of `key=value` entries.

@@ -1,7 +1,7 @@
 //! What a contact asks of the conversation itself: a person, silence, or nothing more.
 
-use super::passage::{Passage, listed};
-use crate::text::Phrases;
+use super::passage::Passage;
+use crate::text::{Phrases, listed};
 
 /// Asking for a human, the owner, or a call.
 const WANTS_PERSON: &str = "wanna|need|like|can|could|may|let_me|lemme|rather|prefer|please|gotta ~ talk|speak|chat directly? to|with a|an|the|your|some?

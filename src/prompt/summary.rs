@@ -109,7 +109,7 @@ fn is_grounded(sentence: &str, previous: &str, shown: &[(Speaker, String)]) -> b
     let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let is_known = |word: &str| known.iter().any(|it| it == word || (!is_number(word) && same_stem(it, word)));
     let mut claims = text::words(sentence);
-    claims.retain(|word| is_number(word) || (word.len() > 2 && !GLUE.split(' ').any(|glue| glue == word)));
+    claims.retain(|word| is_number(word) || (word.len() > 2 && !text::listed(GLUE, word)));
     let names = sentence.split(' ').skip(1).filter(|word| word.starts_with(char::is_uppercase)).flat_map(text::words);
     let names: Vec<_> = names.collect();
     let unknown: Vec<_> = claims.iter().filter(|word| !is_known(word)).collect();

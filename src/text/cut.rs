@@ -71,6 +71,10 @@ pub fn shorten(text: &str, limit: usize) -> &str {
 
 /// At most `limit` UTF-16 units of the text, never parting an accent, a flag or a joined emoji.
 pub fn clip(text: &str, limit: usize) -> &str {
+    // No character has more units than bytes.
+    if text.len() <= limit {
+        return text;
+    }
     let (mut units, mut whole, mut flag_letters, mut joined) = (0, 0, 0, false);
     for (at, c) in text.char_indices() {
         flag_letters = if matches!(c, '\u{1f1e6}'..='\u{1f1ff}') { flag_letters + 1 } else { 0 };

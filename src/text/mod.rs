@@ -6,7 +6,7 @@ mod phrase;
 
 pub use cut::{clip, ends_sentence, sentences, shorten};
 pub use markers::neutralize;
-pub use phrase::Phrases;
+pub use phrase::{Phrases, listed};
 
 /// The language in which the brain's own fixed lines are written to a contact.
 #[derive(Clone, Copy, Debug, PartialEq)]

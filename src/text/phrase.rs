@@ -112,6 +112,17 @@ impl Phrases {
     }
 }
 
+/// Whether the word is in a list with spaces between its entries.
+pub fn listed(list: &str, word: &str) -> bool {
+    let mut rest = list.as_bytes();
+    while !rest.is_empty() && !word.is_empty() {
+        if take_until(&mut rest, b' ') == word.as_bytes() {
+            return true;
+        }
+    }
+    false
+}
+
 /// One bit for how a word starts: the low half for letters, the high half for Chinese characters.
 fn initial(word: &[u8]) -> u64 {
     match *word {

@@ -1,5 +1,6 @@
 //! Reads the host's history from the page. Nothing here writes or throws.
 
+use super::js;
 use crate::json;
 use crate::memory::host::{HostHistory, KEY, StoreText, slice_history};
 use js_sys::{Array, Function, JSON, JsString, Reflect};
@@ -23,8 +24,7 @@ pub fn contacts() -> Vec<String> {
 }
 
 fn stored_text() -> Option<JsString> {
-    let storage = Reflect::get(&js_sys::global(), &"localStorage".into()).ok()?;
-    let text = method(&storage, "getItem")?.call1(&storage, &KEY.into()).ok()?;
+    let text = js::invoke(&js::global("localStorage"), "getItem", &[&KEY.into()]).ok()?;
     text.dyn_into().ok().filter(|text: &JsString| text.length() > 0)
 }
 
@@ -32,8 +32,8 @@ fn whole_store(text: Option<JsString>) -> Result<JsValue, HostHistory> {
     let store = match text {
         Some(text) => parse(&text).ok_or_else(|| HostHistory::damaged("is not valid JSON"))?,
         None => {
-            let memory = Reflect::get(&js_sys::global(), &"__SNAPPY_MEMORY__".into()).unwrap_or_default();
-            let load_all = method(&memory, "loadAll").ok_or(HostHistory::NoStore)?;
+            let memory = js::global("__SNAPPY_MEMORY__");
+            let load_all = js::get(&memory, "loadAll").dyn_into::<Function>().map_err(|_| HostHistory::NoStore)?;
             load_all.call0(&memory).map_err(|_| HostHistory::damaged("could not be loaded, as loadAll() failed"))?
         }
     };
@@ -46,8 +46,7 @@ fn whole_store(text: Option<JsString>) -> Result<JsValue, HostHistory> {
 
 /// `JSON::parse` takes a `&str`, and would copy the store into wasm and out again. Trimming drops a byte order mark.
 fn parse(text: &JsString) -> Option<JsValue> {
-    let json = Reflect::get(&js_sys::global(), &"JSON".into()).ok()?;
-    method(&json, "parse")?.call1(&json, &text.trim()).ok()
+    js::invoke(&js::global("JSON"), "parse", &[&text.trim()]).ok()
 }
 
 fn history_in(store: &JsValue, name: &str) -> HostHistory {
@@ -63,10 +62,6 @@ fn history_in(store: &JsValue, name: &str) -> HostHistory {
 
 fn keys(object: &JsValue) -> impl Iterator<Item = JsValue> {
     Reflect::own_keys(object).unwrap_or_default().into_iter()
-}
-
-fn method(object: &JsValue, name: &str) -> Option<Function> {
-    Reflect::get(object, &name.into()).ok()?.dyn_into().ok()
 }
 
 impl StoreText for JsString {

@@ -12,7 +12,8 @@ const MAX_COPIED: u32 = 2_000_000;
 
 /// A property, or undefined where it cannot be read.
 pub fn get(object: &JsValue, key: &str) -> JsValue {
-    Reflect::get(object, &key.into()).unwrap_or_default()
+    // Reflect would throw, and an exception costs as much as a search of the archive.
+    if object.is_undefined() { JsValue::UNDEFINED } else { Reflect::get(object, &key.into()).unwrap_or_default() }
 }
 
 pub fn global(name: &str) -> JsValue {

@@ -3,8 +3,7 @@
 //! Judging mentions, not whole messages, finds the question inside a long text. Words of one meaning share a class,
 //! so what is learned of "robot" holds for "chatgpt".
 
-use crate::guard::passage::listed;
-use crate::text;
+use crate::text::{self, listed};
 
 pub const BUCKETS: usize = 8192;
 

@@ -1,7 +1,7 @@
 //! Street addresses.
 
-use crate::guard::passage::{listed, look_up};
-use crate::text;
+use crate::guard::passage::look_up;
+use crate::text::{self, listed};
 
 const ABBREVIATIONS: &str = "st=street ave=avenue rd=road blvd=boulevard ln=lane dr=drive ct=court pl=place hwy=highway \
     apt=apartment n=north s=south e=east w=west";

@@ -1,6 +1,7 @@
 //! Ways to reach or pay someone: links, e-mail addresses, handles, long numbers and payment services.
 
-use crate::guard::passage::{Passage, listed};
+use crate::guard::passage::Passage;
+use crate::text::listed;
 
 /// Endings that make a link of a name with no `http` or `www`.
 const DOMAINS: &str =

@@ -1,8 +1,8 @@
 //! Prices, compared by value and currency.
 
 use super::lexeme::{Lexeme, lexemes};
-use crate::guard::passage::{Passage, listed, look_up};
-use crate::text;
+use crate::guard::passage::{Passage, look_up};
+use crate::text::{self, listed};
 
 const SIGNS: &str = "$=$ usd=$ €=€ eur=€ £=£ gbp=£ ¥=¥ ￥=¥ rmb=¥ cny=¥ ₹=₹";
 /// What may follow an amount. 元 and 块 are said of any currency.

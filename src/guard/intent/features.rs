@@ -1,8 +1,8 @@
 //! Turns a message into features: its words, near pairs of them, and pairs of their meanings.
 
 use super::table::key;
-use crate::guard::passage::{Passage, listed};
-use crate::text::{clip, hash};
+use crate::guard::passage::Passage;
+use crate::text::{clip, hash, listed};
 
 /// A longer message is read in overlapping windows of this many words.
 const WINDOW: usize = 32;

@@ -3,7 +3,7 @@
 use super::query::MOST_WORDS;
 use super::{Index, Use, best, terms};
 use crate::memory::Speaker;
-use crate::text::{is_cjk, sentences};
+use crate::text::{is_cjk, listed, sentences};
 use crate::time::MINUTE;
 
 /// The most messages that are picked, answers included.
@@ -139,5 +139,5 @@ impl Index {
 }
 
 fn says(words: &[String], list: &str) -> bool {
-    words.iter().any(|word| terms::listed(list, word))
+    words.iter().any(|word| listed(list, word))
 }

@@ -1,6 +1,6 @@
 //! Turns text into the terms that are indexed and searched for.
 
-use crate::text::{clip, is_cjk, tokens};
+use crate::text::{clip, is_cjk, listed, tokens};
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// Only this much of a message or a query is read.
@@ -92,10 +92,6 @@ pub fn asks(text: &str, words: &[String]) -> bool {
     let end = text.trim_end_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '?' | '？'));
     end.ends_with(['?', '？', '吗', '呢', '么', '啥', '哪', '谁'])
         || words.first().is_some_and(opens) && !text.contains(['.', '!'])
-}
-
-pub fn listed(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|entry| entry == word.as_bytes())
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::Proposal;
 use super::rules::*;
 use crate::memory::facts::{Fact, PETS, holds_several};
-use crate::text::{self, Phrases};
+use crate::text::{self, Phrases, listed};
 use std::ops::Range;
 
 /// How far into a message, and into a sentence, facts are looked for.
@@ -79,7 +79,7 @@ impl<'a> Statement<'a> {
             place.end = place.start + owner.len();
         }
         match (self.words.last_mut(), self.bytes.last_mut()) {
-            _ if word.is_empty() || ASIDES.split(' ').any(|aside| aside == word) => {}
+            _ if word.is_empty() || listed(ASIDES, &word) => {}
             (Some(last), Some(place)) if last == "i" && word == "am" => (*last, place.end) = ("im".into(), bytes.end),
             _ => {
                 self.words.push(word);
