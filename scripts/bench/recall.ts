@@ -6,6 +6,7 @@ import type * as Search from './page/search.ts';
 
 const SIZES = [1000, 10_000, 100_000];
 const QUERIES = 200;
+const KINDS = ['sentences', 'keywords'] as const;
 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 
@@ -17,11 +18,14 @@ async function measure(lab: Lab, size: number) {
     QUERIES,
   ] as const);
   await page.close();
-  if (searches.some(({ ours, theirs }) => ours.hits === 0 && theirs.hits > 0)) {
+  if (searches.keywords.some(({ ours, theirs }) => ours.hits === 0 && theirs.hits > 0)) {
     throw new Failure(`At ${size} messages the brain found nothing where MiniSearch did, so the times do not compare.`);
   }
-  const query = (side: 'ours' | 'theirs') => median(searches.map((search) => search[side].ms));
-  return { size, ours: query('ours'), theirs: query('theirs'), ...figures };
+  const medians = (results: typeof searches.keywords) => ({
+    ours: median(results.map(({ ours }) => ours.ms)),
+    theirs: median(results.map(({ theirs }) => theirs.ms)),
+  });
+  return { size, keywords: medians(searches.keywords), sentences: medians(searches.sentences), ...figures };
 }
 
 type Figures = Awaited<ReturnType<typeof measure>>;
@@ -35,8 +39,10 @@ export const recall: Part = {
     const row = (name: string, cell: (figures: Figures) => string) => [name, ...all.map(cell)];
     table(
       row('Generated messages', (it) => whole(it.size)),
-      row('Median query', (it) => millis(it.ours)),
-      row('Median query, MiniSearch', (it) => millis(it.theirs)),
+      ...KINDS.flatMap((kind) => [
+        row(`Median query of ${kind}`, (it) => millis(it[kind].ours)),
+        row('  MiniSearch', (it) => millis(it[kind].theirs)),
+      ]),
       row('Import and index', (it) => millis(it.imported.ms)),
       row('  longest block', (it) => millis(it.imported.blocked)),
       row('  wasm memory', (it) => megabytes(it.importBytes)),
@@ -44,10 +50,12 @@ export const recall: Part = {
       row('  longest block', (it) => millis(it.reopened.blocked)),
       row('  wasm memory', (it) => megabytes(it.searchBytes)),
     );
-    const slowest = Math.max(...all.map(({ ours, theirs }) => ours / theirs));
     const blocked = Math.max(...all.flatMap(({ imported, reopened }) => [imported.blocked, reopened.blocked]));
     const [middle = 0, largest = 0] = all.slice(-2).map(({ searchBytes }) => searchBytes);
-    target("at every size, at most MiniSearch's time", times(slowest), slowest <= 1);
+    for (const kind of KINDS) {
+      const slowest = Math.max(...all.map((it) => it[kind].ours / it[kind].theirs));
+      target(`${kind}, at most MiniSearch's time at every size`, times(slowest), slowest <= 1);
+    }
     target('ten times the messages, at most ten times the memory', times(largest / middle), largest <= 10 * middle);
     target('no block over 50 ms', millis(blocked), blocked <= 50);
   },

@@ -21,15 +21,18 @@ function spell(rank: number): string {
 
 /** A made-up word. As in real text, its frequency falls with its rank. */
 const subject = () => spell(Math.floor(SYLLABLES.length * (VOCABULARY / SYLLABLES.length) ** random()));
-const anyWord = () => (random() < 0.5 ? COMMON[Math.floor(random() * COMMON.length)] : subject());
+const commonWord = () => COMMON[Math.floor(random() * COMMON.length)];
+const anyWord = () => (random() < 0.5 ? commonWord() : subject());
 
 const line = (): Line => ({
   from: random() < 0.5 ? 'them' : 'me',
   text: Array.from({ length: 3 + Math.floor(random() * 20) }, anyWord).join(' '),
 });
 
-/** No common words, which would slow MiniSearch down where the brain skips them. */
-const query = () => Array.from({ length: 3 }, subject).join(' ');
+/** No common words, which slow MiniSearch down and which the brain skips. */
+const keywords = () => Array.from({ length: 3 }, subject).join(' ');
+/** Worded like a message, which is what a reply searches for. */
+const sentence = () => [...Array.from({ length: 3 }, commonWord), keywords()].join(' ');
 
 /** The memory of every wasm instance made from now on, which the brain does not expose. */
 function watchMemories(): WebAssembly.Memory[] {
@@ -75,19 +78,23 @@ export async function measure(size: number, queries: number) {
   const file = hostStore({ [CONTACT]: lines.map((line, index) => ({ ...line, timestamp: start + index * 60_000 })) });
 
   const importer = await SnappyBrain.create();
-  const imported = await watch(() => importer.importData(file).then(() => importer.recall(CONTACT, query(), LIMIT)));
+  const imported = await watch(() => importer.importData(file).then(() => importer.recall(CONTACT, keywords(), LIMIT)));
   importer.destroy();
   // As after a reload: the messages come from IndexedDB.
   const brain = await SnappyBrain.create();
-  const reopened = await watch(() => brain.recall(CONTACT, query(), LIMIT));
+  const reopened = await watch(() => brain.recall(CONTACT, keywords(), LIMIT));
 
   const peer = new MiniSearch({ fields: ['text'], storeFields: ['text'] });
   peer.addAll(lines.map(({ text }, id) => ({ id, text })));
-  const searches = [];
-  for (const text of Array.from({ length: queries }, query)) {
-    const ours = await time(() => brain.recall(CONTACT, text, LIMIT));
-    searches.push({ ours, theirs: await time(() => peer.search(text).slice(0, LIMIT)) });
-  }
+  const race = async (query: () => string) => {
+    const results = [];
+    for (const text of Array.from({ length: queries }, query)) {
+      const ours = await time(() => brain.recall(CONTACT, text, LIMIT));
+      results.push({ ours, theirs: await time(() => peer.search(text).slice(0, LIMIT)) });
+    }
+    return results;
+  };
+  const searches = { keywords: await race(keywords), sentences: await race(sentence) };
   const [importBytes = 0, searchBytes = 0] = memories.map(({ buffer }) => buffer.byteLength);
   return { imported, reopened, searches, importBytes, searchBytes };
 }
