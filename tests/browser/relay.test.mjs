@@ -22,7 +22,10 @@ const relayed = (page, url, init) =>
     async ([url, init]) => {
       try {
         const response = await SnappyBrain.relayFetch()(url, init);
-        return { status: response.status, text: await response.text(), headers: Object.fromEntries(response.headers) };
+        // Firefox logs a page error when `response.text()` meets a broken stream, even if the caller catches it.
+        let text = '';
+        for await (const piece of response.body.pipeThrough(new TextDecoderStream())) text += piece;
+        return { status: response.status, text, headers: Object.fromEntries(response.headers) };
       } catch (error) {
         return { error: error.message };
       }
