@@ -3,8 +3,9 @@
 //! A ciphertext is `v1.SALT.IV.DATA`, each part in hexadecimal. `v1` stands for PBKDF2-SHA256 with 600,000 rounds
 //! and AES-256-GCM, so an imported file cannot ask for a weaker key, or for one that takes hours to derive.
 
+use super::js;
 use crate::memory::vault::Header;
-use js_sys::{Array, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Promise, Uint8Array};
 use std::cell::RefCell;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -135,8 +136,7 @@ impl Parts {
 
 /// An insecure origin has `crypto`, but no `crypto.subtle`.
 fn crypto() -> Result<Crypto, String> {
-    let field = |of: &JsValue, name: &str| Reflect::get(of, &name.into()).ok().filter(JsValue::is_object);
-    let crypto = field(&js_sys::global(), "crypto").filter(|crypto| field(crypto, "subtle").is_some());
+    let crypto = Some(js::global("crypto")).filter(|it| it.is_object() && js::get(it, "subtle").is_object());
     Ok(crypto.ok_or(UNAVAILABLE)?.unchecked_into())
 }
 
@@ -155,7 +155,7 @@ async fn settle(call: Result<Promise, JsValue>) -> Result<JsValue, String> {
 }
 
 fn refusal(error: JsValue) -> String {
-    let name = Reflect::get(&error, &"name".into()).ok().and_then(|name| name.as_string());
+    let name = js::get(&error, "name").as_string();
     format!("WebCrypto failed: {}.", name.as_deref().unwrap_or("no reason given"))
 }
 
@@ -170,6 +170,7 @@ fn unhex(text: &str) -> Option<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use js_sys::Reflect;
     use wasm_bindgen_test::wasm_bindgen_test;
 
     /// "花生 allergy" under the passphrase "café", encrypted by Node's `crypto` module.

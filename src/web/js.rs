@@ -13,7 +13,10 @@ const MAX_COPIED: u32 = 2_000_000;
 /// A property, or undefined where it cannot be read.
 pub fn get(object: &JsValue, key: &str) -> JsValue {
     // Reflect would throw, and an exception costs as much as a search of the archive.
-    if object.is_undefined() { JsValue::UNDEFINED } else { Reflect::get(object, &key.into()).unwrap_or_default() }
+    if object.is_null_or_undefined() {
+        return JsValue::UNDEFINED;
+    }
+    Reflect::get(object, &key.into()).unwrap_or_default()
 }
 
 pub fn global(name: &str) -> JsValue {

@@ -1,5 +1,6 @@
 //! IndexedDB as a map from strings to strings, in which no call throws or waits for ever.
 
+use crate::web::js;
 use js_sys::{Array, Function, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -30,7 +31,7 @@ pub enum Failure {
 
 impl From<JsValue> for Failure {
     fn from(error: JsValue) -> Self {
-        let field = |name| property(&error, name).as_string().unwrap_or_default();
+        let field = |name| js::get(&error, name).as_string().unwrap_or_default();
         Self::Refused(match field("name").as_str() {
             "QuotaExceededError" => "the browser's storage is full".into(),
             "VersionError" => "it was written by a newer Snappy Brain".into(),
@@ -67,7 +68,7 @@ impl Database {
                 }
             }
         };
-        let close = property(&opened, "close").unchecked_into::<Function>().bind0(&opened).unchecked_into();
+        let close = js::get(&opened, "close").unchecked_into::<Function>().bind0(&opened).unchecked_into();
         let database = Self { connection: opened.unchecked_into(), lifetime: lifetime.clone(), close };
         database.connection.set_onversionchange(Some(&database.close));
         lifetime.add_event_listener_with_callback("abort", &database.close)?;
@@ -129,7 +130,7 @@ impl Transaction {
     pub async fn commit(mut self) -> Result<(), Failure> {
         let Some(transaction) = &self.unfinished else { return Ok(()) };
         if event(transaction, &["oncomplete", "onabort"], REQUEST_PATIENCE).await? != "complete" {
-            return Err(property(transaction, "error").into());
+            return Err(js::get(transaction, "error").into());
         }
         self.unfinished = None;
         Ok(())
@@ -151,7 +152,7 @@ async fn answer(request: IdbRequest) -> Result<JsValue, Failure> {
 }
 
 fn outcome(request: &IdbRequest) -> Result<JsValue, Failure> {
-    let error = property(request, "error");
+    let error = js::get(request, "error");
     if error.is_truthy() { Err(error.into()) } else { Ok(request.result()?) }
 }
 
@@ -160,13 +161,13 @@ async fn event(target: &JsValue, handlers: &[&str], patience: i32) -> Result<Str
     let mut timer = JsValue::UNDEFINED;
     let fired = Promise::new(&mut |resolve, _| {
         for &handler in handlers {
-            Reflect::set(target, &handler.into(), &resolve).ok();
+            js::set(target, handler, &resolve);
         }
         timer = set_timeout(&resolve, patience);
     });
     let event = JsFuture::from(fired).await.unwrap_or_default();
     clear_timeout(&timer);
-    property(&event, "type").as_string().ok_or(Failure::Hung)
+    js::get(&event, "type").as_string().ok_or(Failure::Hung)
 }
 
 /// Lets the page run. A timer would do, but a background tab gets only one a second.
@@ -175,8 +176,4 @@ pub async fn pause() {
     channel.port2().post_message(&JsValue::NULL).ok();
     event(&channel.port1(), &["onmessage"], OPEN_PATIENCE).await.ok();
     channel.port1().close();
-}
-
-fn property(object: &JsValue, name: &str) -> JsValue {
-    if object.is_object() { Reflect::get(object, &name.into()).unwrap_or_default() } else { JsValue::UNDEFINED }
 }
