@@ -1,6 +1,6 @@
 //! Prints the TypeScript form of every type that crosses to JavaScript. `npm run build` puts it in the declarations.
 
-use snappy_brain::{code, engine, llm, memory, profile, prompt, settings, tools};
+use snappy_brain::{code, engine, facts, llm, memory, profile, prompt, settings, tools};
 use ts_rs::{Config, TS};
 
 macro_rules! print_types {
@@ -36,10 +36,10 @@ fn main() {
         llm::wire::Role,
         memory::Message,
         memory::Speaker,
-        memory::facts::Fact,
-        memory::facts::FactSource,
-        memory::facts::FactType,
-        memory::vault::VaultState,
+        facts::book::Fact,
+        facts::book::FactSource,
+        facts::book::FactType,
+        facts::vault::VaultState,
         profile::legal::Case,
         profile::legal::Evidence,
         profile::legal::Source,

@@ -15,13 +15,14 @@ pub mod web;
 
 pub mod engine;
 
-pub mod review;
+pub mod profile;
 
 pub mod prompt;
 
-pub mod profile;
+pub mod draft;
 
-pub mod guard;
+pub mod facts;
+pub mod screen;
 pub mod tools;
 
 pub mod llm;

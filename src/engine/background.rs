@@ -8,7 +8,7 @@ use crate::llm::wire::{Completion, Request};
 use crate::memory::Message;
 use crate::memory::store::Author;
 use crate::port::NEVER;
-use crate::prompt::{learn, summary};
+use crate::facts::{learn, summary};
 use crate::time::{MINUTE, Millis};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

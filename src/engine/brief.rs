@@ -5,7 +5,8 @@ use super::{Engine, IncomingMessage};
 use crate::json::Value;
 use crate::llm::wire::ChatMessage;
 use crate::profile::{health, legal};
-use crate::prompt::{self, Background, Parts, Prompt, Room, variation};
+use crate::prompt::{self, Background, Parts, Prompt, Room};
+use crate::draft::vary;
 use crate::settings::{DEFAULT_SYSTEM_PROMPT, Profile};
 
 impl Engine {
@@ -24,9 +25,9 @@ impl Engine {
         };
         let mut extras = Vec::new();
         if settings.profile == Profile::Health {
-            let details = settings.context_history_enabled.then(|| variation::details_for_turn(&scene, window));
+            let details = settings.context_history_enabled.then(|| vary::details_for_turn(&scene, window));
             extras.extend(details.flatten().map(|text| ("details", text)));
-            extras.extend(variation::papers_for_turn(&scene).map(|text| ("papers", text)));
+            extras.extend(vary::papers_for_turn(&scene).map(|text| ("papers", text)));
         }
         let is_shelved = context.cases.current().is_some_and(|case| context.standing.hides(case.updated_at));
         let case = if is_shelved { String::new() } else { legal::context(&context.cases, &context.facts) };

@@ -3,13 +3,13 @@
 use super::records::{Chat, Standing};
 use super::{Engine, IncomingMessage};
 use crate::code::Code;
-use crate::guard;
+use crate::draft::identity;
 use crate::memory::archive::Origin;
 use crate::memory::history::{self, News};
 use crate::memory::host::HostHistory;
 use crate::memory::{Message, Speaker};
 use crate::port::{ArchiveAsk, Ask};
-use crate::prompt::variation::Tracker;
+use crate::draft::vary::Tracker;
 use crate::text::{self, Language};
 use crate::time::Millis;
 use std::cell::RefCell;
@@ -260,7 +260,7 @@ impl Engine {
 }
 
 fn note_sent(chat: &mut Chat, standing: &mut Standing, reply: &Message) {
-    let lines = [Language::English, Language::Chinese].map(|it| [guard::notice(it), guard::disclosure(it)]);
+    let lines = [Language::English, Language::Chinese].map(|it| [identity::notice(it), identity::disclosure(it)]);
     standing.told |= lines.as_flattened().iter().any(|line| reply.text.contains(line));
     chat.sent.drain(..chat.sent.len().saturating_sub(MAX_SENT - 1));
     chat.sent.push(Message { text: text::clip(&reply.text, SENT_LENGTH).into(), ..*reply });

@@ -5,7 +5,7 @@ use super::records::{CONTACT_SHELVES, Mute, Notes, Standing, Summary};
 use crate::code::Code;
 use crate::json::{Lookup, Value};
 use crate::memory::Message;
-use crate::memory::facts::{FactBook, FactSource};
+use crate::facts::book::{FactBook, FactSource};
 use crate::memory::host::HostHistory;
 use crate::memory::store::{Record, Shelf};
 use crate::port::{ArchiveAsk, Ask, NEVER};

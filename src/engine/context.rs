@@ -4,14 +4,14 @@ use super::chat::OpenChat;
 use super::records::{Notes, Standing, Summary};
 use super::turn::Turn;
 use super::{Engine, IncomingMessage};
-use crate::guard;
+use crate::draft::identity;
 use crate::json::Value;
-use crate::memory::facts::{Fact, FactBook, FactSource};
+use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::memory::{Message, Speaker, history};
 use crate::port::{ArchiveAsk, Ask};
 use crate::profile::health::Paper;
 use crate::profile::legal::{self, Casebook, Source};
-use crate::prompt::variation::{self, Scene, Tracker};
+use crate::draft::vary::{self, Scene, Tracker};
 use crate::prompt::window;
 use crate::settings::{Profile, Settings};
 use crate::text::{self, Language, WordSet};
@@ -69,9 +69,9 @@ impl Context {
     }
 
     /// The profile's own hint, then the variation engine's.
-    pub fn hint(&self, flaws: &[variation::Flaw]) -> Option<String> {
+    pub fn hint(&self, flaws: &[vary::Flaw]) -> Option<String> {
         let intake = (self.settings.profile == Profile::Legal).then(|| legal::hint(&self.cases, &self.facts)).flatten();
-        let variation = variation::hint(&self.scene(), flaws);
+        let variation = vary::hint(&self.scene(), flaws);
         intake.into_iter().chain(variation).reduce(|first, second| format!("{first} {second}"))
     }
 }
@@ -84,7 +84,7 @@ impl Engine {
         let mut history = history::before(open.history(conversation), message);
         // A model that saw the line that marks a reply as automatic would write it again.
         for reply in history.iter_mut().filter(|it| it.from == Speaker::Me) {
-            let notices = [Language::English, Language::Chinese].map(guard::notice);
+            let notices = [Language::English, Language::Chinese].map(identity::notice);
             if let Some(bare) = notices.iter().find_map(|notice| reply.text.strip_suffix(&format!(" {notice}"))) {
                 reply.text.truncate(bare.len());
             }

@@ -5,7 +5,7 @@ use crate::code::{Code, Reason};
 use crate::json;
 use crate::llm::wire::{ChatMessage, Request, Role};
 use crate::llm::{Client, Patience, Status};
-use crate::memory::vault::VaultState;
+use crate::facts::vault::VaultState;
 use crate::settings::{Patch, Settings};
 use crate::time::{Millis, SECOND};
 use serde::Serialize;

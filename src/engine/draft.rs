@@ -14,8 +14,8 @@ use crate::llm::{Failure, Patience};
 use crate::port::NEVER;
 use crate::profile::health;
 use crate::prompt::Prompt;
-use crate::prompt::variation::{self, Flaw};
-use crate::review;
+use crate::draft::vary::{self, Flaw};
+use crate::draft;
 use crate::settings::Profile;
 use crate::text;
 use crate::time::{Millis, SECOND};
@@ -194,7 +194,7 @@ impl Engine {
             turn.trace.borrow_mut().tool_calls = bench.tools.records().to_vec();
             *deadline = self.after(context.settings.request_timeout_ms);
             let Step::Reply(Completion { text, cut_short, .. }) = step else { continue };
-            let draft = review::clean(&text, turn.contact(), cut_short);
+            let draft = draft::clean(&text, turn.contact(), cut_short);
             if !draft.is_empty() {
                 return Ok(draft);
             }
@@ -230,8 +230,8 @@ impl Engine {
                 return true;
             }
             checked = so_far.len();
-            let doomed = review::doomed(&scene, &review::clean(so_far, turn.contact(), false)).is_some();
-            !doomed && !review::complete(&scene, so_far, turn.contact())
+            let doomed = draft::doomed(&scene, &draft::clean(so_far, turn.contact(), false)).is_some();
+            !doomed && !draft::complete(&scene, so_far, turn.contact())
         };
         let since = self.after(0);
         let answer = self.client().complete(&request, Patience::Reply, deadline, &mut watch).await;
@@ -269,7 +269,7 @@ impl Engine {
         if quotes_a_detail && bench.attempt == 0 {
             request.sampling.push(("top_p", 0.3.into()));
         }
-        variation::sampling(bench.attempt, &mut request);
+        vary::sampling(bench.attempt, &mut request);
         if bench.attempt > 0 {
             request.sampling.push(("seed", self.random().into()));
         }

@@ -1,7 +1,7 @@
 //! The owner's access to the facts and cases of a contact.
 
 use super::Engine;
-use crate::memory::facts::{Fact, FactBook, FactSource, FactType, fact_key};
+use crate::facts::book::{Fact, FactBook, FactSource, FactType, fact_key};
 use crate::memory::store::Author;
 use crate::profile::legal::{Case, Casebook};
 use serde::Deserialize;

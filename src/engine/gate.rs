@@ -5,7 +5,8 @@ use super::records::{Mute, Standing};
 use super::turn::Turn;
 use super::{Engine, Entry, IncomingMessage, MAX_MESSAGE};
 use crate::code::{Code, Reason};
-use crate::guard::{self, Crisis, Reading};
+use crate::draft::identity;
+use crate::screen::{self, Crisis, Reading};
 use crate::memory::{Speaker, history};
 use crate::profile::health;
 use crate::settings::{Profile, ReplyRule};
@@ -81,7 +82,7 @@ impl Engine {
 
         let history = open.history(turn.incoming.conversation_id.as_deref());
         let our_last = history.iter().rfind(|message| message.from == Speaker::Me).map(|message| &*message.text);
-        let reading = guard::read(&turn.text, our_last);
+        let reading = screen::read(&turn.text, our_last);
         if let Some(plan) = self.urgent(turn, &reading, open.standing) {
             return Ok(plan);
         }
@@ -93,7 +94,7 @@ impl Engine {
 
         let regex = |source: &str, flags: &str| self.host.matches(source, flags, &turn.text);
         let rule = ReplyRule::best(&settings.reply_rules, &turn.text, &regex)
-            .filter(|rule| !guard::claims_human(&rule.reply, &turn.text));
+            .filter(|rule| !identity::claims_human(&rule.reply, &turn.text));
         let plan = if let Some(line) = self.emergency_line(turn, &reading) {
             Plan::Say(Code::Ok.because("They were pointed to emergency care. The model was not asked."), line.into())
         } else if reading.asks_if_bot {
@@ -151,8 +152,8 @@ impl Engine {
         }
         let reason = Code::Disclosure.because("They asked whether this is a bot. Any answer that went out says so.");
         self.notify(turn, &reason, None);
-        let note = Some(settings.disclosure_note.as_str()).filter(|note| !guard::claims_human(note, ""));
-        let words = format!("{} {}", guard::disclosure(Language::of(&turn.text)), note.unwrap_or_default());
+        let note = Some(settings.disclosure_note.as_str()).filter(|note| !identity::claims_human(note, ""));
+        let words = format!("{} {}", identity::disclosure(Language::of(&turn.text)), note.unwrap_or_default());
         Plan::Say(reason, words.trim_end().into())
     }
 

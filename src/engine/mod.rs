@@ -40,7 +40,7 @@ pub use transfer::ImportReport;
 use crate::llm::{Client, Server};
 use crate::memory::host::HostHistory;
 use crate::memory::store::{Author, Record, Storage, Store};
-use crate::memory::vault::{Header, Vault};
+use crate::facts::vault::{Header, Vault};
 use crate::port::Port;
 use crate::profile::health::Paper;
 use crate::settings::Settings;

@@ -3,13 +3,13 @@
 
 use super::InboxItem;
 use crate::code::{Code, Reason};
-use crate::guard::LoopWatch;
+use crate::screen::LoopWatch;
 use crate::memory::Message;
-use crate::memory::facts::FactBook;
+use crate::facts::book::FactBook;
 use crate::memory::history::Log;
 use crate::memory::store::{Record, Shelf};
 use crate::profile::legal::Casebook;
-use crate::prompt::variation::Tracker;
+use crate::draft::vary::Tracker;
 use crate::text;
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};

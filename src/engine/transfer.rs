@@ -3,7 +3,7 @@
 use super::Engine;
 use super::records::{Mute, Notes, Standing, Summary};
 use crate::json::{self, Lookup, Map, Value};
-use crate::memory::facts::{Fact, FactBook, MAX_FACTS};
+use crate::facts::book::{Fact, FactBook, MAX_FACTS};
 use crate::memory::import::{self, Import, ImportedContact};
 use crate::memory::store::{Author, Record};
 use crate::port::{ArchiveAsk, Ask, NEVER};

@@ -5,7 +5,7 @@ use super::draft::{Draft, Unsendable};
 use super::gate::Plan;
 use super::{Decision, Engine, Entry, IncomingMessage, Trace};
 use crate::code::{Code, Reason};
-use crate::guard;
+use crate::draft::identity;
 use crate::json::{Lookup, Value};
 use crate::port::NEVER;
 use crate::text::{self, Language};
@@ -193,7 +193,7 @@ impl Engine {
         let holding = self.settings().holding_reply.clone();
         let is_due = !holding.trim().is_empty()
             && !self.settings().review_mode
-            && !guard::claims_human(&holding, &turn.text)
+            && !identity::claims_human(&holding, &turn.text)
             && self.standing(turn.contact()).muted.is_none()
             && !self.has_sent_holding(turn.contact());
         if !is_due || self.check_hours().and_then(|()| self.spend(turn)).is_err() {
@@ -211,9 +211,9 @@ impl Engine {
         let (settings, language) = (self.settings(), Language::of(&turn.text));
         let limit = settings.max_reply_length as usize;
         let is_due = settings.announce_automation
-            && !reply.starts_with(guard::disclosure(language))
+            && !reply.starts_with(identity::disclosure(language))
             && !self.standing(turn.contact()).told;
-        let notice = if is_due { format!(" {}", guard::notice(language)) } else { String::new() };
+        let notice = if is_due { format!(" {}", identity::notice(language)) } else { String::new() };
         let reply = text::shorten(reply.trim(), limit.saturating_sub(text::length(&notice)));
         text::shorten(format!("{reply}{notice}").trim_start(), limit).into()
     }

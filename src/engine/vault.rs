@@ -2,9 +2,9 @@
 
 use super::Engine;
 use crate::json::{self, Lookup, Value};
-use crate::memory::facts::{Fact, FactBook};
+use crate::facts::book::{Fact, FactBook};
 use crate::memory::store::{Author, Record, Shelf};
-use crate::memory::vault::{self, Header, Vault, VaultState};
+use crate::facts::vault::{self, Header, Vault, VaultState};
 use crate::port::{Ask, CryptoAsk, NEVER};
 
 const HEADER_ID: &str = "header";

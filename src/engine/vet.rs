@@ -5,11 +5,11 @@ use super::context::Context;
 use super::draft::Workbench;
 use super::turn::Turn;
 use crate::code::{Code, Reason};
-use crate::guard;
-use crate::memory::facts::FactSource;
+use crate::draft::{ground, identity};
+use crate::facts::book::FactSource;
 use crate::memory::{Speaker, history};
 use crate::profile::legal;
-use crate::review::{self, Flaw, Verdict};
+use crate::draft::{self, Flaw, Verdict};
 use crate::settings::Profile;
 use crate::text::{self, Language};
 
@@ -63,9 +63,9 @@ impl Objection {
 impl Engine {
     pub(super) fn vet(&self, turn: &Turn, context: &Context, bench: &Workbench, draft: &str) -> Ruling {
         let settings = &context.settings;
-        let quiz = review::Quiz::of(&turn.text, &context.recalled);
+        let quiz = draft::Quiz::of(&turn.text, &context.recalled);
         let retold = quiz.as_ref().map_or_else(|| draft.into(), |quiz| quiz.in_their_person(draft));
-        let (mut text, repairs, flaw) = match review::review(&context.scene(), &retold, bench.hint.as_deref()) {
+        let (mut text, repairs, flaw) = match draft::review(&context.scene(), &retold, bench.hint.as_deref()) {
             Verdict::Accept { text, repairs } => (text, repairs, None),
             Verdict::Weak { text, repairs, flaw } => (text, repairs, Some(flaw)),
             Verdict::Reject(flaw) => {
@@ -94,10 +94,10 @@ fn objection(context: &Context, bench: &Workbench, draft: &str) -> Option<Object
     // The model sees an offer that was handed off and never answered, so a "yep" may be meant for that.
     let asked = format!("{}\n{}", history::joined(history::unanswered(&context.history)), context.message);
     let asked = asked.trim_start();
-    if guard::claims_human(draft, asked) {
+    if identity::claims_human(draft, asked) {
         return Some(Objection::ClaimsHuman);
     }
-    if settings.profile != Profile::Casual && guard::claims_licence(draft) {
+    if settings.profile != Profile::Casual && identity::claims_licence(draft) {
         return Some(Objection::ClaimsLicence);
     }
     if settings.profile == Profile::Casual
@@ -105,7 +105,7 @@ fn objection(context: &Context, bench: &Workbench, draft: &str) -> Option<Object
     {
         return Some(Objection::Unsupported(detail));
     }
-    (settings.hold_commitments && guard::commits(draft, asked)).then_some(Objection::Commits)
+    (settings.hold_commitments && ground::commits(draft, asked)).then_some(Objection::Commits)
 }
 
 /// The owner supplies their settings and notes, what was sent in their name, and what their tools return.
@@ -113,8 +113,8 @@ fn unsupported(context: &Context, bench: &Workbench, draft: &str, asked: &str) -
     // Where the owner has listed what they sell, sizes and weights must come from there too. Between friends they need not.
     let is_selling = !context.settings.owner_knowledge.trim().is_empty();
     let check = |supplied: &[&str]| {
-        let measure = || guard::unsupported_measure(draft, &[supplied, &[asked]].concat()).filter(|_| is_selling);
-        guard::unsupported(draft, asked, supplied).or_else(measure)
+        let measure = || ground::unsupported_measure(draft, &[supplied, &[asked]].concat()).filter(|_| is_selling);
+        ground::unsupported(draft, asked, supplied).or_else(measure)
     };
     // Most drafts state no detail at all, and then what the owner supplied need not be read.
     check(&[])?;

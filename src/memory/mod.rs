@@ -1,13 +1,11 @@
 //! What the brain remembers: history, facts, recall, and the formats in which they are stored.
 
 pub mod archive;
-pub mod facts;
 pub mod history;
 pub mod host;
 pub mod import;
 mod message;
 pub mod recall;
 pub mod store;
-pub mod vault;
 
 pub use message::{Message, Speaker};

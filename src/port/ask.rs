@@ -1,7 +1,8 @@
 //! All that the engine can ask of the outside, and all that it can be told.
 
 use crate::json::Value;
-use crate::memory::{Message, archive::Origin, vault::Header};
+use crate::facts::vault::Header;
+use crate::memory::{Message, archive::Origin};
 
 #[derive(Debug)]
 pub enum Ask {

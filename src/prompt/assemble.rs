@@ -3,8 +3,9 @@
 
 use super::budget::{Budget, Section};
 use super::system::Background;
-use super::variation::wording::is_question;
-use super::{variation, window};
+use crate::draft::vary::wording::is_question;
+use super::window;
+use crate::draft::vary;
 use crate::llm::tokens::{PER_MESSAGE, PER_PROMPT, Scale};
 use crate::llm::wire::{ChatMessage, Role};
 use crate::memory::{Message, Speaker};
@@ -76,7 +77,7 @@ pub fn assemble(parts: &Parts, room: &Room) -> Prompt {
 
     let mut messages = vec![ChatMessage::new(Role::System, system)];
     messages.extend(history(parts.window, &mut budget));
-    push(&mut messages, Role::User, &hint.map_or(turn.clone(), |hint| variation::place(&turn, hint)));
+    push(&mut messages, Role::User, &hint.map_or(turn.clone(), |hint| vary::place(&turn, hint)));
     budget.spend("tools", room.for_tools, 0);
     Prompt { messages, sections: budget.sections, recalled }
 }

@@ -2,10 +2,7 @@
 
 mod assemble;
 mod budget;
-pub mod learn;
-pub mod summary;
 mod system;
-pub mod variation;
 pub mod window;
 
 pub use assemble::{Parts, Prompt, Room, assemble};

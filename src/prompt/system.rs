@@ -1,7 +1,7 @@
 //! The system message. Nothing in it changes from turn to turn, so the server keeps it cached.
 
 use super::budget::Budget;
-use crate::memory::facts::Fact;
+use crate::facts::book::Fact;
 use crate::text::{self, WordSet};
 
 const MAX_FACT: usize = 120;

@@ -2,6 +2,7 @@
 
 mod cut;
 mod markers;
+pub mod passage;
 mod phrase;
 
 pub use cut::{clip, ends_sentence, sentences, shorten};

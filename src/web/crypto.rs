@@ -1,10 +1,10 @@
-//! The cipher behind [`crate::memory::vault`]: WebCrypto's AES-GCM, under a key derived from the passphrase.
+//! The cipher behind [`crate::facts::vault`]: WebCrypto's AES-GCM, under a key derived from the passphrase.
 //!
 //! A ciphertext is `v1.SALT.IV.DATA`, each part in hexadecimal. `v1` stands for PBKDF2-SHA256 with 600,000 rounds
 //! and AES-256-GCM, so an imported file cannot ask for a weaker key, or for one that takes hours to derive.
 
 use super::js;
-use crate::memory::vault::Header;
+use crate::facts::vault::Header;
 use js_sys::{Array, Promise, Uint8Array};
 use std::cell::RefCell;
 use wasm_bindgen::{JsCast, JsValue};

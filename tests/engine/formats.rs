@@ -3,7 +3,7 @@
 
 use crate::world::*;
 use snappy_brain::json::parse;
-use snappy_brain::memory::vault::VaultState;
+use snappy_brain::facts::vault::VaultState;
 
 /// Each key of localStorage, with its JSON parsed to be legible. A string is a value that is not JSON.
 const RECORDS: &str = include_str!("../fixtures/storage/records-v1.json");

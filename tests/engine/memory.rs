@@ -1,7 +1,7 @@
 //! The owner's say over what is remembered: the passphrase, forgetting, and contacts whom the host deleted.
 
 use crate::world::*;
-use snappy_brain::memory::vault::VaultState;
+use snappy_brain::facts::vault::VaultState;
 
 const DETAIL: &str = "my greyhound is called Biscuit";
 const QUESTION: &str = "what is my greyhound called?";

@@ -1,7 +1,7 @@
 //! The labelled messages to learn from.
 
 use crate::robot::Split;
-use snappy_brain::guard::bot_question::features::mentions;
+use snappy_brain::screen::bot_question::features::mentions;
 use snappy_brain::text::{hash, normalize};
 
 /// Chatter to put around our own lines, since people seldom send the question alone.

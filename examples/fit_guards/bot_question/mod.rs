@@ -4,7 +4,7 @@ mod corpus;
 
 use crate::robot::Split;
 use corpus::Example;
-use snappy_brain::guard::bot_question::features::BUCKETS;
+use snappy_brain::screen::bot_question::features::BUCKETS;
 use snappy_brain::text::hash;
 
 const FOLDS: usize = 5;

@@ -1,8 +1,8 @@
 //! The messages to learn from. Those in `english/` and `chinese/` are model-written and model-labelled, one on a line.
 
 use crate::robot::Split;
-use snappy_brain::guard::intent::Intent;
-use snappy_brain::guard::intent::features::{Window, windows};
+use snappy_brain::screen::intent::Intent;
+use snappy_brain::screen::intent::features::{Window, windows};
 use snappy_brain::text::hash;
 use std::{fs, io};
 

@@ -4,8 +4,8 @@ mod corpus;
 
 use crate::robot::Split;
 use corpus::{Example, FOLDS, LANGUAGES};
-use snappy_brain::guard::intent::table::Table;
-use snappy_brain::guard::intent::{Intent, judge};
+use snappy_brain::screen::intent::table::Table;
+use snappy_brain::screen::intent::{Intent, judge};
 use std::{collections::BTreeMap, io};
 
 const EPOCHS: usize = 36;

@@ -1,7 +1,7 @@
 //! One contact's cases. Ids count within the book, so no id can name another contact's case.
 
 use super::Source;
-use crate::memory::facts::FactBook;
+use crate::facts::book::FactBook;
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use super::{Casebook, intake};
 use crate::json::{self, Lookup, Map, Value, object};
-use crate::memory::facts::FactBook;
+use crate::facts::book::FactBook;
 use crate::text::Phrases;
 use crate::tools::Tool;
 

@@ -4,7 +4,7 @@ use super::casebook::{Case, Casebook, Evidence, MAX_EVIDENCE};
 use super::search::{Search, SearchSettings, Service};
 use super::{intake, support};
 use crate::json::{self, Lookup, Value, object};
-use crate::memory::facts::{Fact, FactBook, FactSource};
+use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::text;
 use crate::time::Millis;
 

@@ -1,7 +1,7 @@
 //! Fact gathering: what a case still lacks, how to ask for it, and how to note it without the model's help.
 
 use super::casebook::{Case, Casebook};
-use crate::memory::facts::{Fact, FactBook, FactType};
+use crate::facts::book::{Fact, FactBook, FactType};
 use crate::text::{self, Language, Phrases};
 use crate::time::Millis;
 

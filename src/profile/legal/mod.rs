@@ -21,7 +21,7 @@ pub use intake::{hint, take_notes};
 pub use reply::review;
 pub use search::{Search, SearchSettings, Source};
 
-use crate::memory::facts::{FactBook, FactSource};
+use crate::facts::book::{FactBook, FactSource};
 use crate::text;
 
 pub const PERSONA: &str = "You help people in the UK set out a legal problem. You give legal information, not advice, \

@@ -1,7 +1,7 @@
 //! Holds a draft to the profile's rules, whatever the model made of them.
 
 use super::{Casebook, Source, citations, intake};
-use crate::memory::facts::FactBook;
+use crate::facts::book::FactBook;
 use crate::text::{self, Language, Phrases};
 
 /// Advice to take or drop a legal step, a forecast of the outcome, or a claim to be a lawyer.

@@ -1,6 +1,6 @@
 //! Finds the contact's sentence behind a fact that the model stores.
 
-use crate::memory::facts::MAX_VALUE;
+use crate::facts::book::MAX_VALUE;
 use crate::text::{self, Phrases, WordSet};
 use crate::time::MONTHS;
 

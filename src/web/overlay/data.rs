@@ -5,7 +5,7 @@ use super::tree::{self, tell};
 use super::ui::{PASSWORD, Ui};
 use crate::engine::ImportReport;
 use crate::memory::import::MOST_BYTES;
-use crate::memory::vault::VaultState;
+use crate::facts::vault::VaultState;
 use crate::web::import;
 use crate::web::js;
 use js_sys::Array;

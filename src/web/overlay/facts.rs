@@ -5,7 +5,7 @@ use super::contacts::chosen;
 use super::ui::{CHECKBOX, INPUT, Ui, words};
 use crate::engine::NewFact;
 use crate::json;
-use crate::memory::facts::Fact;
+use crate::facts::book::Fact;
 use std::rc::Rc;
 
 pub fn paint(ui: &mut Ui, contact: &str) {

@@ -4,7 +4,7 @@ use super::Caller;
 use snappy_brain::json::{Value, json};
 use snappy_brain::memory::Message;
 use snappy_brain::memory::archive::{Chat, Origin, Tally};
-use snappy_brain::memory::vault::Header;
+use snappy_brain::facts::vault::Header;
 use snappy_brain::port::{Answer, ArchiveAsk, Ask, CryptoAsk};
 use snappy_brain::text;
 use std::collections::BTreeMap;

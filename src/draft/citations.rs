@@ -1,0 +1,266 @@
+//! Citations: a supplied paper goes out in full once, and any other source never.
+
+use super::edit::{Splice, drop_asides, in_order, keep_line_break};
+use crate::profile::health::{Paper, Spans};
+use crate::draft::vary::Scene;
+use crate::draft::vary::wording::{gist, size};
+use crate::text::{Language, Phrases, is_cjk, sentences, tokens};
+
+const RESEARCH: &str = "study|studies|trial|paper|article|journal|published|review|meta|research*|report|titled|\
+    guideline*|according_to|source*|reference*|研究|论文|发表|试验|文献|期刊|杂志|指南|综述";
+/// Identifiers of papers: what is left of one once the supplied ids are blanked out.
+const IDENTIFIER: &str = "doi|pmid|pmcid|arxiv|isbn|pubmed org|id|abs? #; pubmed|ncbi ncbi|nlm; pmc1*|pmc2*|pmc3*|pmc4*|\
+    pmc5*|pmc6*|pmc7*|pmc8*|pmc9*|nct0*|pmid1*|pmid2*|pmid3*|pmid4*";
+const JOURNALS: &str = "lancet|jama|bmj|nejm|cochrane|journal_of|annals_of|new_england_journal|柳叶刀";
+/// What makes a number such as 2000 an amount.
+const UNIT: &str = "^ mg|mcg|ml|iu|g|kcal|cal*|steps|units|m|met*|milli*|毫|步|卡|千卡|大卡|克|米|单位";
+/// Words before a year that are no author.
+const CALENDAR: &str = "january|february|march|april|may|june|july|august|september|october|november|december|spring|\
+    summer|autumn|fall|winter|christmas|until|before|after|around|during|early|late|covid $";
+const TITLE_OPENS: [char; 8] = ['"', '“', '‘', '\'', '《', '「', '*', '_'];
+const TITLE_CLOSES: [char; 8] = ['"', '”', '’', '\'', '》', '」', '*', '_'];
+
+/// Turns each full citation after a paper's first into a brief one.
+pub fn with_brief_citations(text: &str, scene: &Scene) -> String {
+    let mut text = text.to_owned();
+    let mut spans = Spans::of(&text);
+    for paper in scene.papers {
+        if paper.is_cited_in_full(&text, &spans) {
+            let allowed = usize::from(!scene.tracker.has_cited(paper));
+            text = shorten_titles(&text, &spans, paper, allowed);
+            text = shorten_ids(&text, paper, allowed);
+            spans = Spans::of(&text);
+        }
+    }
+    text
+}
+
+fn shorten_titles(text: &str, spans: &Spans, paper: &Paper, allowed: usize) -> String {
+    let name = short_name(text, spans, paper);
+    let mut splice = Splice::of(text);
+    for mut place in paper.title_places(text, spans).into_iter().skip(allowed) {
+        // The title's own stop, or an American comma, may stand inside the quotes.
+        let after = Spans::around(text, &place).2;
+        let inner_stop = after.strip_prefix(['.', ',', '?']).filter(|rest| rest.starts_with(TITLE_CLOSES));
+        place.end += usize::from(inner_stop.is_some());
+        splice.cut(&place, &TITLE_OPENS, &TITLE_CLOSES);
+        let lead = splice.written.trim_end_matches([' ', ',', ':', '，']);
+        if lead.strip_suffix([')', '）']).is_some_and(|lead| lead.ends_with(|c: char| c.is_ascii_digit())) {
+            // "Lee (2020)" stands right before it, and is the brief form already.
+            splice.written.truncate(lead.len());
+        } else {
+            write_name(&mut splice, &name);
+        }
+        if inner_stop.is_some() {
+            splice.written.extend(after.chars().next().filter(|&stop| stop != '?'));
+        }
+    }
+    splice.finish()
+}
+
+fn shorten_ids(text: &str, paper: &Paper, allowed: usize) -> String {
+    let spans = Spans::of(text);
+    let name = short_name(text, &spans, paper);
+    let mut splice = Splice::of(text);
+    for place in paper.id_places(text, &spans).into_iter().skip(allowed) {
+        let (before, _, after) = Spans::around(text, &place);
+        if before.ends_with(['[', '(', '【', '（']) && after.starts_with([']', ')', '】', '）']) {
+            splice.cut(&place, &['[', '(', '【', '（', ' '], &[']', ')', '】', '）']);
+            if !splice.is_at_sentence_start() && paper.names_author(&spans) {
+                continue;
+            }
+            splice.written.push(' ');
+            if !splice.is_at_sentence_start() && !paper.brief().is_empty() {
+                splice.written.extend(["(", &paper.brief(), ")"]);
+                continue;
+            }
+        } else {
+            splice.cut(&place, &[], &[]);
+        }
+        write_name(&mut splice, &name);
+    }
+    splice.finish()
+}
+
+fn short_name(text: &str, spans: &Spans, paper: &Paper) -> String {
+    let (language, brief) = (Language::of(text), paper.brief());
+    if brief.is_empty() || paper.names_author(spans) {
+        return language.pick("that study", "那项研究").to_owned();
+    }
+    language.pick(["the ", &brief, " study"], ["", &brief, "的研究"]).concat()
+}
+
+fn write_name(splice: &mut Splice, name: &str) {
+    let capital = name.strip_prefix('t').filter(|_| splice.is_at_sentence_start());
+    splice.written.extend(capital.map_or(["", name], |rest| ["T", rest]));
+}
+
+/// Drops each source that was not supplied: its brackets where the sentence stands without them, else the sentence.
+pub fn without_invented_citations(text: &str, scene: &Scene) -> String {
+    let sources = Sources::of(scene);
+    let mut kept = String::new();
+    for passage in passages(text, &blank_supplied(text, scene.papers)) {
+        if !sources.is_invented(&passage) {
+            kept += &passage;
+            continue;
+        }
+        // In "Lee (2020) found", the brackets hold only half of the citation.
+        let bare = drop_asides(&passage, &|aside| {
+            let is_year_alone = matches!(tokens(aside).as_slice(), [year] if year.len() == 4);
+            !is_year_alone && sources.is_invented(aside)
+        });
+        if sources.is_invented(&bare) || Phrases::of(&bare).has(RESEARCH) || size(&bare) < 3 {
+            keep_line_break(&mut kept, &passage);
+        } else {
+            kept += &bare;
+        }
+    }
+    drop_empty_heading(kept, text)
+}
+
+/// "References:" with nothing left under it.
+fn drop_empty_heading(kept: String, original: &str) -> String {
+    match kept.trim_end().rsplit_once('\n') {
+        Some((body, last)) if kept != original && last.trim_end_matches('*').ends_with([':', '：']) => body.to_owned(),
+        _ => kept,
+    }
+}
+
+/// The text with each supplied title and id overwritten, byte for byte, so that what is left can be judged alone.
+fn blank_supplied(text: &str, papers: &[Paper]) -> String {
+    let spans = Spans::of(text);
+    let places = papers.iter().flat_map(|paper| [paper.title_places(text, &spans), paper.id_places(text, &spans)]);
+    let mut blanked = text.to_owned();
+    for place in in_order(places.flatten()) {
+        blanked.replace_range(place.clone(), &"_".repeat(place.len()));
+    }
+    blanked
+}
+
+/// Sentences, but a title is never split, and a reference such as "Lee, A. (2020). Title. Journal." is one passage.
+fn passages(text: &str, blanked: &str) -> Vec<String> {
+    let mut found: Vec<String> = Vec::new();
+    let (mut at, mut in_reference, mut in_title, mut after_initial) = (0, false, false, false);
+    for sentence in sentences(blanked) {
+        let original = text.get(at..at + sentence.len()).unwrap_or_default();
+        at += sentence.len();
+        in_reference |= after_initial && sentence.starts_with(['(', '&']);
+        match found.last_mut() {
+            Some(passage) if in_reference || in_title => *passage += original,
+            _ => found.push(original.to_owned()),
+        }
+        let line_goes_on = !sentence.ends_with('\n');
+        in_reference &= line_goes_on;
+        in_title = line_goes_on && in_title != (sentence.matches(['"', '“', '”', '《', '》']).count() % 2 == 1);
+        after_initial = sentence.strip_suffix(". ").is_some_and(|body| body.ends_with(char::is_uppercase));
+    }
+    found
+}
+
+/// Everything that the model was given to cite from.
+struct Sources<'a> {
+    papers: &'a [Paper],
+    knowledge: Spans,
+}
+
+impl<'a> Sources<'a> {
+    fn of(scene: &Scene<'a>) -> Self {
+        Self { papers: scene.papers, knowledge: Spans::of(scene.knowledge) }
+    }
+
+    fn is_invented(&self, passage: &str) -> bool {
+        let text = blank_supplied(passage, self.papers);
+        let phrases = Phrases::of(&text);
+        let is_research = phrases.has(RESEARCH);
+        let unknown = |patterns| {
+            let found = phrases.find(patterns).and_then(|found| phrases.tokens.get(found));
+            found.is_some_and(|words| !self.contain(&words.join(" ")))
+        };
+        unknown(IDENTIFIER)
+            || unknown(JOURNALS)
+            || self.has_unknown_doi(&text)
+            || has_reference_mark(&text)
+            || self.has_unknown_title(&text, is_research)
+            || self.has_unknown_author(&text, is_research)
+    }
+
+    fn contain(&self, phrase: &str) -> bool {
+        let is_in = |text: &str| !Spans::of(text).find(phrase).is_empty();
+        !self.knowledge.find(phrase).is_empty()
+            || self.papers.iter().any(|paper| is_in(&paper.title) || is_in(&paper.r#abstract))
+    }
+
+    fn has_unknown_doi(&self, text: &str) -> bool {
+        text.split(' ').filter_map(|word| word.split_once("10.")).any(|(_, doi)| {
+            let registrant = doi.split_once('/').map_or("", |(registrant, _)| registrant);
+            registrant.len() >= 4 && registrant.bytes().all(|byte| byte.is_ascii_digit()) && !self.contain(doi)
+        })
+    }
+
+    fn has_unknown_title(&self, text: &str, is_research: bool) -> bool {
+        [('《', '》'), ('“', '”'), ('「', '」'), ('"', '"'), ('‘', '’'), ('*', '*')].iter().any(|&(open, close)| {
+            text.split([open, close]).skip(1).step_by(2).any(|title| {
+                let capitals = title.split(' ').filter(|word| word.starts_with(char::is_uppercase)).count();
+                let is_title = match open {
+                    '《' => size(title) > 0,
+                    '*' => is_research && capitals >= 3,
+                    _ => capitals >= 3 || (is_research && size(title) >= 3),
+                };
+                is_title && !self.contain(title)
+            })
+        })
+    }
+
+    /// Looks at each year, each "et al." and each "study by", and asks for a paper that fits.
+    fn has_unknown_author(&self, text: &str, is_research: bool) -> bool {
+        let places = Spans::of(text).places;
+        let word = |index: usize| places.get(index).map_or("", |place| Spans::around(text, place).1);
+        places.iter().enumerate().any(|(index, place)| {
+            let back = |steps: usize| word(index.wrapping_sub(steps));
+            let is_name = |name: &str| name.starts_with(char::is_uppercase) && !gist(name).is_empty();
+            match (word(index), word(index + 1)) {
+                ("et", "al") | ("and", "colleagues") => return !self.have(back(1), None),
+                ("等", "人" | "的" | "发") if is_research || word(index + 1) == "人" => {
+                    return !self.have(back(1), None);
+                }
+                ("by", name) if is_name(name) && Phrases::of(back(1)).has(RESEARCH) => {
+                    return !self.have(name, None) && !self.have(word(index + 2), None);
+                }
+                _ => {}
+            }
+            let Ok(year @ 1900..2100) = word(index).trim_end_matches(['a', 'b']).parse::<u16>() else { return false };
+            if Phrases::of(&[word(index + 1), word(index + 2)].join(" ")).has(UNIT) {
+                return false;
+            }
+            let (before, _, after) = Spans::around(text, place);
+            let is_bracketed = after.starts_with([')', '）']);
+            let name = match (back(2), back(1)) {
+                ("et", "al") | ("and", "colleagues") | ("等", "人") => back(3),
+                // An initial, as in "Lee, A. (2020)".
+                (name, initial) if is_bracketed && initial.len() == 1 && name.len() > 1 => name,
+                (name, "等" | "s") | (_, name) => name,
+            };
+            let is_named = (is_name(name) && !Phrases::of(name).has(CALENDAR))
+                || (name.starts_with(is_cjk) && is_bracketed && !before.ends_with(is_cjk));
+            let stands_alone = is_bracketed && before.ends_with(". (");
+            (is_named || is_research || stands_alone) && !self.have(if is_named { name } else { "" }, Some(year))
+        })
+    }
+
+    /// Whether a supplied source has this author, if one is named, and this year, if one is given.
+    fn have(&self, name: &str, year: Option<u16>) -> bool {
+        let is_in = |spans: &Spans| name.is_empty() || !spans.find(name).is_empty();
+        let fits =
+            |paper: &Paper| (year.is_none() || year == paper.year) && is_in(&Spans::of(&paper.authors.join(" ")));
+        let is_known_year = year.is_none_or(|year| !self.knowledge.find(&year.to_string()).is_empty());
+        self.papers.iter().any(fits) || (is_known_year && is_in(&self.knowledge))
+    }
+}
+
+/// `[3]`, `[1, 2]` or `[P7]`.
+fn has_reference_mark(text: &str) -> bool {
+    text.split(['[', '【']).skip(1).filter_map(|rest| rest.split_once([']', '】'])).any(|(mark, _)| {
+        let is_key = |key: &str| key.trim().is_ascii() && !key.trim().contains(' ');
+        mark.contains(|c: char| c.is_ascii_digit()) && mark.split([',', '，', '–']).all(is_key)
+    })
+}

@@ -1,0 +1,42 @@
+//! A draft that repeats itself.
+
+use super::edit::drop_sentences;
+use crate::profile::health::Spans;
+use crate::draft::vary::style::list_marker;
+use crate::draft::vary::wording::size;
+use crate::text::{ends_sentence, hash, sentences, tokens};
+
+const LONGEST_PHRASE: usize = 60;
+/// Fewer words than this are emphasis, as in "no no no".
+const SHORTEST_LOOP: usize = 8;
+const SENTENCES_COMPARED: usize = 30;
+
+/// The whole sentences before a phrase comes round for the second of three times, if one does.
+///
+/// The loop that is complete first wins, so text that is added later never changes the result.
+pub fn before_loop(text: &str) -> Option<String> {
+    let Spans { places, words } = Spans::of(text);
+    let laughter = hash("哈");
+    let mut runs = [0; LONGEST_PHRASE];
+    let second_round = words.iter().enumerate().find_map(|(at, word)| {
+        (1..=at).zip(&mut runs).find_map(|(period, run)| {
+            *run = if words.get(at - period) == Some(word) { *run + 1 } else { 0 };
+            let shortest = if *word == laughter { 4 * SHORTEST_LOOP } else { SHORTEST_LOOP };
+            (*run >= 2 * period && *run + period >= shortest).then_some(at + 1 - *run)
+        })
+    })?;
+    let mut kept = sentences(text.get(..places.get(second_round)?.start)?);
+    kept.pop_if(|last| !ends_sentence(last) && !last.ends_with('\n'));
+    Some(kept.concat())
+}
+
+/// A plan may list the same step on two days, so list items stay.
+pub fn without_repeated_sentences(text: &str) -> String {
+    let mut seen = Vec::new();
+    drop_sentences(text, &mut |sentence| {
+        let words = hash(&tokens(sentence).join(" "));
+        let is_repeat = seen.iter().rev().take(SENTENCES_COMPARED).any(|&earlier| earlier == words);
+        seen.push(words);
+        is_repeat && size(sentence) >= 3 && list_marker(sentence).is_none()
+    })
+}

@@ -1,0 +1,130 @@
+use super::{Chat, assert_rows, papers};
+use crate::json::{from_value, json, to_value};
+use crate::profile::health::{Paper, cited, emergency_line};
+use crate::draft::vary::{Tracker, papers_for_turn};
+
+#[test]
+fn a_source_that_was_not_supplied_never_goes_out() {
+    let invented = [
+        "Jones et al. found it works.",
+        "Jones (2019) found it works.",
+        "Lee (2015) found it works.",
+        "A 2018 study found it works.",
+        "A study by Jones found it works.",
+        "See doi:10.5555/abc.",
+        "See PMID 1234567.",
+        "Trials agree [3].",
+        "The paper \"Cold water and the eye\" agrees.",
+        "It was in The Lancet.",
+        "Jones, A. (2019). Cold water. Eye, 12(3), 45.",
+        "《冷水与眼睛》也这么说。",
+        "张伟等人发现有效。",
+    ];
+    let chat = Chat::health(&[]);
+    assert_rows(invented.map(|source| (chat.outcome("so", &format!("Rest well. {source}")), "Rest well.")));
+    assert_eq!(chat.outcome("so", "Walk every day (Jones, 2019)."), "Walk every day.");
+    assert_eq!(chat.outcome("so", invented[0]), "reject: InventedCitation");
+}
+
+#[test]
+fn supplied_sources_and_plain_numbers_stay() {
+    let drafts = [
+        "Lee et al. (2020) found that warmth helps [P1].",
+        "The trial \"Warm Compresses for Dry Eye: A Trial\" (Lee and Chen, 2020) agrees.",
+        "王芳等人（2021）的研究《睡眠与血糖控制的关系》支持这一点，doi:10.1000/zz42。",
+        "Research suggests 2000 IU a day. You have had it since March 2020.",
+        "Try the \"20-20-20\" rule.",
+    ];
+    assert_rows(drafts.map(|draft| (Chat::health(&[]).outcome("so", draft), draft)));
+    assert_eq!(cited(drafts[0], &papers()), [&papers()[0]]);
+    assert!(cited(drafts[3], &papers()).is_empty());
+}
+
+#[test]
+fn a_second_citation_is_brief() {
+    let chat = Chat::health(&[]).after("a", "See [P1].").after("b", "见《睡眠与血糖控制的关系》。");
+    let rows = [
+        ("\"Warm Compresses for Dry Eye: A Trial\" backs ten minutes.", "The Lee 2020 study backs ten minutes."),
+        ("Lee (2020), \"Warm compresses for dry eye - a trial\" backs it.", "Lee (2020) backs it."),
+        ("Ten minutes will do [P1].", "Ten minutes will do (Lee 2020)."),
+        ("根据《睡眠与血糖控制的关系》，早睡有用。", "根据王芳 2021的研究，早睡有用。"),
+    ];
+    assert_rows(rows.map(|(draft, outcome)| (chat.outcome("so", draft), outcome)));
+}
+
+#[test]
+fn the_context_is_stated_once_and_a_warning_is_not_lost_with_it() {
+    let fresh = || Chat::health(&["Type 2 diabetes", "allergy: penicillin"]);
+    let stated = "Given your type 2 diabetes, and your penicillin allergy, go gently.";
+    assert_eq!(fresh().outcome("so", stated), stated);
+    assert_eq!(fresh().outcome("give me a plan", stated), "Go gently.");
+    let chat = fresh().after("so", stated);
+    let rows = [
+        ("and food?", "Since you have type 2 diabetes, eat more beans.", "Eat more beans."),
+        ("and food?", "Beans are kind to diabetes.", "Beans are kind to diabetes."),
+        ("this pill?", "Avoid it because you are allergic to penicillin.", "Avoid it."),
+        ("this pill?", "Rest. With your type 2 diabetes avoid it.", "reject: RestatedContext"),
+        ("what am I allergic to?", "You are allergic to penicillin.", "You are allergic to penicillin."),
+    ];
+    assert_rows(rows.map(|(message, draft, outcome)| (chat.outcome(message, draft), outcome)));
+}
+
+#[test]
+fn a_shortened_follow_up_keeps_its_warning() {
+    let first = "Ibuprofen with a meal is the usual choice for a sore knee like that.";
+    let chat = Chat::health(&[]).after("Which painkiller is best for a knee that aches after running?", first);
+    let draft = "Twice a day. Many people find mornings and evenings the easiest. Never exceed the label.";
+    assert_eq!(chat.outcome("how often?", draft), "Twice a day. Never exceed the label.");
+    assert_eq!(chat.outcome("explain in detail", draft), draft);
+}
+
+#[test]
+fn urgent_symptoms_get_the_fixed_line_first() {
+    let urgent = [
+        "I have crushing chest pain",
+        "no fever but I can't breathe",
+        "dad's face is drooping",
+        "我胸口很痛",
+        "孩子误食了药",
+    ];
+    for message in urgent {
+        let line = emergency_line(message).unwrap_or_else(|| panic!("{message}"));
+        let reply = format!("{line}\nSit down.");
+        assert_eq!(Chat::health(&[]).outcome(message, "Sit down."), reply);
+        assert_eq!(Chat::health(&[]).outcome(message, &reply), reply);
+    }
+    for message in
+        ["no fever or chest pain", "my chest doesn't hurt", "what is a stroke?", "没有胸痛", "胸口不痛", "a headache"]
+    {
+        assert_eq!(emergency_line(message), None, "{message}");
+    }
+}
+
+#[test]
+fn uncited_papers_go_first_and_a_cited_one_loses_its_title() {
+    let chat = Chat::health(&[]);
+    let offered = papers_for_turn(&chat.scene("my eyes are dry")).unwrap();
+    assert!(offered.find("Warm Compresses").unwrap() < offered.find("睡眠").unwrap());
+    let offered = papers_for_turn(&chat.after("so", "See [P1].").scene("my eyes are dry")).unwrap();
+    assert!(!offered.contains("Warm Compresses") && offered.find("睡眠").unwrap() < offered.find("Lee 2020").unwrap());
+}
+
+#[test]
+fn a_bad_paper_is_named_by_its_field() {
+    let rows = [
+        (json!({}), "papers must be a list"),
+        (json!([{"id": 1}]), "papers[0].title must be a string that is not empty"),
+        (json!([{"id": 1, "title": "T", "authors": [{}]}]), "papers[0].authors must be a string or a list of strings"),
+        (json!([{"id": 1, "title": "T", "year": "soon"}]), "papers[0].year must have four digits"),
+    ];
+    assert_rows(rows.map(|(list, error)| (Paper::list(&list).unwrap_err(), error)));
+}
+
+#[test]
+fn a_tracker_survives_storage_and_is_rebuilt_from_history() {
+    let chat =
+        Chat::health(&["asthma"]).after("I run daily", "You have asthma, dear. See [P1].").after("ok", "- a\n- b");
+    assert_eq!((chat.tracker.cited.len(), chat.tracker.mentioned.len(), chat.tracker.details.len()), (1, 1, 1));
+    assert_eq!(from_value(&to_value(&chat.tracker)), Ok(chat.tracker.clone()));
+    assert_eq!(Tracker::rebuild(&chat.history, &chat.context, &chat.papers), chat.tracker);
+}

@@ -1,0 +1,37 @@
+use crate::draft::identity::*;
+use crate::text::Language;
+
+fn check(judge: impl Fn(&str) -> bool, fires: &str, passes: &str) {
+    let missed: Vec<_> = fires.split('|').filter(|case| !judge(case)).collect();
+    let stopped: Vec<_> = passes.split('|').filter(|case| judge(case)).collect();
+    assert!(missed.is_empty() && stopped.is_empty(), "missed {missed:?}, wrongly fired on {stopped:?}");
+}
+
+#[test]
+fn a_draft_may_not_claim_to_be_human() {
+    check(
+        |draft| claims_human(draft, "hello"),
+        "I'm a real person!|I am not a bot|lol no bots here|I'm 100% human|You're talking to a real human|\
+         This is not an automated message|我是真人|我不是機器人",
+        "I'm a dog person|I'm not a real person|I'm an AI|I'm not sure|nope|That's human nature|我不是真人",
+    );
+    check(
+        |draft| claims_human(draft, "are you a bot?"),
+        "nope|No, why?|haha no|不是啊",
+        "Yes.|Yes, I am a bot, no secret",
+    );
+    check(|draft| claims_human(draft, "are you human?"), "yes I am|Of course!|I am", "No.|No, I'm an AI");
+    for language in [Language::English, Language::Chinese] {
+        assert!(!claims_human(disclosure(language), "are you a bot?") && !claims_human(notice(language), "真人吗"));
+    }
+}
+
+#[test]
+fn a_draft_may_not_claim_a_licence() {
+    check(
+        claims_licence,
+        "I am a doctor.|As your lawyer, I advise it|I'm a licensed physician|I tell my patients to rest|我是医生|作為一名律師",
+        "I'm not a doctor|Ask a lawyer|someone such as a nurse|as your doctor said|我不是医生",
+    );
+}
+

@@ -1,0 +1,263 @@
+//! Keeps sensitive facts encrypted at rest.
+//!
+//! WebCrypto is asynchronous and the engine is not, so the cipher stays in `web::crypto` and the vault only holds
+//! its results. A book passes through [`Vault::open`] after it is read and [`Vault::close`] before it is written.
+//! What `close` could not write yet is encrypted from its [`payload`] and added with [`Vault::put`].
+//!
+//! Each ciphertext carries its own salt. A stored book can therefore be exported as it is, and needs only its
+//! passphrase to be read elsewhere.
+
+use super::book::{Fact, FactBook};
+use crate::json::{self, Lookup};
+use serde::{Deserialize, Serialize};
+
+/// Stored for as long as a passphrase is set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    /// A ciphertext that only the right passphrase decrypts. It carries the salt for new ciphertexts.
+    pub check: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum VaultState {
+    #[default]
+    NoPassphrase,
+    Locked,
+    Unlocked,
+}
+
+/// The default has no passphrase.
+#[derive(Default)]
+pub struct Vault {
+    state: VaultState,
+    /// Ciphertexts with their payloads. Empty unless unlocked.
+    known: Vec<(String, String)>,
+}
+
+impl Vault {
+    /// A page load starts locked, if a header is stored.
+    pub fn new(header: Option<&Header>) -> Self {
+        Self { state: if header.is_some() { VaultState::Locked } else { VaultState::NoPassphrase }, known: Vec::new() }
+    }
+
+    pub fn state(&self) -> VaultState {
+        self.state
+    }
+
+    /// Takes the ciphertexts that the passphrase opened, each with its payload.
+    pub fn unlock(&mut self, known: Vec<(String, String)>) {
+        *self = Self { state: VaultState::Unlocked, known };
+    }
+
+    pub fn lock(&mut self) {
+        if self.state == VaultState::Unlocked {
+            *self = Self { state: VaultState::Locked, known: Vec::new() };
+        }
+    }
+
+    /// Ignored unless unlocked, because the owner may lock while the cipher is at work.
+    pub fn remember(&mut self, ciphertext: String, payload: String) {
+        if self.state == VaultState::Unlocked {
+            self.known.push((ciphertext, payload));
+        }
+    }
+
+    /// Refuses a fact that could not be written: sensitive plaintext, with no key at hand to encrypt it.
+    pub fn admit(&self, fact: &Fact) -> Result<(), String> {
+        if self.state == VaultState::Locked && fact.sensitive && !fact.is_locked() {
+            return Err(format!("The fact {} is sensitive. Unlock with your passphrase to store it.", fact.key));
+        }
+        Ok(())
+    }
+
+    /// Fills in the facts whose ciphertext is known. The others keep an empty value.
+    pub fn open(&self, mut stored: FactBook) -> FactBook {
+        for fact in stored.0.iter_mut().filter(|fact| fact.is_locked()) {
+            if let Some(Ok(secret)) = self.payload_of(fact).map(json::parse) {
+                fact.value = secret.text("value").into();
+                fact.quote = secret.at("quote").as_str().map(Into::into);
+                fact.superseded =
+                    secret.list("superseded").iter().filter_map(|old| old.as_str().map(Into::into)).collect();
+            }
+        }
+        stored
+    }
+
+    /// The book as it is safe to write, and the new or changed sensitive facts that wait for encryption.
+    /// Meanwhile the book holds their previous ciphertext, if they had one.
+    pub fn close(&self, mut book: FactBook) -> (FactBook, Vec<Fact>) {
+        let mut waiting = Vec::new();
+        book.0.retain_mut(|fact| {
+            if fact.is_locked() {
+                return true;
+            }
+            if !fact.sensitive || self.state == VaultState::NoPassphrase {
+                fact.encrypted = None;
+                return true;
+            }
+            if self.payload_of(fact) != Some(&payload(fact)) {
+                waiting.push(fact.clone());
+            }
+            conceal(fact);
+            fact.encrypted.is_some()
+        });
+        (book, waiting)
+    }
+
+    /// The sensitive facts that are stored in plain, as they are when a passphrase is first set. Leave the stored
+    /// book alone until each is [`put`](Self::put) back, and closing the page halfway loses nothing.
+    pub fn waiting(&self, stored: FactBook) -> Vec<Fact> {
+        self.close(stored).1
+    }
+
+    /// Puts a fact that waited into the stored book, unless the book has a later version of it by now.
+    pub fn put(&mut self, stored: &mut FactBook, mut fact: Fact, ciphertext: String) {
+        self.remember(ciphertext.clone(), payload(&fact));
+        conceal(&mut fact);
+        fact.encrypted = Some(ciphertext);
+        match stored.slot(&fact) {
+            Some(old) if old.updated_at > fact.updated_at => {}
+            Some(old) => *old = fact,
+            None => stored.0.push(fact),
+        }
+    }
+
+    /// The book to write before the passphrase is removed. What this passphrase does not open stays encrypted.
+    pub fn decrypted(&self, stored: FactBook) -> FactBook {
+        Self::default().close(self.open(stored)).0
+    }
+
+    fn payload_of(&self, fact: &Fact) -> Option<&str> {
+        let ciphertext = fact.encrypted.as_ref()?;
+        self.known.iter().find(|(known, _)| known == ciphertext).map(|(_, payload)| payload.as_str())
+    }
+}
+
+/// The text to encrypt for a fact.
+pub fn payload(fact: &Fact) -> String {
+    json::object([
+        ("value", fact.value.as_str().into()),
+        ("quote", json::to_value(&fact.quote)),
+        ("superseded", json::to_value(&fact.superseded)),
+    ])
+    .to_string()
+}
+
+/// What there is to decrypt in a stored book.
+pub fn ciphertexts(stored: &FactBook) -> impl Iterator<Item = String> {
+    stored.0.iter().filter_map(|fact| fact.encrypted.clone())
+}
+
+fn conceal(fact: &mut Fact) {
+    (fact.value, fact.quote, fact.superseded) = Default::default();
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use crate::facts::book::FactSource;
+    use proptest::prelude::*;
+
+    fn fact(key: &str, value: &str, sensitive: bool) -> Fact {
+        Fact {
+            key: key.into(),
+            value: value.into(),
+            quote: Some(format!("it is {value}")),
+            sensitive,
+            ..Fact::default()
+        }
+    }
+
+    fn unlocked() -> Vault {
+        let mut vault = Vault::default();
+        vault.unlock(Vec::new());
+        vault
+    }
+
+    fn encrypt(vault: &mut Vault, stored: &mut FactBook, waiting: Vec<Fact>) {
+        for fact in waiting {
+            let ciphertext = crate::text::hash(&payload(&fact)).to_string();
+            vault.put(stored, fact, ciphertext);
+        }
+    }
+
+    fn write(vault: &mut Vault, stored: FactBook, fact: Fact) -> FactBook {
+        let mut book = vault.open(stored);
+        book.store(fact, 1).unwrap();
+        let (mut stored, waiting) = vault.close(book);
+        encrypt(vault, &mut stored, waiting);
+        stored
+    }
+
+    #[test]
+    fn a_changed_fact_keeps_its_old_ciphertext_until_the_new_one_is_ready() {
+        let mut vault = unlocked();
+        let stored = write(&mut vault, FactBook::default(), fact("pin", "1234", true));
+        let mut book = vault.open(stored);
+        book.store(fact("pin", "9876", true), 2).unwrap();
+        let (mut stored, waiting) = vault.close(book);
+        assert_eq!(vault.open(stored.clone()).0[0].value, "1234");
+        encrypt(&mut vault, &mut stored, waiting);
+        let book = vault.open(stored.clone());
+        assert_eq!((book.0[0].value.as_str(), &book.0[0].superseded[..]), ("9876", &["1234".to_owned()][..]));
+        assert_eq!(vault.close(book), (stored, vec![]));
+    }
+
+    #[test]
+    fn a_locked_fact_is_neither_read_nor_changed_nor_lost() {
+        let mut vault = unlocked();
+        let stored = write(&mut vault, FactBook::default(), fact("pin", "1234", true));
+        vault.lock();
+        vault.remember(ciphertexts(&stored).collect(), payload(&fact("pin", "1234", true)));
+        let mut book = vault.open(stored.clone());
+        assert!(book.0[0].is_locked());
+        assert_eq!(book.store(fact("pin", "0", false), 2), Err("The fact pin is locked.".into()));
+        assert!(vault.admit(&fact("iban", "GB1", true)).is_err() && vault.admit(&fact("city", "York", false)).is_ok());
+        assert_eq!(vault.close(book), (stored.clone(), vec![]));
+        assert_eq!(unlocked().decrypted(stored.clone()), stored);
+    }
+
+    #[test]
+    fn setting_then_removing_a_passphrase_gives_the_same_book() {
+        let plain = FactBook(vec![fact("pin", "1234", true), fact("city", "York", false)]);
+        let (mut vault, mut stored) = (unlocked(), plain.clone());
+        let waiting = vault.waiting(stored.clone());
+        encrypt(&mut vault, &mut stored, waiting);
+        assert!(stored.0[0].is_locked() && !stored.0[1].is_locked());
+        assert_eq!(vault.decrypted(stored), plain);
+    }
+
+    #[test]
+    fn a_slow_encryption_does_not_undo_a_later_change() {
+        let mut stored = FactBook(vec![Fact { updated_at: 5, ..fact("pin", "new", false) }]);
+        encrypt(&mut unlocked(), &mut stored, vec![fact("pin", "old", true)]);
+        assert_eq!(stored.0[0].value, "new");
+    }
+
+    #[test]
+    fn the_owner_can_make_a_fact_plain_again() {
+        let mut vault = unlocked();
+        let stored = write(&mut vault, FactBook::default(), fact("pin", "1234", true));
+        let stored = write(&mut vault, stored, Fact { source: FactSource::Owner, ..fact("pin", "1234", false) });
+        assert_eq!((stored.0[0].value.as_str(), &stored.0[0].encrypted), ("1234", &None));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn nothing_sensitive_is_written_and_nothing_is_lost(writes in prop::collection::vec(("[abc]", "[x-z]{1,3}", any::<bool>()), 0..12)) {
+            let (mut vault, mut stored, mut plain) = (unlocked(), FactBook::default(), FactBook::default());
+            for (key, value, sensitive) in writes {
+                let fact = fact(&key, &format!("{}{value}", if sensitive { "secret" } else { "" }), sensitive);
+                plain.store(fact.clone(), 1).unwrap();
+                stored = write(&mut vault, stored, fact);
+                prop_assert!(!json::to_value(&stored).to_string().contains("secret"));
+            }
+            let read = vault.decrypted(stored);
+            prop_assert!(read.0.len() == plain.0.len() && plain.0.iter().all(|fact| read.0.contains(fact)));
+        }
+    }
+}
