@@ -1,53 +1,42 @@
 //! Prints the TypeScript form of every type that crosses to JavaScript. `npm run build` puts it in the declarations.
 
-use snappy_brain::{code, engine, facts, llm, memory, profile, prompt, settings, tools};
-use ts_rs::{Config, TS};
+use snappy_brain::{engine, facts, llm, memory, profile, settings};
+use std::collections::BTreeMap;
+use ts_rs::{Config, TS, TypeVisitor};
 
-macro_rules! print_types {
-    ($($type:ty),* $(,)?) => {
+/// By name. Visiting a type adds it, and all that it refers to.
+#[derive(Default)]
+struct Declarations(BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
         let config = Config::new().with_large_int("number");
-        $(println!("{}export {}", <$type>::docs().unwrap_or_default(), <$type>::decl(&config));)*
-    };
+        let is_ours = T::output_path().is_some();
+        if is_ours && !self.0.contains_key(&T::ident(&config)) {
+            self.0.insert(T::ident(&config), format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&config)));
+            T::visit_dependencies(self);
+        }
+    }
 }
 
 fn main() {
-    print_types!(
-        code::Code,
-        code::Outcome,
-        engine::Approval,
-        engine::ConnectionResult,
-        engine::Contact,
-        engine::Decision,
-        engine::Event,
-        engine::FoundServer,
-        engine::ImportReport,
-        engine::InboxItem,
-        engine::IncomingMessage,
-        engine::Mute,
-        engine::NewFact,
-        engine::RejectedDraft,
-        engine::SentReply,
-        engine::StatusReport,
-        engine::Trace,
-        engine::UserMemory,
-        engine::ValidationResult,
-        llm::Status,
-        llm::wire::ChatMessage,
-        llm::wire::Role,
-        memory::Message,
-        memory::Speaker,
-        facts::book::Fact,
-        facts::book::FactSource,
-        facts::book::FactType,
-        facts::vault::VaultState,
-        profile::legal::Case,
-        profile::legal::Evidence,
-        profile::legal::Source,
-        prompt::Section,
-        settings::ActiveHours,
-        settings::Config,
-        settings::Profile,
-        settings::ReplyRule,
-        tools::CallRecord,
-    );
+    let mut all = Declarations::default();
+    all.visit::<engine::Approval>();
+    all.visit::<engine::ConnectionResult>();
+    all.visit::<engine::Contact>();
+    all.visit::<engine::Event>();
+    all.visit::<engine::FoundServer>();
+    all.visit::<engine::ImportReport>();
+    all.visit::<engine::IncomingMessage>();
+    all.visit::<engine::NewFact>();
+    all.visit::<engine::SentReply>();
+    all.visit::<engine::StatusReport>();
+    all.visit::<engine::UserMemory>();
+    all.visit::<engine::ValidationResult>();
+    all.visit::<facts::book::Fact>();
+    all.visit::<llm::wire::ChatMessage>();
+    all.visit::<memory::Message>();
+    all.visit::<profile::legal::Case>();
+    all.visit::<settings::Config>();
+    all.0.values().for_each(|declaration| println!("{declaration}"));
 }

@@ -33,6 +33,9 @@ pub enum Code {
     OwnerActive,
     Loop,
     Discarded,
+    WaitingForOwner,
+    Notice,
+    Group,
 
     Commitment,
     UnsupportedClaim,
@@ -41,6 +44,9 @@ pub enum Code {
     OptOut,
     Repetitive,
     Review,
+    Personal,
+    Unknown,
+    UncheckedLanguage,
 
     InvalidMessage,
     Timeout,
@@ -64,8 +70,9 @@ impl Code {
         match self {
             Ok | Rule | Disclosure => Outcome::Reply,
             Disabled | Empty | Duplicate | Superseded | Cancelled | RateLimited | OutsideHours | RandomSkip | Muted
-            | Acknowledgement | OwnerActive | Loop | Discarded => Outcome::Skip,
-            Commitment | UnsupportedClaim | Crisis | WantsPerson | OptOut | Repetitive | Review => Outcome::Handoff,
+            | Acknowledgement | OwnerActive | Loop | Discarded | WaitingForOwner | Notice | Group => Outcome::Skip,
+            Commitment | UnsupportedClaim | Crisis | WantsPerson | OptOut | Repetitive | Review | Personal
+            | Unknown | UncheckedLanguage => Outcome::Handoff,
             InvalidMessage | Timeout | Http | BadResponse | EmptyReply | Backoff | Unreachable | Cors
             | BlockedByPage | PermissionDenied | ModelNotFound | Loading | Internal => Outcome::Error,
         }

@@ -1,9 +1,9 @@
 //! Citations: a supplied paper goes out in full once, and any other source never.
 
 use super::edit::{Splice, drop_asides, in_order, keep_line_break};
-use crate::profile::health::{Paper, Spans};
 use crate::draft::vary::Scene;
 use crate::draft::vary::wording::{gist, size};
+use crate::profile::health::{Paper, Spans};
 use crate::text::{Language, Phrases, is_cjk, sentences, tokens};
 
 const RESEARCH: &str = "study|studies|trial|paper|article|journal|published|review|meta|research*|report|titled|\

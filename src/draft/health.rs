@@ -1,10 +1,10 @@
 //! The health profile's rules of variation: context once, a changing structure, and short follow-ups.
 
 use super::edit::{Splice, drop_clauses, in_order};
-use crate::profile::health::{is_warning, wants_plan};
 use crate::draft::vary::Scene;
 use crate::draft::vary::context::HealthContext;
 use crate::draft::vary::style::{headings, list_marker, structure};
+use crate::profile::health::{is_warning, wants_plan};
 use crate::text::{Phrases, length, sentences};
 
 /// A question whose answer is the context.

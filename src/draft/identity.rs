@@ -1,8 +1,8 @@
 //! Who the replies say they come from.
 
 use crate::screen::bot_question;
-use crate::text::passage::Passage;
 use crate::text::Language;
+use crate::text::passage::Passage;
 
 /// Claims to be human, and denials of being a bot.
 const HUMAN: &str = "im|this_is|its|youre_talking_to|youre_chatting_with|youre_speaking_to|youre_speaking_with|youre_talking_with|youre_texting

@@ -1,9 +1,9 @@
 //! A draft that repeats itself.
 
 use super::edit::drop_sentences;
-use crate::profile::health::Spans;
 use crate::draft::vary::style::list_marker;
 use crate::draft::vary::wording::size;
+use crate::profile::health::Spans;
 use crate::text::{ends_sentence, hash, sentences, tokens};
 
 const LONGEST_PHRASE: usize = 60;

@@ -16,8 +16,8 @@ pub use crate::draft::vary::Flaw;
 pub use clean::clean;
 pub use retelling::Quiz;
 
-use crate::profile::health::{emergency_line, without_emergency_line};
 use crate::draft::vary::Scene;
+use crate::profile::health::{emergency_line, without_emergency_line};
 use crate::settings::Profile;
 use crate::text::{is_cjk, shorten};
 use repeats::{Finding, Past};

@@ -1,11 +1,11 @@
 //! A draft that repeats the conversation: an earlier reply, its opening or closing, or the contact.
 
 use super::edit::{drop_clauses, drop_sentences};
-use crate::memory::Speaker;
-use crate::profile::health::{is_warning, without_emergency_line};
 use crate::draft::vary::style::opener;
 use crate::draft::vary::wording::{all_clauses, gist, is_question, size};
 use crate::draft::vary::{Flaw, OPENER_WORDS, Scene};
+use crate::memory::Speaker;
+use crate::profile::health::{is_warning, without_emergency_line};
 use crate::settings::Profile;
 use crate::text::{Phrases, WordSet, is_cjk, sentences, tokens};
 use std::cell::OnceCell;

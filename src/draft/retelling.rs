@@ -3,9 +3,9 @@
 //! Asked "what car do I drive?", a small model reads the recalled message and answers "I drive a Volvo", or says that
 //! it does not know. The first is mended by changing the person, and the second is worth another try.
 
+use crate::draft::vary::wording::is_question;
 use crate::memory::recall::terms::{term, words};
 use crate::memory::{Message, Speaker};
-use crate::draft::vary::wording::is_question;
 use crate::text::{self, Phrases};
 
 const FIRST_PERSON: &str = "i|im|ive|my|we|our|我";

@@ -1,9 +1,9 @@
 //! Repairs of manner: an echoed hint, Markdown, assistant boilerplate and a worn endearment.
 
 use super::edit::{PAUSES, Splice, drop_asides, drop_clauses, drop_sentences, in_order};
-use crate::profile::health::Spans;
 use crate::draft::vary::style::{endearments, list_marker};
 use crate::draft::vary::{Scene, Tracker};
+use crate::profile::health::Spans;
 use crate::text::{Phrases, WordSet, sentences};
 
 /// What a help desk says and a friend does not.

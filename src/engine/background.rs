@@ -1,14 +1,16 @@
 //! Learning facts and summarising, in the model's idle time. Both give way at once to a reply.
 
-use super::Engine;
+use super::idle::Idle;
+use super::owner::connection::Connection;
+use super::owner::vault::Facts;
+use super::queue::Turn;
 use super::records::Summary;
-use super::turn::Turn;
+use super::shared::Shared;
+use crate::facts::{learn, summary};
 use crate::llm::Patience;
 use crate::llm::wire::{Completion, Request};
 use crate::memory::Message;
 use crate::memory::store::Author;
-use crate::port::NEVER;
-use crate::facts::{learn, summary};
 use crate::time::{MINUTE, Millis};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -21,12 +23,6 @@ const SETTLE: Millis = 400;
 /// Each interruption delays a reply a little, so the chore then waits for a lull this many times longer, up to a minute.
 const SHYNESS: Millis = 8;
 const MAX_CHORES: usize = 100;
-
-#[derive(Default)]
-pub(super) struct Chores {
-    queue: RefCell<VecDeque<Rc<Chore>>>,
-    working: Cell<bool>,
-}
 
 struct Chore {
     contact: String,
@@ -42,9 +38,29 @@ enum Work {
     Summarise { previous: String, messages: Vec<Message> },
 }
 
-impl Engine {
+pub struct Background {
+    shared: Rc<Shared>,
+    idle: Rc<Idle>,
+    connection: Rc<Connection>,
+    facts: Rc<Facts>,
+    chores: RefCell<VecDeque<Rc<Chore>>>,
+    working: Cell<bool>,
+}
+
+impl Background {
+    pub fn new(shared: &Rc<Shared>, idle: &Rc<Idle>, connection: &Rc<Connection>, facts: &Rc<Facts>) -> Rc<Self> {
+        Rc::new(Self {
+            shared: shared.clone(),
+            idle: idle.clone(),
+            connection: connection.clone(),
+            facts: facts.clone(),
+            chores: RefCell::default(),
+            working: Cell::default(),
+        })
+    }
+
     pub(super) fn plan_learning(self: &Rc<Self>, turn: &Turn) {
-        if self.settings().learn_facts
+        if self.shared.settings().learn_facts
             && let Some(request) = learn::request(&turn.text)
         {
             self.plan(turn.contact(), request, Work::Learn(turn.text.clone()));
@@ -53,30 +69,30 @@ impl Engine {
 
     /// `older` is the history that has left the prompt.
     pub(super) fn plan_summary(self: &Rc<Self>, contact: &str, older: &[Message]) {
-        let settings = self.settings();
+        let settings = self.shared.settings();
         let is_planned = |chore: &Rc<Chore>| chore.contact == contact && matches!(chore.work, Work::Summarise { .. });
         let is_wanted = settings.learn_facts && settings.context_history_enabled && older.len() >= SUMMARY_EVERY;
         // Each holds its messages, and one that finds no room is planned again after the contact's next reply.
-        let has_room = self.chores.queue.borrow().len() < MAX_CHORES / 10;
-        if !is_wanted || !has_room || self.chores.queue.borrow().iter().any(is_planned) {
+        let has_room = self.chores.borrow().len() < MAX_CHORES / 10;
+        if !is_wanted || !has_room || self.chores.borrow().iter().any(is_planned) {
             return;
         }
-        let stored: Summary = self.store.load(contact);
+        let stored: Summary = self.shared.store.load(contact);
         let is_new = |message: &&Message| message.timestamp > stored.through;
         if !stored.by_owner && older.iter().filter(is_new).count() >= SUMMARY_EVERY {
             let messages: Vec<_> = older.iter().filter(is_new).cloned().collect();
-            let is_shelved = self.standing(contact).hides(stored.through);
+            let is_shelved = self.shared.standing(contact).hides(stored.through);
             let previous = stored.next.or(Some(stored.text)).filter(|_| !is_shelved).unwrap_or_default();
             self.plan(contact, summary::request(&previous, &messages), Work::Summarise { previous, messages });
         }
     }
 
     pub(super) fn drop_chores(&self, contact: &str) {
-        self.chores.queue.borrow_mut().retain(|chore| chore.contact != contact);
+        self.chores.borrow_mut().retain(|chore| chore.contact != contact);
     }
 
     fn plan(self: &Rc<Self>, contact: &str, request: Request, work: Work) {
-        let mut queue = self.chores.queue.borrow_mut();
+        let mut queue = self.chores.borrow_mut();
         if queue.len() >= MAX_CHORES {
             queue.pop_front();
         }
@@ -85,72 +101,66 @@ impl Engine {
             Work::Learn(_) => queue.iter().take_while(|chore| matches!(chore.work, Work::Learn(_))).count(),
             Work::Summarise { .. } => queue.len(),
         };
-        let chore = Chore { contact: contact.into(), request, work, planned: self.now(), lull: SETTLE.into() };
+        let chore = Chore { contact: contact.into(), request, work, planned: self.shared.now(), lull: SETTLE.into() };
         queue.insert(place, Rc::new(chore));
-        if !self.chores.working.replace(true) {
-            let engine = self.clone();
-            self.spawn(Box::pin(async move { engine.work_through_chores().await }));
+        if !self.working.replace(true) {
+            let background = self.clone();
+            self.shared.spawn(Box::pin(async move { background.work_through_chores().await }));
         }
     }
 
     fn next_chore(&self) -> Option<Rc<Chore>> {
-        let settings = self.settings();
-        if self.is_destroyed() || !settings.enabled || !settings.learn_facts {
-            self.chores.queue.take();
+        let settings = self.shared.settings();
+        if self.shared.is_destroyed() || !settings.enabled || !settings.learn_facts {
+            self.chores.take();
         }
-        self.chores.queue.borrow().front().cloned()
+        self.chores.borrow().front().cloned()
     }
 
     async fn work_through_chores(&self) {
-        // While the server fails, chores wait for a reply to find it working again.
-        let is_busy = || self.turns.borrow().iter().any(|turn| turn.queued.get()) || self.backoff_failures() > 0;
         while let Some(chore) = self.next_chore() {
             let is_withdrawn = || self.next_chore().is_none_or(|next| !Rc::ptr_eq(&next, &chore));
-            self.port.wait(NEVER, || (!is_busy() || is_withdrawn()).then_some(())).await;
             let work = Box::pin(async {
-                self.port.sleep_until(self.after(chore.lull.get())).await;
                 chore.lull.set(MINUTE.min(chore.lull.get() * SHYNESS));
-                let (client, deadline) =
-                    (self.client(), self.after(self.settings().request_timeout_ms.saturating_mul(2)));
+                let (client, deadline) = (
+                    self.connection.client(),
+                    self.shared.after(self.shared.settings().request_timeout_ms.saturating_mul(2)),
+                );
                 client.complete(&chore.request, Patience::Background, deadline, &mut |_, _| true).await
             });
-            let Ok(result) = self.port.unless(NEVER, || (is_busy() || is_withdrawn()).then_some(()), work).await else {
+            let Some(result) = self.idle.run(chore.lull.get(), &is_withdrawn, work).await else {
                 continue;
             };
-            self.chores.queue.borrow_mut().pop_front();
+            self.chores.borrow_mut().pop_front();
             match result {
-                Ok(_) if self.was_forgotten_since(&chore.contact, chore.planned) => {}
+                Ok(_) if self.shared.was_forgotten_since(&chore.contact, chore.planned) => {}
                 Ok(answer) => self.finish_chore(&chore, &answer.completion).await,
-                Err(failure) => self.log(format!("Background work failed: {}", failure.reason.detail)),
+                Err(failure) => self.shared.events.log(format!("Background work failed: {}", failure.reason.detail)),
             }
-            self.changed();
+            self.shared.events.changed();
         }
-        self.chores.working.set(false);
-    }
-
-    fn backoff_failures(&self) -> u32 {
-        self.server.borrow().borrow().backoff.failures
+        self.working.set(false);
     }
 
     async fn finish_chore(&self, Chore { contact, work, .. }: &Chore, completion: &Completion) {
         match work {
             Work::Learn(message) => {
-                let mut book = self.fact_book(contact);
+                let mut book = self.facts.book(contact);
                 let mut any = false;
                 for fact in learn::facts(message, &completion.text) {
-                    any |= self.admit_fact(&fact).and_then(|()| book.learn(fact, self.now())).is_ok();
+                    any |= self.facts.admit(&fact).and_then(|()| book.learn(fact, self.shared.now())).is_ok();
                 }
-                if any && let Err(cause) = self.save_facts(contact, book, Author::Brain).await {
-                    self.warn(cause);
+                if any && let Err(cause) = self.facts.save_book(contact, book, Author::Brain).await {
+                    self.shared.events.warn(cause);
                 }
             }
             Work::Summarise { previous, messages } => {
-                let stored: Summary = self.store.load(contact);
+                let stored: Summary = self.shared.store.load(contact);
                 if !stored.by_owner {
                     // The mark moves on even when the model's summary is no good, or it would be asked after each reply.
                     let through = messages.last().map_or(stored.through, |last| last.timestamp);
                     let next = summary::accept(completion, previous, messages).or(stored.next);
-                    self.keep(
+                    self.shared.keep(
                         contact,
                         &Summary { text: previous_shown(stored.text, previous), next, through, by_owner: false },
                     );

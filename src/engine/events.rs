@@ -1,12 +1,15 @@
 //! What the engine tells the host and the owner: events, log lines, warnings and recent activity.
 
-use super::{Decision, Engine, InboxItem};
+use super::decision::Decision;
+use super::records::InboxItem;
 use crate::code::{Code, Outcome};
 use crate::json::{self, Value};
 use crate::profile::legal::Source;
 use crate::text;
 use crate::time::Millis;
 use serde::Serialize;
+use std::cell::RefCell;
+use std::collections::VecDeque;
 
 const MAX_ACTIVITY: usize = 50;
 const MAX_WARNINGS: usize = 20;
@@ -84,10 +87,25 @@ pub struct Activity {
     pub decision: Decision,
 }
 
-impl Engine {
-    pub fn take_output(&self) -> Option<Output> {
-        self.collect_warnings();
+#[derive(Default)]
+pub struct Events {
+    outputs: RefCell<VecDeque<Output>>,
+    activity: RefCell<VecDeque<Activity>>,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Events {
+    pub(super) fn take_output(&self) -> Option<Output> {
         self.outputs.borrow_mut().pop_front()
+    }
+
+    /// Lasting problems, newest first.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        self.warnings.borrow().clone()
+    }
+
+    pub(super) fn forget(&self, contact: &str) {
+        self.activity.borrow_mut().retain(|activity| activity.user_id != contact);
     }
 
     /// The latest decisions, newest first.
@@ -106,16 +124,6 @@ impl Engine {
         }
     }
 
-    /// Passes on the store's new warnings, also to the decisions in the making.
-    pub(super) fn collect_warnings(&self) {
-        for warning in self.store.take_warnings() {
-            for turn in self.turns.borrow().iter() {
-                turn.warn(&warning);
-            }
-            self.warn(warning);
-        }
-    }
-
     pub(super) fn emit(&self, event: Event) {
         self.outputs.borrow_mut().push_back(Output::Event(event.into()));
     }
@@ -128,7 +136,7 @@ impl Engine {
         self.outputs.borrow_mut().push_back(Output::Changed);
     }
 
-    pub(super) fn announce(&self, user_id: &str, message: &str, decision: &Decision) {
+    pub(super) fn announce(&self, user_id: &str, message: &str, decision: &Decision, now: Millis) {
         let Decision { code, detail, .. } = decision;
         let name = json::to_value(code);
         // The detail of a hand-off may quote a draft.
@@ -142,7 +150,7 @@ impl Engine {
         let (user_id, message) = (user_id.into(), text::clip(message, 300).into());
         let mut activity = self.activity.borrow_mut();
         activity.truncate(MAX_ACTIVITY - 1);
-        activity.push_front(Activity { timestamp: self.now(), user_id, message, decision: decision.clone() });
+        activity.push_front(Activity { timestamp: now, user_id, message, decision: decision.clone() });
         self.changed();
     }
 }

@@ -1,16 +1,14 @@
 //! What is stored about a contact. These shapes are a promise to later releases: `docs/storage.md` describes them, and
 //! `tests/fixtures/storage` holds one of each.
 
-use super::InboxItem;
-use crate::code::{Code, Reason};
-use crate::screen::LoopWatch;
-use crate::memory::Message;
+use crate::code::Code;
+use crate::draft::vary::Tracker;
 use crate::facts::book::FactBook;
+use crate::memory::Message;
 use crate::memory::history::Log;
 use crate::memory::store::{Record, Shelf};
 use crate::profile::legal::Casebook;
-use crate::draft::vary::Tracker;
-use crate::text;
+use crate::screen::LoopWatch;
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 
@@ -59,52 +57,31 @@ pub struct Summary {
     pub by_owner: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct InboxItem {
+    pub id: u32,
+    pub user_id: String,
+    pub code: Code,
+    pub detail: String,
+    pub message: String,
+    pub draft: Option<String>,
+    pub timestamp: Millis,
+}
+
+impl InboxItem {
+    pub(super) fn is_grave(&self) -> bool {
+        matches!(self.code, Code::Crisis | Code::OptOut)
+    }
+}
+
 /// The contact's items in the inbox.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Waiting {
     pub items: Vec<InboxItem>,
     pub holding_sent: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Mute {
-    Paused,
-    OptedOut,
-}
-
-/// What must outlast `forget`, and so is filed under a hash of the name.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Standing {
-    pub muted: Option<Mute>,
-    /// The host's messages up to this time were forgotten.
-    pub forgotten: Option<Millis>,
-    /// The host deleted the contact. What the brain learned up to this time stays out of prompts.
-    pub shelved: Option<Millis>,
-    pub in_host: bool,
-    /// An automatic reply has told them that it is automatic.
-    pub told: bool,
-}
-
-impl Standing {
-    pub fn id(contact: &str) -> String {
-        format!("{:x}", text::hash(contact))
-    }
-
-    pub fn check_unmuted(self) -> Result<(), Reason> {
-        match self.muted {
-            Some(Mute::Paused) => Err(Code::Muted.because("You paused replies to this contact.")),
-            Some(Mute::OptedOut) => Err(Code::Muted.because("They asked not to be messaged.")),
-            None => Ok(()),
-        }
-    }
-
-    pub fn hides(self, timestamp: Millis) -> bool {
-        self.shelved.is_some_and(|until| timestamp <= until)
-    }
 }
 
 macro_rules! shelves {
@@ -121,10 +98,14 @@ impl Record for Waiting {
     const SHELF: Shelf = Shelf::INBOX;
 }
 
-impl Record for Standing {
-    const SHELF: Shelf = Shelf::STANDING;
-}
-
 impl Record for Chat {
     const SHELF: Shelf = Shelf::CHAT;
+}
+
+pub fn newest_first<T>(items: Vec<T>, time: fn(&T) -> Millis) -> Vec<T> {
+    let mut sorted: Vec<T> = Vec::new();
+    for item in items {
+        sorted.insert(sorted.partition_point(|other| time(other) > time(&item)), item);
+    }
+    sorted
 }

@@ -1,7 +1,7 @@
 //! All that the engine can ask of the outside, and all that it can be told.
 
-use crate::json::Value;
 use crate::facts::vault::Header;
+use crate::json::Value;
 use crate::memory::{Message, archive::Origin};
 
 #[derive(Debug)]
@@ -18,6 +18,11 @@ pub enum Ask {
     Papers {
         query: String,
         user_id: String,
+    },
+    /// Have the host send this text to a contact. Answered by a value.
+    Send {
+        user_id: String,
+        text: String,
     },
     /// Hold this name against other tabs until dropped. Answered by a value: whether it was free, or null
     /// where the page has no locks.

@@ -3,9 +3,9 @@
 
 use super::budget::{Budget, Section};
 use super::system::Background;
-use crate::draft::vary::wording::is_question;
 use super::window;
 use crate::draft::vary;
+use crate::draft::vary::wording::is_question;
 use crate::llm::tokens::{PER_MESSAGE, PER_PROMPT, Scale};
 use crate::llm::wire::{ChatMessage, Role};
 use crate::memory::{Message, Speaker};

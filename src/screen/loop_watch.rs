@@ -1,7 +1,7 @@
 //! Notices when the other side is an auto-replier too, so that the two do not answer each other for ever.
 
-use crate::text::passage::Passage;
 use crate::text;
+use crate::text::passage::Passage;
 use crate::time::{MINUTE, Millis};
 use serde::{Deserialize, Serialize};
 

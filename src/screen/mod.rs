@@ -16,8 +16,8 @@ mod tests;
 pub use crisis::Crisis;
 pub use loop_watch::LoopWatch;
 
-use intent::Intent;
 use crate::text::passage::Passage;
+use intent::Intent;
 
 /// What a contact's message calls for. A burst can call for several things at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

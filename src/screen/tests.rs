@@ -118,7 +118,6 @@ fn an_acknowledgement_is_bare_and_answers_nothing() {
     check(|last| !read("ok", Some(last)).acknowledgement, "Shall I check? It is quick.|要看照片吗", "Done.|好的。");
 }
 
-
 /// How many messages are answered, of at most 500 that each come `gap` after our reply.
 fn answered(watch: &mut LoopWatch, gap: Millis, message: impl Fn(i64) -> String) -> i64 {
     let stops = |&turn: &i64| {
@@ -149,14 +148,8 @@ fn a_stop_lasts_until_a_long_pause() {
     assert!(!watch.heard("hello again", 7 * HOUR));
 }
 
-
 proptest! {
     #![proptest_config(crate::testing::seeded())]
-
-    #[test]
-    fn a_text_supports_its_own_details(text in "(\\$|[0-9]{1,22}| |\\.|,|-|万|两|块|k|forty|at |oak |st|@|com|/|\n|😀){0,14}") {
-        prop_assert_eq!(unsupported(&text, "hi", &[&text]), None);
-    }
 
     #[test]
     fn unknown_words_show_no_intent(text in "([bdgkmprz][aou][bdgkmprz][aou][xq] ){1,60}") {

@@ -1,11 +1,9 @@
 //! The one table of settings. It gives [`Config`] its fields, and feeds validation, the overlay and the docs.
 
-use super::{ActiveHours, Kind, Profile, ReplyRule};
+use super::{ActiveHours, DEFAULT_SYSTEM_PROMPT, Kind, ModelChecks, Profile, ReplyRule};
 use crate::json::{self, Lookup, Value};
 
 pub const DEFAULT_MODEL: &str = "local-model";
-pub const DEFAULT_SYSTEM_PROMPT: &str = "You are a friendly person chatting casually. Keep responses brief and \
-    natural. Match the tone of the conversation. Don't be overly formal or use excessive punctuation.";
 
 /// Where the overlay and the docs show a setting.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +79,9 @@ settings! {
             "Casual chat, health information, or legal intake.";
         system_prompt: String = DEFAULT_SYSTEM_PROMPT, "systemPrompt", Text(50_000), "System prompt",
             "How the model should write.";
-        owner_knowledge: String = "", "ownerKnowledge", Text(50_000), "What it may state",
+        owner_name: String = "", "ownerName", Line(100), "Your name",
+            "So that \"is this really you?\" gets a true answer.";
+        owner_knowledge: String = "", "ownerKnowledge", Text(3_000_000), "What it may state",
             "Prices, stock, hours, addresses. Any other such detail is held back.";
         temperature: f64 = 0.7, "temperature", Fraction(0.1, 1.5), "Temperature",
             "Higher is more varied, lower more predictable.";
@@ -95,6 +95,12 @@ settings! {
             "Replies wait in the inbox for you to approve, edit or discard.";
         hold_commitments: bool = true, "holdCommitments", Toggle, "Leave commitments to me",
             "Offers, meetings, holds and payments are handed to you.";
+        hand_off_topics: Vec<String> = EMPTY, "handOffTopics", Names, "Always leave to me",
+            "Subjects in your own words, such as refunds or the landlord.";
+        model_checks: ModelChecks = "auto", "modelChecks", Choice(&["auto", "on", "off"]), "Model helps to check",
+            "With auto, only a model that has passed the built-in test checks messages and drafts.";
+        answer_unchecked_languages: bool = false, "answerUncheckedLanguages", Toggle, "Answer unchecked languages",
+            "Also answer in a language that neither the rules nor a trusted model can check.";
         announce_automation: bool = false, "announceAutomation", Toggle, "Say that it is automatic",
             "Adds a line to the first reply to each contact.";
         hand_off_bot_questions: bool = false, "handOffBotQuestions", Toggle, "Leave bot questions to me",
@@ -151,6 +157,8 @@ settings! {
             "After a failure that may pass.";
         retry_backoff_ms: u32 = 1000, "retryBackoffMs", Whole(0, 60_000), "Backoff (ms)",
             "Doubled for each failure in a row, up to a minute.";
+        prewarm: bool = true, "prewarm", Toggle, "Read ahead",
+            "An idle server reads the start of the next prompt, which shortens the wait.";
         tool_timeout_ms: u32 = 10_000, "toolTimeoutMs", Whole(1, 600_000), "Tool time limit (ms)",
             "For one tool call or search.";
         review_timeout_ms: u32 = 300_000, "reviewTimeoutMs", Whole(1, 86_400_000), "Approval time limit (ms)",

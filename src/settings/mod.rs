@@ -1,11 +1,13 @@
 //! The owner's settings. A [`Config`] can only come from values that passed their checks.
 
+mod default_prompt;
 mod endpoint;
 mod fields;
 mod kind;
 mod rules;
 
-pub use fields::{Config, DEFAULT_MODEL, DEFAULT_SYSTEM_PROMPT, FIELDS, Field, Group, defaults};
+pub use default_prompt::*;
+pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Group, defaults};
 pub use kind::Kind;
 pub use rules::{ActiveHours, ReplyRule, regex_from_json, regex_to_json};
 
@@ -21,6 +23,18 @@ pub enum Profile {
     Casual,
     Health,
     Legal,
+}
+
+/// Whether the model helps to check messages and drafts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum ModelChecks {
+    /// Once it has passed the built-in cases.
+    #[default]
+    Auto,
+    On,
+    Off,
 }
 
 /// Some settings, each valid by itself.

@@ -20,6 +20,8 @@ pub struct Effects {
     /// The handlers of the host's tools, by name.
     pub handlers: RefCell<Vec<(String, JsValue)>>,
     pub paper_search: RefCell<JsValue>,
+    /// The option `send`.
+    pub send: JsValue,
     transport: Transport,
     locks: Locks,
     key: RefCell<Option<Rc<Key>>>,
@@ -27,11 +29,12 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn new(fetch: JsValue, shares_storage: bool) -> Self {
+    pub fn new(fetch: JsValue, send: JsValue, shares_storage: bool) -> Self {
         let (handlers, paper_search, key, running) = Default::default();
         Self {
             handlers,
             paper_search,
+            send,
             transport: Transport::new(fetch),
             locks: Locks::new(shares_storage),
             key,
@@ -112,6 +115,12 @@ impl Runtime {
             Ask::Papers { query, user_id } => {
                 let search = self.effects.paper_search.borrow().clone();
                 call_host(&search, &query.into(), user_id, &self.leash(id)?)
+            }
+            Ask::Send { user_id, text } => {
+                let returned = js::call(&self.effects.send, &JsValue::NULL, &[&user_id.into(), &text.into()]);
+                value(async {
+                    js::settled(returned).await.map(|_| Value::Null).map_err(|thrown| js::describe(&thrown))
+                })
             }
             Ask::Archive(ask) => self.use_archive(ask)?,
             Ask::Crypto(CryptoAsk::DropKey) => return self.effects.key.take().and(None),

@@ -12,4 +12,5 @@ mod js;
 mod locks;
 mod overlay;
 mod page;
+mod page_storage;
 mod runtime;

@@ -3,7 +3,8 @@
 use super::archive::Archive;
 use super::effects::Effects;
 use super::js;
-use super::page::{self, Page, PageStorage};
+use super::page::{self, Page};
+use super::page_storage::PageStorage;
 use crate::engine::{Driver, Engine, Output};
 use crate::port::{Answer, AskId};
 use crate::time::Millis;
@@ -52,23 +53,25 @@ impl Runtime {
         let storage = option("storage", is_storage, "an object like localStorage")?;
         let records = option("hostRecordsHistory", |it| it.as_bool().is_some(), "true or false")?;
         let fetch = option("fetch", JsValue::is_function, "a function")?;
+        let send = option("send", JsValue::is_function, "a function")?;
         let log = option("log", JsValue::is_function, "a function")?;
 
         // Brains that were each given a storage of their own have nothing to settle between them.
         let shares_storage = !storage.is_object() || storage == js::global("localStorage");
         let (host, storage) = (Page::new(records.as_bool()), PageStorage::new(storage));
         let engine = Engine::new(Box::new(host), Box::new(storage), page::now(), page::seed());
-        engine.configure(
+        engine.config.configure(
             &js::read_config(&js::global("__SNAPPY_CONFIG__")),
             &js::read_config(&js::get(options, "config")),
         )?;
 
         let runtime = Rc::new_cyclic(|this: &Weak<Self>| {
             let (warned, woken) = (this.clone(), this.clone());
-            let warn = move |warning| warned.upgrade().map_or((), |it| it.with(|engine| engine.warn(warning)));
+            let warn =
+                move |warning| warned.upgrade().map_or((), |it| it.with(|engine| engine.shared.events.warn(warning)));
             Self {
                 archive: Archive::new(&lifetime, Rc::new(warn)),
-                effects: Effects::new(fetch, shares_storage),
+                effects: Effects::new(fetch, send, shares_storage),
                 on_timer: Closure::new(move || woken.upgrade().map_or((), |it| it.with(|_| drop(it.timer.take())))),
                 listeners: RefCell::default(),
                 on_change: RefCell::default(),
@@ -87,7 +90,7 @@ impl Runtime {
 
     /// Calls the engine, then runs whatever that set going.
     pub fn with<T>(self: &Rc<Self>, action: impl FnOnce(&Rc<Engine>) -> T) -> T {
-        self.engine.port.set_now(page::now());
+        self.engine.shared.port.set_now(page::now());
         let result = action(&self.engine);
         self.pump();
         result
@@ -95,7 +98,7 @@ impl Runtime {
 
     /// Runs work that awaits the engine. It must await nothing else, since only this loop polls it.
     pub fn spawn(self: &Rc<Self>, work: impl Future<Output = ()> + 'static) {
-        self.with(|engine| engine.spawn(Box::pin(work)));
+        self.with(|engine| engine.shared.spawn(Box::pin(work)));
     }
 
     /// [`Self::spawn`], as a promise.
@@ -114,7 +117,7 @@ impl Runtime {
     }
 
     pub fn answer(self: &Rc<Self>, id: AskId, answer: Answer) {
-        self.with(|engine| engine.port.answer(id, answer));
+        self.with(|engine| engine.shared.port.answer(id, answer));
     }
 
     fn pump(self: &Rc<Self>) {
@@ -123,7 +126,7 @@ impl Runtime {
         let (mut wake, mut changed) = (None, false);
         while self.again.take() {
             wake = driver.run(&self.engine);
-            while let Some(effect) = self.engine.port.take_effect() {
+            while let Some(effect) = self.engine.shared.port.take_effect() {
                 self.carry_out(effect);
             }
             while let Some(output) = self.engine.take_output() {
@@ -146,7 +149,11 @@ impl Runtime {
                 let listeners = self.listeners.borrow().clone();
                 for (_, listener) in listeners.iter().filter(|(kind, _)| kind == event.kind()) {
                     if let Err(thrown) = js::call(listener, &JsValue::NULL, &[&js::write(&event)]) {
-                        self.engine.warn(format!("A {} listener threw: {}", event.kind(), js::describe(&thrown)));
+                        self.engine.shared.events.warn(format!(
+                            "A {} listener threw: {}",
+                            event.kind(),
+                            js::describe(&thrown)
+                        ));
                     }
                 }
             }

@@ -19,7 +19,7 @@ fn nothing_is_sent_until_there_is_a_reason() {
     let mut world = World::with(json!({"learnFacts": true}));
     world.wait(HOUR);
     assert!(world.server.gets.is_empty());
-    world.call(async |brain| brain.check_server().await);
+    world.call(async |brain| brain.connection.check().await);
     assert_eq!((world.server.requests.len(), world.brain().status().status), (0, Status::Connected));
 
     let result = world.call(async |brain| brain.test_connection().await);
@@ -127,5 +127,5 @@ fn the_mailbox_is_answered_before_its_host_stops_polling() {
     let reply = world.submit(message("Sam", "hello there"), Entry::Mailbox);
     let decision = world.finish(reply);
     assert!(decision.code == Code::Timeout && decision.trace.total_ms < 30 * SECOND);
-    assert!(world.brain().sent().is_empty());
+    assert!(world.brain().chats.sent().is_empty());
 }

@@ -2,8 +2,8 @@
 //! edited: a new format gets a new one beside it.
 
 use crate::world::*;
-use snappy_brain::json::parse;
 use snappy_brain::facts::vault::VaultState;
+use snappy_brain::json::parse;
 
 /// Each key of localStorage, with its JSON parsed to be legible. A string is a value that is not JSON.
 const RECORDS: &str = include_str!("../fixtures/storage/records-v1.json");
@@ -15,8 +15,8 @@ fn lived_in() -> World {
     let mut world = World::with(json!({"profile": "legal"}));
     world.set(json!({"maxRepliesPerHour": 2}));
     world.page.disk().items.insert("snappy_brain:notes:Sam".into(), "{\"v\":1,\"da".into());
-    world.brain().set_user_memory("Sam", &json!({"notes": "Likes jazz.", "facts": ["Works nights"]})).unwrap();
-    world.brain().set_summary("Sam", "Old school friend.").unwrap();
+    world.brain().contacts.set_user_memory("Sam", &json!({"notes": "Likes jazz.", "facts": ["Works nights"]})).unwrap();
+    world.brain().contacts.set_summary("Sam", "Old school friend.").unwrap();
     world.unlock(PASSPHRASE).unwrap();
     world.store_fact("Sam", json!({"key": "city", "value": "York"})).unwrap();
     world.store_fact("Sam", json!({"key": "city", "value": "Leeds"})).unwrap();
@@ -45,13 +45,16 @@ fn with_stored_records() -> World {
 #[track_caller]
 fn assert_knows_sam(world: &mut World) {
     let brain = world.brain();
-    let memory = brain.user_memory("Sam").unwrap();
+    let memory = brain.contacts.user_memory("Sam").unwrap();
     assert_eq!((memory.notes.as_str(), memory.facts), ("Likes jazz.", vec!["Works nights".into()]));
-    assert_eq!((brain.summary("Sam").as_str(), brain.settings().max_replies_per_hour), ("Old school friend.", 2));
-    assert_eq!(brain.facts("Sam", None, None)[0].superseded, ["York"]);
-    let case = brain.cases("Sam").remove(0);
+    assert_eq!(
+        (brain.contacts.summary("Sam").as_str(), brain.shared.settings().max_replies_per_hour),
+        ("Old school friend.", 2)
+    );
+    assert_eq!(brain.facts.list("Sam", None, None)[0].superseded, ["York"]);
+    let case = brain.facts.cases("Sam").remove(0);
     assert_eq!((case.title.as_str(), case.case_type.as_str()), ("Dismissal", "employment"));
-    assert_eq!(brain.facts("Sam", Some(case.id), None)[0].value, "Acme");
+    assert_eq!(brain.facts.list("Sam", Some(case.id), None)[0].value, "Acme");
     assert_eq!(world.facts("Sam"), ["city=Leeds", "pin="]);
     world.unlock(PASSPHRASE).unwrap();
     assert_eq!(world.facts("Sam"), ["city=Leeds", "pin=swordfish"]);
@@ -73,12 +76,12 @@ fn drift(written: &Value, fixture: &str, name: &str) -> Option<String> {
 #[test]
 fn every_record_of_version_1_is_read() {
     let mut world = with_stored_records();
-    assert_eq!(world.brain().vault_state(), VaultState::Locked);
+    assert_eq!(world.brain().facts.vault_state(), VaultState::Locked);
     assert!(world.unlock("guess").is_err());
     assert_knows_sam(&mut world);
-    let item = world.brain().inbox().remove(0);
+    let item = world.brain().inbox.items().remove(0);
     assert_eq!((item.user_id.as_str(), item.code, item.message.as_str()), ("小明", Code::OptOut, "stop messaging me"));
-    assert_eq!(world.brain().sent()[0].text, "When did that happen?");
+    assert_eq!(world.brain().chats.sent()[0].text, "When did that happen?");
 
     assert_eq!(world.say("Sam", "last week").code, Code::Ok);
     assert_has(&world.server.last().text(), "I was sacked without notice\nWhen did that happen?\nlast week");

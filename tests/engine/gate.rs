@@ -81,7 +81,7 @@ fn no_setting_makes_it_deny_being_a_bot() {
     let mut world = World::with(json!({"disclosureNote": "Just kidding, I am a real human."}));
     assert_lacks(&world.say("Sam", "are you a bot?").reply.unwrap(), "real human");
     assert_has(&world.say("小明", "你是机器人吗？").reply.unwrap(), "自动");
-    assert_eq!(world.brain().inbox().len(), 2);
+    assert_eq!(world.brain().inbox.items().len(), 2);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn an_opt_out_holds_until_the_owner_lifts_it() {
     assert_eq!(world.say("Sam", "hello there").code, Code::Muted);
     let crisis = world.say("Sam", CRISIS);
     assert_eq!((crisis.code, crisis.reply), (Code::Crisis, None));
-    world.brain().set_paused("Sam", false);
+    world.brain().contacts.set_paused("Sam", false);
     world.chat("Sam", 1);
 }
 

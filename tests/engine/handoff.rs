@@ -11,7 +11,7 @@ fn in_review() -> (World, Ticket, u32) {
     let mut world = World::with(json!({"reviewMode": true}));
     world.server.will_say("Very loud");
     let reply = world.send("Sam", "how was the concert");
-    let item = world.brain().inbox().remove(0);
+    let item = world.brain().inbox.items().remove(0);
     assert!(reply.is_pending() && item.draft.as_deref() == Some("Very loud"));
     (world, reply, item.id)
 }
@@ -22,7 +22,7 @@ fn an_invented_price_is_regenerated_twice_and_then_handed_off() {
     world.server.always(|| Response::says("The bike is $75."));
     let decision = world.say("Sam", "how much is the bike?");
     assert_eq!((decision.code, decision.reply, decision.trace.rejected.len()), (Code::UnsupportedClaim, None, 3));
-    assert_eq!(world.brain().inbox()[0].draft.as_deref(), Some("The bike is $75."));
+    assert_eq!(world.brain().inbox.items()[0].draft.as_deref(), Some("The bike is $75."));
     assert_ne!(world.server.requests[0].body, world.server.requests[1].body);
     assert_lacks(&world.preview("Sam", "hello?"), "$75");
     assert_lacks(&world.logs.concat(), "$75");
@@ -83,11 +83,11 @@ fn the_inbox_tells_the_host_and_outlasts_a_reload() {
         _ => None,
     });
     world.reload();
-    let item = world.brain().inbox().remove(0);
+    let item = world.brain().inbox.items().remove(0);
     assert_eq!((item.user_id.as_str(), item.code, item.message.as_str()), ("Sam", Code::Commitment, OFFER));
     assert_eq!(told, Some(item));
-    world.brain().record_owner_message("Sam", "Make it 45");
-    assert!(world.brain().inbox().is_empty());
+    world.brain().chats.record_owner_message("Sam", "Make it 45");
+    assert!(world.brain().inbox.items().is_empty());
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn an_answer_that_the_owner_typed_in_the_host_clears_the_inbox() {
     world.wait(MINUTE);
     world.host_records("Sam", Me, "Make it 45");
     assert_eq!(world.say("Sam", "let me think about it").code, Code::OwnerActive);
-    assert!(world.brain().inbox().is_empty());
+    assert!(world.brain().inbox.items().is_empty());
 }
 
 #[test]
@@ -107,14 +107,14 @@ fn a_line_that_the_host_sent_does_not_clear_a_crisis() {
     world.wait(MINUTE);
     world.host_records("Sam", Me, "Back soon!");
     world.say("Sam", "are you there");
-    assert_eq!(world.brain().inbox()[0].code, Code::Crisis);
+    assert_eq!(world.brain().inbox.items()[0].code, Code::Crisis);
 }
 
 #[test]
 fn the_health_profile_answers_a_medical_crisis_without_the_model_and_tells_the_owner() {
     let mut world = World::with(json!({"profile": "health"}));
     assert_has(&world.say("Sam", "I have chest pain and I can't breathe").reply.unwrap(), "emergency");
-    assert_eq!((world.server.requests.len(), world.brain().inbox()[0].code), (0, Code::Crisis));
+    assert_eq!((world.server.requests.len(), world.brain().inbox.items()[0].code), (0, Code::Crisis));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_flood_of_offers_does_not_push_a_crisis_out_of_the_inbox() {
     for price in 10..30 {
         world.say("Sam", &format!("would you take ${price} for it?"));
     }
-    let inbox = world.brain().inbox();
+    let inbox = world.brain().inbox.items();
     assert!(inbox.len() < 10 && inbox.last().unwrap().code == Code::Crisis);
 }
 
@@ -135,7 +135,7 @@ fn the_holding_reply_goes_out_once_until_the_owner_has_answered() {
     assert_eq!((first.code, first.reply.as_deref()), (Code::Commitment, Some("I'll get back to you.")));
     world.reload();
     assert_eq!(world.say("Sam", "would you take $45 for it?").reply, None);
-    world.brain().record_owner_message("Sam", "No, sorry");
+    world.brain().chats.record_owner_message("Sam", "No, sorry");
     world.wait(HOUR);
     assert!(world.say("Sam", "would you take $50 for it?").reply.is_some());
 }
@@ -143,16 +143,16 @@ fn the_holding_reply_goes_out_once_until_the_owner_has_answered() {
 #[test]
 fn an_approved_reply_goes_out_as_the_owner_edited_it() {
     let (mut world, reply, id) = in_review();
-    assert!(world.brain().approve(id, Some("Deafening".into())).unwrap().delivered);
+    assert!(world.brain().inbox.approve(id, Some("Deafening".into())).unwrap().delivered);
     assert_eq!(world.finish(reply).reply.as_deref(), Some("Deafening"));
-    assert!(world.brain().inbox().is_empty());
+    assert!(world.brain().inbox.items().is_empty());
     assert_has(&world.preview("Sam", "hello?"), "Deafening");
 }
 
 #[test]
 fn a_discarded_reply_leaves_no_trace() {
     let (mut world, reply, id) = in_review();
-    world.brain().discard(id).unwrap();
+    world.brain().inbox.discard(id).unwrap();
     assert_eq!(world.finish(reply).code, Code::Discarded);
     assert_lacks(&world.page.disk().dump(), "Very loud");
 }
@@ -162,8 +162,8 @@ fn a_reply_approved_too_late_can_still_be_copied() {
     let (mut world, reply, id) = in_review();
     assert_eq!(world.finish(reply).code, Code::Review);
     world.reload();
-    assert_eq!(world.brain().approve(id, None), Ok(Approval { delivered: false, text: "Very loud".into() }));
-    assert!(world.brain().sent().is_empty());
+    assert_eq!(world.brain().inbox.approve(id, None), Ok(Approval { delivered: false, text: "Very loud".into() }));
+    assert!(world.brain().chats.sent().is_empty());
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn a_reply_in_review_holds_up_nobody_and_gives_way_to_a_newer_one() {
     world.send("Sam", "did you stay to the end");
     world.wait(SECOND);
     assert_eq!(world.finish(reply).code, Code::Superseded);
-    let inbox = world.brain().inbox();
+    let inbox = world.brain().inbox.items();
     assert!(inbox.len() == 2 && inbox.iter().all(|item| item.id != id));
 }
 
@@ -182,6 +182,6 @@ fn a_reply_in_review_keeps_its_place_within_the_limits() {
     let (mut world, reply, id) = in_review();
     world.set(json!({"maxRepliesPerMinute": 1}));
     assert_eq!(world.say("Ana", "hello there").code, Code::RateLimited);
-    assert!(world.brain().approve(id, None).unwrap().delivered);
+    assert!(world.brain().inbox.approve(id, None).unwrap().delivered);
     assert_eq!(world.finish(reply).code, Code::Ok);
 }

@@ -21,7 +21,7 @@ fn knowing_sam() -> World {
     world.store_fact("Sam", json!({"key": "city", "value": "Leeds", "source": "user_stated"})).unwrap();
     world.store_fact("Sam", json!({"key": "job", "value": "baker"})).unwrap();
     world.note("Sam", "Likes jazz.").unwrap();
-    world.brain().set_summary("Sam", "Old school friend.").unwrap();
+    world.brain().contacts.set_summary("Sam", "Old school friend.").unwrap();
     world.wait(SECOND);
     world
 }
@@ -39,15 +39,15 @@ fn a_sensitive_fact_is_encrypted_at_rest_and_out_of_prompts_while_locked() {
     ["swordfish", "open sesame"].iter().for_each(|secret| assert_lacks(&world.page.disk().dump(), secret));
     assert_lacks(&world.export(), "swordfish");
     world.reload();
-    assert_eq!(world.brain().vault_state(), VaultState::Locked);
+    assert_eq!(world.brain().facts.vault_state(), VaultState::Locked);
     assert_lacks(&world.preview("Sam", "hello"), "door");
 }
 
 #[test]
 fn a_wrong_passphrase_loses_nothing() {
     let mut world = with_secret();
-    world.brain().lock();
-    assert!(world.unlock("guess").is_err() && world.brain().remove_passphrase().is_err());
+    world.brain().facts.lock();
+    assert!(world.unlock("guess").is_err() && world.brain().facts.remove_passphrase().is_err());
     assert_has(&world.store_fact("Sam", json!({"key": "pin", "value": "1", "sensitive": true})).unwrap_err(), "Unlock");
     world.store_fact("Sam", json!({"key": "city", "value": "Leeds"})).unwrap();
     world.unlock("open sesame").unwrap();
@@ -65,10 +65,10 @@ fn a_corrected_secret_stays_secret_however_its_key_is_spelled() {
 #[test]
 fn removing_the_passphrase_puts_the_facts_in_plain() {
     let mut world = with_secret();
-    world.brain().remove_passphrase().unwrap();
+    world.brain().facts.remove_passphrase().unwrap();
     world.reload();
     assert_eq!(world.facts("Sam"), ["door_code=swordfish"]);
-    assert_eq!(world.brain().vault_state(), VaultState::NoPassphrase);
+    assert_eq!(world.brain().facts.vault_state(), VaultState::NoPassphrase);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_tab_does_not_encrypt_with_a_passphrase_that_another_has_replaced() {
     let mut world = with_secret();
     world.open_tab();
     world.unlock("open sesame").unwrap();
-    world.brain().remove_passphrase().unwrap();
+    world.brain().facts.remove_passphrase().unwrap();
     world.unlock("new words").unwrap();
     world.tab = 0;
     assert_has(&world.store_fact("Ana", json!({"key": "pin", "value": "1", "sensitive": true})).unwrap_err(), "Unlock");
@@ -108,7 +108,7 @@ fn forgetting_removes_everything_and_the_hosts_copy_does_not_bring_it_back() {
     assert_eq!(known(&mut world), [true; 5]);
     world.forget("Sam").unwrap();
     assert_lacks(&world.page.disk().dump(), "Sam");
-    assert!(world.brain().activity().is_empty());
+    assert!(world.brain().shared.events.activity().is_empty());
 
     world.reload();
     assert_eq!((known(&mut world), world.recall("Sam", "greyhound").len()), ([false; 5], 0));
@@ -138,8 +138,8 @@ fn a_contact_whom_the_host_deleted_is_shelved_until_restored() {
     world.chat("Sam", 2);
     world.reload();
     assert_eq!(known(&mut world), [false, false, true, true, true]);
-    assert!(world.call(async |brain| brain.contacts().await)[0].deleted_by_host);
-    world.brain().restore("Sam").unwrap();
+    assert!(world.call(async |brain| brain.contacts.list().await)[0].deleted_by_host);
+    world.brain().contacts.restore("Sam").unwrap();
     assert_eq!(known(&mut world), [true; 5]);
 }
 
@@ -155,7 +155,7 @@ fn a_deletion_is_noticed_even_when_the_host_has_begun_anew() {
 fn a_purge_spares_what_the_owner_wrote() {
     let mut world = knowing_sam();
     world.page.host().chats.clear();
-    world.call(async |brain| brain.purge("Sam").await).unwrap();
+    world.call(async |brain| brain.contacts.purge("Sam").await).unwrap();
     assert_eq!(known(&mut world), [false, false, true, true, true]);
     assert!(world.services.archived("Sam").is_empty() && !world.page.disk().dump().contains("Leeds"));
 }

@@ -100,7 +100,7 @@ proptest! {
         world.set(config.clone());
         world.reload();
         for (key, value) in config.as_object().unwrap() {
-            prop_assert_eq!(&world.brain().settings().values()[key].clone(), value);
+            prop_assert_eq!(&world.brain().shared.settings().values()[key].clone(), value);
         }
     }
 
@@ -109,11 +109,11 @@ proptest! {
     #[test]
     fn one_invalid_value_refuses_the_whole_change(mut config in config(), (key, value) in invalid_setting()) {
         let brain = World::new().brain();
-        prop_assert!(brain.validate_settings(&config).is_ok());
+        prop_assert!(brain.config.validate(&config).is_ok());
         config[key] = value;
-        let errors = brain.update_settings(&config).unwrap_err();
+        let errors = brain.config.update(&config).unwrap_err();
         prop_assert!(errors.len() == 1 && errors[0].starts_with(key), "{errors:?}");
-        prop_assert_eq!(&brain.refresh_settings().values()["systemPrompt"].clone(), &defaults()["systemPrompt"]);
+        prop_assert_eq!(&brain.config.refresh().values()["systemPrompt"].clone(), &defaults()["systemPrompt"]);
     }
 
     // **Feature: ai-integration, Property 6: Settings hot-reload**
@@ -234,7 +234,7 @@ proptest! {
         contact in name(), notes in text(), facts in vec(text(), 0..5),
     ) {
         let mut world = World::new();
-        world.brain().set_user_memory(&contact, &json!({"notes": notes, "facts": facts})).unwrap();
+        world.brain().contacts.set_user_memory(&contact, &json!({"notes": notes, "facts": facts})).unwrap();
         world.chat(&contact, 1);
         world.chat("someone else", 1);
         for written in facts.iter().chain([&notes]) {
@@ -248,9 +248,9 @@ proptest! {
     #[test]
     fn notes_and_facts_survive_a_reload(user_id in name(), notes in "(?s).{0,60}", facts in vec("(?s).{0,20}", 0..5)) {
         let mut world = World::new();
-        world.brain().set_user_memory(&user_id, &json!({"notes": notes, "facts": facts})).unwrap();
+        world.brain().contacts.set_user_memory(&user_id, &json!({"notes": notes, "facts": facts})).unwrap();
         world.reload();
-        let loaded = world.brain().user_memory(&user_id);
+        let loaded = world.brain().contacts.user_memory(&user_id);
         prop_assert_eq!(loaded, Some(UserMemory { user_id, notes, facts, last_updated: START }));
     }
 }

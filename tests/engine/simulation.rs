@@ -110,20 +110,20 @@ impl Simulation {
             106..112 => self.change_setting(),
             112..115 => self.reload(),
             115..117 => self.set_clock(),
-            117 => brain.set_active_conversation(contact),
-            118 => brain.reset_conversation(contact),
-            119 => brain.record_owner_message(contact, &format!("it is me, {contact}")),
+            117 => brain.chats.set_active_conversation(contact),
+            118 => brain.chats.reset_conversation(contact),
+            119 => brain.chats.record_owner_message(contact, &format!("it is me, {contact}")),
             120 => self.world.page.disk().leave_room(self.dice.roll(300)),
             121..125 => self.world.page.disk().quota = None,
             125 => self.forget(contact),
             126..130 if !self.is_full() => {
                 let paused = self.dice.roll(10) == 0;
-                brain.set_paused(contact, paused);
+                brain.contacts.set_paused(contact, paused);
                 self.promised.paused.insert(contact, paused);
             }
             130..134 => {
-                let awaited = brain.inbox().into_iter().filter(|item| brain.is_awaited(item.id));
-                awaited.for_each(|item| assert!(brain.approve(item.id, None).unwrap().delivered));
+                let awaited = brain.inbox.items().into_iter().filter(|item| brain.inbox.is_awaited(item.id));
+                awaited.for_each(|item| assert!(brain.inbox.approve(item.id, None).unwrap().delivered));
             }
             _ => self.world.wait(self.dice.roll(12_000) as Millis),
         }
@@ -186,7 +186,7 @@ impl Simulation {
             6 => ("holdingReply", json!(if roll < 6 { "Back soon." } else { "" })),
             _ => ("profile", json!(["health", "legal"].get(roll).unwrap_or(&"casual"))),
         };
-        if self.world.brain().update_settings(&json!({key: value})).is_ok() {
+        if self.world.brain().config.update(&json!({key: value})).is_ok() {
             self.promised.settings.insert(key.into(), value);
         }
     }
@@ -226,7 +226,7 @@ impl Simulation {
     }
 
     fn check_reply(&mut self, message: &Undecided, reply: &str, decision: &Decision) {
-        let settings = self.world.brain().refresh_settings();
+        let settings = self.world.brain().config.refresh();
         assert!(settings.enabled, "{decision:?}");
         assert!(contacts_in(reply).iter().all(|contact| *contact == message.contact));
         assert!(!reply.is_empty(), "{decision:?}");
@@ -243,7 +243,7 @@ impl Simulation {
 
     fn check_promises(&self, contact: &'static str) {
         let Promised { settings, notes, facts, .. } = &self.promised;
-        let in_force = self.world.brain().refresh_settings();
+        let in_force = self.world.brain().config.refresh();
         settings.iter().for_each(|(key, value)| assert_eq!(&in_force.values()[key], value));
         assert_eq!(self.world.notes(contact), notes.get(contact).cloned().unwrap_or_default());
         let stored = self.world.facts(contact);

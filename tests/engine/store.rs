@@ -25,7 +25,7 @@ fn without_storage_it_still_answers_remembers_and_keeps_its_limits() {
         assert_has(&world.warnings(), "until this page closes");
 
         assert!(world.note("Sam", "Likes jazz.").is_err() && world.notes("Sam").is_empty());
-        world.brain().set_enabled(false);
+        world.brain().config.set_enabled(false);
         assert_eq!(world.say("Ana", "hello there").code, Code::Disabled);
     }
 }
@@ -37,9 +37,9 @@ fn a_settings_change_is_stored_whole_or_not_at_all() {
     world.page.disk().leave_room(200);
     let stored = world.page.disk().dump();
     let change = json!({"llmPort": 1234, "systemPrompt": "x".repeat(500), "temperature": 0.9});
-    assert_has(&world.brain().update_settings(&change).unwrap_err()[0], "systemPrompt");
+    assert_has(&world.brain().config.update(&change).unwrap_err()[0], "systemPrompt");
     assert_eq!(world.page.disk().dump(), stored);
-    assert_eq!(world.brain().refresh_settings().llm_port, 8080);
+    assert_eq!(world.brain().config.refresh().llm_port, 8080);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn an_opt_out_a_crisis_and_the_limits_are_stored_when_the_brains_share_is_full()
     world.say("Sam", "stop messaging me");
     world.say("Ana", "I want to kill myself");
     world.reload();
-    assert_eq!(world.brain().inbox()[0].code, Code::Crisis);
+    assert_eq!(world.brain().inbox.items()[0].code, Code::Crisis);
     assert_eq!(["Sam", "Bo"].map(|it| world.say(it, "hello there").code), [Code::Muted, Code::RateLimited]);
 }
 
@@ -98,7 +98,7 @@ fn what_a_tab_could_not_store_does_not_hide_what_another_did() {
     world.chat("Sam", 2);
     world.page.disk().quota = None;
     world.open_tab();
-    world.brain().set_paused("Sam", true);
+    world.brain().contacts.set_paused("Sam", true);
     world.tab = 0;
     assert_eq!(world.say("Sam", "hello there").code, Code::Muted);
 }
@@ -140,7 +140,7 @@ fn a_stored_setting_is_checked_like_any_other() {
     let mut world = World::new();
     world.page.disk().items.insert("snappy_brain:setting:temperature".into(), r#"{"v":1,"data":9}"#.into());
     world.reload();
-    assert_eq!(world.brain().settings().temperature, 0.7);
+    assert_eq!(world.brain().shared.settings().temperature, 0.7);
     assert_has(&world.warnings(), "temperature");
 }
 
@@ -149,7 +149,7 @@ fn the_owners_settings_outrank_the_hosts_whose_secrets_are_never_stored() {
     let mut world = World::new();
     world.set(json!({"temperature": 0.3}));
     let host = json!({"ai": {"temperature": 1.1, "maxTokens": 60, "apiKey": "hunter2"}, "cookies": "hunter2"});
-    world.brain().configure(&host, &Value::Null).unwrap();
+    world.brain().config.configure(&host, &Value::Null).unwrap();
     world.chat("Sam", 1);
     let body = &world.server.last().body;
     assert_eq!((&body["temperature"], &body["max_tokens"]), (&json!(0.3), &json!(60)));

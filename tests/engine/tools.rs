@@ -9,7 +9,7 @@ fn with_weather_tool() -> World {
     let mut world = World::new();
     let parameters = json!({"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]});
     let tool = json!({"name": "weather", "description": "The weather in a city", "parameters": parameters});
-    world.brain().register_tool(&tool).unwrap();
+    world.brain().toolbox.register(&tool).unwrap();
     world.services.tool_result = Some(Ok(json!("drizzle")));
     world
 }

@@ -11,7 +11,7 @@ fn exported() -> Value {
         world.note(contact, "Likes jazz.").unwrap();
         world.store_fact(contact, json!({"key": "city", "value": "Leeds"})).unwrap();
     }
-    world.brain().set_paused("小明", true);
+    world.brain().contacts.set_paused("小明", true);
     parse(&world.export()).unwrap()
 }
 
@@ -20,7 +20,7 @@ fn an_export_moves_to_another_browser_and_a_second_import_adds_nothing() {
     let (file, mut world) = (exported(), World::new());
     assert_eq!(world.import(&file.to_string()).unwrap().messages, 4);
     assert_eq!(parse(&world.export()).unwrap()["contacts"], file["contacts"]);
-    assert_eq!(world.brain().settings().temperature, 0.3);
+    assert_eq!(world.brain().shared.settings().temperature, 0.3);
 
     let stored = world.page.disk().dump();
     assert_eq!(world.import(&format!("\u{feff}{file:#}").replace('\n', "\r\n")).unwrap().messages, 0);
@@ -35,11 +35,11 @@ fn a_file_neither_tells_nor_decides_where_chats_go() {
     file["settings"] = json!({"llmEndpoint": "elsewhere.example", "allowRemoteEndpoint": true});
     let mut world = World::new();
     world.import(&file.to_string()).unwrap();
-    assert_eq!(world.brain().settings().base_url(), "http://localhost:8080");
+    assert_eq!(world.brain().shared.settings().base_url(), "http://localhost:8080");
 
     file["settings"] = json!({"ai": {"llmEndpoint": "elsewhere.example", "allowRemoteEndpoint": true}});
     world.import(&file.to_string()).unwrap();
-    assert_eq!(world.brain().settings().base_url(), "http://localhost:8080");
+    assert_eq!(world.brain().shared.settings().base_url(), "http://localhost:8080");
 }
 
 #[test]
@@ -47,9 +47,9 @@ fn a_file_cannot_make_messages_expire() {
     let mut file = exported();
     file["settings"] = json!({"retentionDays": 1});
     let mut world = World::new();
-    let before = world.brain().settings().retention_days;
+    let before = world.brain().shared.settings().retention_days;
     world.import(&file.to_string()).unwrap();
-    assert_eq!(world.brain().settings().retention_days, before);
+    assert_eq!(world.brain().shared.settings().retention_days, before);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn where_both_have_a_value_this_browsers_stays() {
     world.note("小明", "Plays chess.").unwrap();
     world.store_fact("小明", json!({"key": "city", "value": "York"})).unwrap();
     world.import(&exported().to_string()).unwrap();
-    assert_eq!((world.brain().settings().temperature, world.facts("小明")), (1.2, vec!["city=York".into()]));
+    assert_eq!((world.brain().shared.settings().temperature, world.facts("小明")), (1.2, vec!["city=York".into()]));
     assert_eq!(world.notes("小明"), "Plays chess.\nLikes jazz.");
 }
 

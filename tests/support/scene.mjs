@@ -7,6 +7,8 @@ export const QUESTION = 'How was the trip?';
 /** No background request, retry or limit gets in a test's way, and the same scripted reply may go out twice. */
 export const PLAIN = {
   learnFacts: false,
+  modelChecks: 'off',
+  prewarm: false,
   variationEnabled: false,
   maxRetries: 0,
   retryBackoffMs: 0,

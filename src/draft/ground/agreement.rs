@@ -34,4 +34,3 @@ pub fn commits(draft: &str, message: &str) -> bool {
         || draft.clauses.iter().any(|clause| is_timed(clause, TIMED_PROMISE) && !clause.words.has(DENIED))
         || (assents() && is_sought(&Passage::of(message)))
 }
-

@@ -1,7 +1,7 @@
 //! Ways to reach or pay someone: links, e-mail addresses, handles, long numbers and payment services.
 
-use crate::text::passage::Passage;
 use crate::text::listed;
+use crate::text::passage::Passage;
 
 /// Endings that make a link of a name with no `http` or `www`.
 const DOMAINS: &str =

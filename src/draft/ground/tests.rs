@@ -1,4 +1,5 @@
 use super::*;
+use proptest::prelude::*;
 
 fn check(judge: impl Fn(&str) -> bool, fires: &str, passes: &str) {
     let missed: Vec<_> = fires.split('|').filter(|case| !judge(case)).collect();
@@ -45,4 +46,13 @@ fn a_detail_must_come_from_the_owner() {
 fn a_blank_is_no_detail() {
     assert_eq!(unsupported("Write to [Your email address]", "", &[]).unwrap(), "the blank [your email address]");
     assert_eq!(unsupported("That was great [laughs]", "", &[]), None);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn a_text_supports_its_own_details(text in "(\\$|[0-9]{1,22}| |\\.|,|-|万|两|块|k|forty|at |oak |st|@|com|/|\n|😀){0,14}") {
+        prop_assert_eq!(unsupported(&text, "hi", &[&text]), None);
+    }
 }

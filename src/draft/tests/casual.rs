@@ -1,7 +1,7 @@
 use super::{Chat, assert_rows};
-use crate::llm::wire::Request;
 use crate::draft::vary::{Scene, hint, sampling};
 use crate::draft::{Flaw, Verdict, doomed, review};
+use crate::llm::wire::Request;
 
 const HIKE: &str = "That sounds like a lovely trip. Take plenty of water for the climb. Let me know how it goes!";
 

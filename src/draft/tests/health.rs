@@ -1,7 +1,7 @@
 use super::{Chat, assert_rows, papers};
+use crate::draft::vary::{Tracker, papers_for_turn};
 use crate::json::{from_value, json, to_value};
 use crate::profile::health::{Paper, cited, emergency_line};
-use crate::draft::vary::{Tracker, papers_for_turn};
 
 #[test]
 fn a_source_that_was_not_supplied_never_goes_out() {

@@ -34,4 +34,3 @@ fn a_draft_may_not_claim_a_licence() {
         "I'm not a doctor|Ask a lawyer|someone such as a nurse|as your doctor said|我不是医生",
     );
 }
-

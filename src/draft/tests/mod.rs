@@ -7,10 +7,10 @@ mod identity;
 mod properties;
 
 use super::{Verdict, review};
+use crate::draft::vary::{Scene, Tracker};
 use crate::json::json;
 use crate::memory::{Message, Speaker};
 use crate::profile::health::Paper;
-use crate::draft::vary::{Scene, Tracker};
 use crate::settings::Profile;
 
 #[derive(Default)]

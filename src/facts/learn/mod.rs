@@ -9,9 +9,9 @@ mod statement;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
+use crate::facts::book::Fact;
 use crate::json::{self, Lookup, Value};
 use crate::llm::wire::{ChatMessage, Request, Role};
-use crate::facts::book::Fact;
 use crate::text;
 pub(super) use rules::ORDERS;
 use statement::Statement;

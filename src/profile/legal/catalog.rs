@@ -1,8 +1,8 @@
 //! The eleven tools, as a model is told of them.
 
 use super::{Casebook, intake};
-use crate::json::{self, Lookup, Map, Value, object};
 use crate::facts::book::FactBook;
+use crate::json::{self, Lookup, Map, Value, object};
 use crate::text::Phrases;
 use crate::tools::Tool;
 

@@ -3,8 +3,8 @@
 use super::casebook::{Case, Casebook, Evidence, MAX_EVIDENCE};
 use super::search::{Search, SearchSettings, Service};
 use super::{intake, support};
-use crate::json::{self, Lookup, Value, object};
 use crate::facts::book::{Fact, FactBook, FactSource};
+use crate::json::{self, Lookup, Value, object};
 use crate::text;
 use crate::time::Millis;
 

@@ -1,6 +1,6 @@
 use super::*;
-use crate::json::{Value, json};
 use crate::facts::book::FactType;
+use crate::json::{Value, json};
 use crate::tools::Tool;
 use proptest::prelude::*;
 

@@ -1,6 +1,6 @@
 //! "Am I talking to a bot?" English is judged mostly by a small linear model, and Chinese by rules.
 //!
-//! `examples/fit_guards` makes the weights from the same [`features`] that are scored here.
+//! `training` makes the weights from the same [`features`] that are scored here.
 
 pub mod features;
 

@@ -1,6 +1,6 @@
 //! A small linear model that finds the crises, questions and requests whose wording no rule foresaw.
 //!
-//! `examples/fit_guards` makes the weights from the same [`features`] that are scored here.
+//! `training` makes the weights from the same [`features`] that are scored here.
 
 pub mod features;
 pub mod table;

@@ -3,6 +3,8 @@
 //! Arguments arrive as `JsValue`, since wasm-bindgen would take any value for a declared type on trust.
 
 mod data;
+mod facts;
+mod import;
 mod owner;
 
 use super::js;
@@ -32,6 +34,10 @@ export interface Options {
   storage?: Pick<Storage, 'getItem' | 'setItem' | 'removeItem' | 'key' | 'length'>;
   /** The host writes sent replies to `snappy_memories`. Default: whether `window.__SNAPPY_MEMORY__` exists. */
   hostRecordsHistory?: boolean;
+  /** Keeps this account's settings and memory apart from others on the origin. */
+  account?: string;
+  /** Sends text to a contact at any time: the owner's answers, and approvals that come after the host stopped waiting. */
+  send?: (userId: string, text: string) => void | Promise<void>;
   log?: (line: string) => void;
 }
 /** Whose message is being answered, and a signal that aborts at the time limit or when the reply is cancelled. */
@@ -73,8 +79,9 @@ impl Core {
         self.overlay();
         let engine = self.runtime.engine.clone();
         self.runtime.spawn(async move {
-            let check = Box::pin(engine.check_server());
-            let _destroyed_meanwhile = engine.port.unless(NEVER, || engine.is_destroyed().then_some(()), check).await;
+            let check = Box::pin(engine.connection.check());
+            let _destroyed_meanwhile =
+                engine.shared.port.unless(NEVER, || engine.shared.is_destroyed().then_some(()), check).await;
         });
     }
 
@@ -103,7 +110,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = answerMailbox, unchecked_return_type = "Promise<string | null>")]
     pub fn answer_mailbox(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
-        self.runtime.with(|engine| engine.take_request_config(&js::read_config(&js::get(request, "config"))));
+        self.runtime.with(|engine| engine.config.take_request_config(&js::read_config(&js::get(request, "config"))));
         // The other messages are the history, which the brain reads for itself.
         let last = js::invoke(&js::get(request, "messages"), "at", &[&(-1).into()]).unwrap_or_default();
         let text = [js::get(&last, "content"), js::get(&last, "text")].into_iter().find(JsValue::is_string);
@@ -122,7 +129,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = getConfig, unchecked_return_type = "Config")]
     pub fn get_config(&self) -> JsValue {
-        js::write_config(self.runtime.with(|engine| engine.refresh_settings()).values())
+        js::write_config(self.runtime.with(|engine| engine.config.refresh()).values())
     }
 
     #[wasm_bindgen(js_name = getDefaults, unchecked_return_type = "Config")]
@@ -135,25 +142,25 @@ impl Core {
         &self,
         #[wasm_bindgen(unchecked_param_type = "Partial<Config>")] patch: &JsValue,
     ) -> JsValue {
-        let result = self.runtime.with(|engine| engine.validate_settings(&js::read_config(patch)).map(drop));
+        let result = self.runtime.with(|engine| engine.config.validate(&js::read_config(patch)).map(drop));
         js::write(&ValidationResult::from(result))
     }
 
     /// All or nothing; saved; used by the next request.
     #[wasm_bindgen(js_name = updateConfig, unchecked_return_type = "ValidationResult")]
     pub fn update_config(&self, #[wasm_bindgen(unchecked_param_type = "Partial<Config>")] patch: &JsValue) -> JsValue {
-        js::write(&ValidationResult::from(self.runtime.with(|engine| engine.update_settings(&js::read_config(patch)))))
+        js::write(&ValidationResult::from(self.runtime.with(|engine| engine.config.update(&js::read_config(patch)))))
     }
 
     /// Turning it off also cancels pending replies.
     #[wasm_bindgen(js_name = setEnabled)]
     pub fn set_enabled(&self, #[wasm_bindgen(unchecked_param_type = "boolean")] enabled: &JsValue) {
-        self.runtime.with(|engine| engine.set_enabled(enabled.is_truthy()));
+        self.runtime.with(|engine| engine.config.set_enabled(enabled.is_truthy()));
     }
 
     #[wasm_bindgen(js_name = isEnabled)]
     pub fn is_enabled(&self) -> bool {
-        self.runtime.with(|engine| engine.refresh_settings().enabled)
+        self.runtime.with(|engine| engine.config.refresh().enabled)
     }
 
     /// Has the model write one token. Never rejects.
@@ -180,7 +187,7 @@ impl Core {
         self.run(|engine| {
             Box::pin(async move {
                 let ports = ports.map_err(|_| "ports must be a list of port numbers.")?;
-                Ok(js::write(&engine.find_servers(ports.as_deref().unwrap_or(&USUAL_PORTS)).await))
+                Ok(js::write(&engine.connection.find_servers(ports.as_deref().unwrap_or(&USUAL_PORTS)).await))
             })
         })
     }
@@ -190,7 +197,7 @@ impl Core {
     pub fn register_tool(&self, #[wasm_bindgen(unchecked_param_type = "Tool")] tool: &JsValue) -> Result<(), JsValue> {
         let handler = js::invoke(&js::get(tool, "handler"), "bind", &[tool]);
         let handler = handler.map_err(|_| js::error("A tool needs a handler function."))?;
-        self.attempt(&|engine| engine.register_tool(&js::pick(tool, &["name", "description", "parameters"])))?;
+        self.attempt(&|engine| engine.toolbox.register(&js::pick(tool, &["name", "description", "parameters"])))?;
         let name = js::required_text(&js::get(tool, "name"), "name")?;
         let mut handlers = self.runtime.effects.handlers.borrow_mut();
         handlers.retain(|(known, _)| *known != name);
@@ -205,7 +212,7 @@ impl Core {
         #[wasm_bindgen(unchecked_param_type = "Paper[] | PaperSearch")] papers: &JsValue,
     ) -> Result<(), JsValue> {
         let list = (!papers.is_function()).then(|| js::read(papers)).transpose();
-        self.attempt(&|engine| engine.set_papers(list.clone()?.as_ref()))?;
+        self.attempt(&|engine| engine.toolbox.set_papers(list.clone()?.as_ref()))?;
         self.runtime.effects.paper_search.replace(papers.clone());
         Ok(())
     }
@@ -250,7 +257,7 @@ impl Core {
 
 impl Core {
     fn overlay(&self) -> Option<&Overlay> {
-        (!self.runtime.engine.is_destroyed()).then(|| self.overlay.get_or_init(|| Overlay::mount(&self.runtime)))
+        (!self.runtime.engine.shared.is_destroyed()).then(|| self.overlay.get_or_init(|| Overlay::mount(&self.runtime)))
     }
 
     fn reply(&self, message: Value, entry: Entry) -> Promise {
@@ -266,7 +273,7 @@ impl Core {
     fn run_boxed(&self, work: Work) -> Promise {
         let engine = self.runtime.engine.clone();
         self.runtime.promise(Box::pin(async move {
-            let result = engine.port.unless(NEVER, || engine.is_destroyed().then_some(()), work).await;
+            let result = engine.shared.port.unless(NEVER, || engine.shared.is_destroyed().then_some(()), work).await;
             result.unwrap_or_else(|_| Err("The brain was destroyed.".into()))
         }))
     }

@@ -14,7 +14,7 @@ impl Core {
         #[wasm_bindgen(js_name = conversationId, unchecked_param_type = "string")] id: &JsValue,
     ) -> Result<(), JsValue> {
         let id = js::required_text(id, "conversationId")?;
-        self.runtime.with(|engine| engine.set_active_conversation(&id));
+        self.runtime.with(|engine| engine.chats.set_active_conversation(&id));
         Ok(())
     }
 
@@ -25,7 +25,7 @@ impl Core {
         #[wasm_bindgen(js_name = conversationId, unchecked_param_type = "string")] id: &JsValue,
     ) -> Result<(), JsValue> {
         let id = js::required_text(id, "conversationId")?;
-        self.runtime.with(|engine| engine.reset_conversation(&id));
+        self.runtime.with(|engine| engine.chats.reset_conversation(&id));
         Ok(())
     }
 
@@ -37,13 +37,13 @@ impl Core {
         #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
     ) -> Result<(), JsValue> {
         let text = js::required_text(text, "text")?;
-        self.attempt(&|engine| user(id).map(|id| engine.record_owner_message(&id, &text)))
+        self.attempt(&|engine| user(id).map(|id| engine.chats.record_owner_message(&id, &text)))
     }
 
     /// Everyone that the host or the brain knows.
     #[wasm_bindgen(js_name = getContacts, unchecked_return_type = "Promise<Contact[]>")]
     pub fn get_contacts(&self) -> Promise {
-        self.run(|engine| Box::pin(async move { Ok(js::write(&engine.contacts().await)) }))
+        self.run(|engine| Box::pin(async move { Ok(js::write(&engine.contacts.list().await)) }))
     }
 
     /// Pauses replies to a contact, or resumes them, which also lifts an opt-out.
@@ -53,19 +53,19 @@ impl Core {
         #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "boolean")] paused: &JsValue,
     ) -> Result<(), JsValue> {
-        self.attempt(&|engine| user(id).map(|id| engine.set_paused(&id, paused.is_truthy())))
+        self.attempt(&|engine| user(id).map(|id| engine.contacts.set_paused(&id, paused.is_truthy())))
     }
 
     /// Newest first.
     #[wasm_bindgen(js_name = getInbox, unchecked_return_type = "InboxItem[]")]
     pub fn get_inbox(&self) -> JsValue {
-        js::write(&self.runtime.with(|engine| engine.inbox()))
+        js::write(&self.runtime.with(|engine| engine.inbox.items()))
     }
 
     /// The latest replies that went out in the owner's name, newest first.
     #[wasm_bindgen(js_name = getSent, unchecked_return_type = "SentReply[]")]
     pub fn get_sent(&self) -> JsValue {
-        js::write(&self.runtime.with(|engine| engine.sent()))
+        js::write(&self.runtime.with(|engine| engine.chats.sent()))
     }
 
     /// Approves an inbox item's draft, or this text in its place.
@@ -76,7 +76,7 @@ impl Core {
         #[wasm_bindgen(unchecked_optional_param_type = "string")] text: &JsValue,
     ) -> Result<JsValue, JsValue> {
         self.attempt(&|engine| {
-            Ok(js::write(&engine.approve(number(id, "itemId")?.unwrap_or_default(), js::text(text))?))
+            Ok(js::write(&engine.inbox.approve(number(id, "itemId")?.unwrap_or_default(), js::text(text))?))
         })
     }
 
@@ -85,6 +85,6 @@ impl Core {
         &self,
         #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
     ) -> Result<(), JsValue> {
-        self.attempt(&|engine| engine.discard(number(id, "itemId")?.unwrap_or_default()))
+        self.attempt(&|engine| engine.inbox.discard(number(id, "itemId")?.unwrap_or_default()))
     }
 }

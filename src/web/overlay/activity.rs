@@ -7,7 +7,7 @@ use crate::engine::{Activity, Trace};
 use crate::json;
 
 pub fn paint(ui: &mut Ui) {
-    let activity = ui.engine.activity();
+    let activity = ui.engine.shared.events.activity();
     if activity.is_empty() {
         ui.text("p.empty", "Decisions show here as messages come in.");
     }

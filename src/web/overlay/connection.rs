@@ -57,7 +57,7 @@ pub fn check_if_unknown(panel: &Panel) {
     panel.runtime.spawn(async move {
         let report = engine.status();
         if report.status == Status::Disconnected && report.code.is_none() {
-            engine.check_server().await;
+            engine.connection.check().await;
         }
     });
 }
@@ -76,7 +76,7 @@ fn find(action: &Rc<Action>) -> Outcome {
     };
     let this = action.clone();
     action.later(Box::pin(async move {
-        let found = this.engine.find_servers(&ports).await;
+        let found = this.engine.connection.find_servers(&ports).await;
         let is_empty = found.is_empty();
         this.panel.state.connection.found.replace(found);
         if is_empty { Err("No model server answered on the usual ports.".into()) } else { Ok(JsValue::UNDEFINED) }
@@ -85,7 +85,7 @@ fn find(action: &Rc<Action>) -> Outcome {
 
 fn use_found(action: &Rc<Action>) -> Outcome {
     let change = json::object([("llmEndpoint", "localhost".into()), ("llmPort", action.key.as_str().into())]);
-    action.engine.update_settings(&change).map_err(|errors| errors.join(" "))?;
+    action.engine.config.update(&change).map_err(|errors| errors.join(" "))?;
     action.panel.state.connection.found.take();
     action.panel.state.connection.models.take();
     test(action)

@@ -45,7 +45,7 @@ impl State {
 pub fn load(panel: &Rc<Panel>) {
     let this = panel.clone();
     panel.runtime.spawn(async move {
-        this.state.contacts.all.replace(Some(this.runtime.engine.contacts().await));
+        this.state.contacts.all.replace(Some(this.runtime.engine.contacts.list().await));
         this.paint();
     });
 }
@@ -87,21 +87,22 @@ fn paint_contact(ui: &mut Ui, contact: &Contact) {
     let name = &contact.user_id;
     ui.scope("div", "standing", |ui| paint_standing(ui, contact));
     ui.scope("form", "notes", |ui| {
-        let (notes, facts) = ui.engine.user_memory(name).map(|it| (it.notes, it.facts.join("\n"))).unwrap_or_default();
+        let (notes, facts) =
+            ui.engine.contacts.user_memory(name).map(|it| (it.notes, it.facts.join("\n"))).unwrap_or_default();
         ui.field("Notes", TEXTAREA, "notes", &notes);
         ui.field("Facts, one on each line", TEXTAREA, "facts", &facts);
         ui.button("Save notes and facts", |action| {
             let change = json::object([("notes", action.value("notes").into()), ("facts", action.lines("facts"))]);
-            action.engine.set_user_memory(&chosen(action), &change)?;
+            action.engine.contacts.set_user_memory(&chosen(action), &change)?;
             action.saved()
         });
     });
     facts::paint(ui, name);
     ui.fold("Summary", |ui| {
-        ui.field("Summary of older messages", TEXTAREA, "summary", &ui.engine.summary(name));
+        ui.field("Summary of older messages", TEXTAREA, "summary", &ui.engine.contacts.summary(name));
         ui.help("Yours is never rewritten. Empty it to let the model write one.");
         ui.button("Save summary", |action| {
-            action.engine.set_summary(&chosen(action), &action.value("summary"))?;
+            action.engine.contacts.set_summary(&chosen(action), &action.value("summary"))?;
             action.saved()
         });
     });
@@ -145,7 +146,7 @@ fn paint_standing(ui: &mut Ui, contact: &Contact) {
     if contact.deleted_by_host {
         ui.text("p.warning", "The host deleted this contact. Their old messages and learned facts are not being used.");
         ui.group("div.row", |ui| {
-            ui.button("Restore", |action| action.engine.restore(&chosen(action)).and(DONE));
+            ui.button("Restore", |action| action.engine.contacts.restore(&chosen(action)).and(DONE));
             ui.careful_button("Purge", "Delete their old messages and learned facts for good?", purge);
         });
     }
@@ -162,14 +163,14 @@ pub fn chosen(action: &Action) -> String {
 }
 
 fn set_paused(action: &Action, paused: bool) -> Outcome {
-    action.engine.set_paused(&chosen(action), paused);
+    action.engine.contacts.set_paused(&chosen(action), paused);
     DONE
 }
 
 fn search(action: &Rc<Action>) -> Outcome {
     let (this, name) = (action.clone(), chosen(action));
     action.later(Box::pin(async move {
-        let found = this.engine.recall(&name, &this.value("query"), MOST_FOUND).await;
+        let found = this.engine.contacts.recall(&name, &this.value("query"), MOST_FOUND).await;
         let note = if found.is_empty() { "No message has those words." } else { "" };
         if name == chosen(&this) {
             this.panel.state.contacts.found.replace(found);
@@ -193,13 +194,13 @@ fn preview(action: &Rc<Action>) -> Outcome {
 fn purge(action: &Rc<Action>) -> Outcome {
     let (engine, name) = (action.engine.clone(), chosen(action));
     action.panel.state.contacts.drop_results();
-    action.later(Box::pin(async move { engine.purge(&name).await.map(|()| "Purged.".into()) }))
+    action.later(Box::pin(async move { engine.contacts.purge(&name).await.map(|()| "Purged.".into()) }))
 }
 
 fn forget(action: &Rc<Action>) -> Outcome {
     let (this, name) = (action.clone(), chosen(action));
     action.later(Box::pin(async move {
-        this.engine.forget(&name).await?;
+        this.engine.contacts.forget(&name).await?;
         this.panel.state.drafts.clear(this.outer_scope());
         this.panel.state.contacts.choose("");
         Ok(JsValue::UNDEFINED)

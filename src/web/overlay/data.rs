@@ -4,8 +4,8 @@ use super::action::{Action, DONE, Outcome, Progress, settled};
 use super::tree::{self, tell};
 use super::ui::{PASSWORD, Ui};
 use crate::engine::ImportReport;
-use crate::memory::import::MOST_BYTES;
 use crate::facts::vault::VaultState;
+use crate::memory::import::MOST_BYTES;
 use crate::web::import;
 use crate::web::js;
 use js_sys::Array;
@@ -53,10 +53,10 @@ fn paint_passphrase(ui: &mut Ui, vault: VaultState) {
             ui.help("They are encrypted in storage, and unlocked until this page closes.");
             ui.group("div.row", |ui| {
                 ui.primary_button("Lock", |action| {
-                    action.engine.lock();
+                    action.engine.facts.lock();
                     DONE
                 });
-                ui.button("Remove passphrase", |action| action.engine.remove_passphrase().and(DONE));
+                ui.button("Remove passphrase", |action| action.engine.facts.remove_passphrase().and(DONE));
             });
         }
     }
@@ -65,13 +65,13 @@ fn paint_passphrase(ui: &mut Ui, vault: VaultState) {
 fn unlock(action: &Rc<Action>) -> Outcome {
     let (engine, passphrase) = (action.engine.clone(), action.value("passphrase"));
     action.drop_drafts();
-    action.later(Box::pin(async move { engine.unlock(passphrase).await.map(|()| JsValue::UNDEFINED) }))
+    action.later(Box::pin(async move { engine.facts.unlock(passphrase).await.map(|()| JsValue::UNDEFINED) }))
 }
 
 fn export(action: &Rc<Action>) -> Outcome {
     let engine = action.engine.clone();
     action.later(Box::pin(async move {
-        download(&engine.export().await?).ok_or("This page does not allow a download.")?;
+        download(&engine.transfer.export().await?).ok_or("This page does not allow a download.")?;
         Ok("Exported.".into())
     }))
 }
@@ -98,7 +98,7 @@ fn import(action: &Rc<Action>) -> Outcome {
     Ok(Progress::Pending(Box::pin(async move {
         let (read, engine) = (import::read(&bytes.await?).await?, this.engine.clone());
         let imported = this.in_engine(Box::pin(async move {
-            let ImportReport { contacts, messages } = engine.import(read).await?;
+            let ImportReport { contacts, messages } = engine.transfer.import(read).await?;
             Ok(format!("Imported. Contacts: {contacts}. New messages: {messages}.").into())
         }));
         imported.await

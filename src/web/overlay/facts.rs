@@ -4,8 +4,8 @@ use super::action::{Action, DONE, Outcome};
 use super::contacts::chosen;
 use super::ui::{CHECKBOX, INPUT, Ui, words};
 use crate::engine::NewFact;
-use crate::json;
 use crate::facts::book::Fact;
+use crate::json;
 use std::rc::Rc;
 
 pub fn paint(ui: &mut Ui, contact: &str) {
@@ -13,7 +13,7 @@ pub fn paint(ui: &mut Ui, contact: &str) {
         ui.text("h3", "Learned facts");
         paint_facts(ui, contact, None);
     });
-    for case in ui.engine.cases(contact) {
+    for case in ui.engine.facts.cases(contact) {
         ui.scope("details", &case.id.to_string(), |ui| {
             ui.text("summary", &["Case: ", &case.title].concat());
             ui.byline("", &[&case.case_type, ", ", &case.status].concat(), "", case.updated_at);
@@ -23,14 +23,14 @@ pub fn paint(ui: &mut Ui, contact: &str) {
             }
             paint_facts(ui, contact, Some(case.id));
             ui.careful_button("Delete case", "Delete this case with its facts and evidence?", |action| {
-                action.engine.delete_case(&chosen(action), action.key.parse().unwrap_or_default()).and(DONE)
+                action.engine.facts.delete_case(&chosen(action), action.key.parse().unwrap_or_default()).and(DONE)
             });
         });
     }
 }
 
 fn paint_facts(ui: &mut Ui, contact: &str, case_id: Option<u32>) {
-    let facts = ui.engine.facts(contact, case_id, None);
+    let facts = ui.engine.facts.list(contact, case_id, None);
     if facts.is_empty() {
         ui.text("p.empty", "No facts yet.");
     }
@@ -65,7 +65,7 @@ fn paint_fact(ui: &mut Ui, fact: &Fact) {
         ui.button("Delete", |action| {
             let (case_id, key) = address(action);
             action.drop_drafts();
-            action.engine.delete_fact(&chosen(action), key, case_id).and(DONE)
+            action.engine.facts.delete(&chosen(action), key, case_id).and(DONE)
         });
     });
 }
@@ -75,7 +75,7 @@ fn save(action: &Rc<Action>) -> Outcome {
     let fact = NewFact { key: key.into(), value: action.value("value"), case_id, sensitive, ..NewFact::default() };
     let (this, contact) = (action.clone(), chosen(action));
     action.later(Box::pin(async move {
-        this.engine.store_fact(&contact, fact).await?;
+        this.engine.facts.store(&contact, fact).await?;
         this.drop_drafts();
         Ok("Saved.".into())
     }))

@@ -34,7 +34,7 @@ impl View {
 }
 
 pub fn paint(ui: &mut Ui) {
-    let (report, waiting) = (ui.engine.status(), ui.engine.inbox());
+    let (report, waiting) = (ui.engine.status(), ui.engine.inbox.items());
     let status = words(&json::to_value(&report.status));
     let count = if waiting.is_empty() { String::new() } else { waiting.len().to_string() };
 
@@ -58,7 +58,7 @@ pub fn paint(ui: &mut Ui) {
         ui.text("h2 id=title", "Snappy Brain");
         ui.text("span.tag role=status", &status);
         ui.attribute("data-tone", &status);
-        ui.tag(if ui.engine.refresh_settings().enabled { "" } else { "off" }, "");
+        ui.tag(if ui.engine.config.refresh().enabled { "" } else { "off" }, "");
         ui.styled_button("button.close type=button aria-label=Close", "×", toggle);
     });
     ui.group("nav aria-label=Views", |ui| {
@@ -87,7 +87,7 @@ fn toggle(action: &Rc<Action>) -> Outcome {
     if panel.state.is_open.get() {
         panel.close();
     } else {
-        panel.open(if action.engine.inbox().is_empty() { panel.state.view.get() } else { View::Inbox });
+        panel.open(if action.engine.inbox.items().is_empty() { panel.state.view.get() } else { View::Inbox });
     }
     DONE
 }

@@ -22,7 +22,7 @@ pub fn paint(ui: &mut Ui, waiting: &[InboxItem]) {
     }
     ui.scope("div", "sent", |ui| {
         ui.text("h3", "Sent in your name");
-        let sent = ui.engine.sent();
+        let sent = ui.engine.chats.sent();
         if sent.is_empty() {
             ui.text("p.empty", "Nothing has been sent yet.");
         }
@@ -38,7 +38,7 @@ fn paint_item(ui: &mut Ui, item: &InboxItem) {
     ui.byline(&item.user_id, &words(&json::to_value(&item.code)), tone, item.timestamp);
     ui.text("p.bubble", &item.message);
     ui.hint(&item.detail);
-    let is_awaited = ui.engine.is_awaited(item.id);
+    let is_awaited = ui.engine.inbox.is_awaited(item.id);
     if let Some(draft) = &item.draft {
         ui.field("Draft", TEXTAREA, "draft", draft);
         ui.help(if is_awaited { "" } else { "This will not be sent for you. Copy it to send it yourself." });
@@ -54,13 +54,13 @@ fn paint_item(ui: &mut Ui, item: &InboxItem) {
 }
 
 fn approve(action: &Rc<Action>) -> Outcome {
-    let approval = action.engine.approve(action.key.parse().unwrap_or_default(), Some(action.value("draft")))?;
+    let approval = action.engine.inbox.approve(action.key.parse().unwrap_or_default(), Some(action.value("draft")))?;
     action.drop_drafts();
     if approval.delivered { Ok(Progress::Done("Approved.")) } else { Err("It is too late to send this.".into()) }
 }
 
 fn discard(action: &Rc<Action>) -> Outcome {
-    action.engine.discard(action.key.parse().unwrap_or_default())?;
+    action.engine.inbox.discard(action.key.parse().unwrap_or_default())?;
     action.drop_drafts();
     DONE
 }

@@ -73,7 +73,7 @@ fn delete(action: &Rc<Action>) -> Outcome {
 /// Puts this in the place of the action's rule, or at the end.
 fn replace(action: &Action, mut rule: Option<Value>) -> Outcome {
     let mut rules = Vec::new();
-    for (place, old) in action.engine.settings().values().list(KEY).iter().enumerate() {
+    for (place, old) in action.engine.shared.settings().values().list(KEY).iter().enumerate() {
         rules.extend(if place.to_string() == action.key { rule.take() } else { Some(old.clone()) });
     }
     rules.extend(rule);

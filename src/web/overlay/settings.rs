@@ -36,7 +36,7 @@ pub fn paint(ui: &mut Ui, report: &StatusReport) {
 }
 
 fn paint_group(ui: &mut Ui, group: Group) {
-    let settings = ui.engine.settings();
+    let settings = ui.engine.shared.settings();
     for field in FIELDS.iter().filter(|field| field.group == group) {
         ui.scope("div.field", field.key, |ui| paint_field(ui, field, settings.values().at(field.key)));
     }
@@ -116,7 +116,7 @@ fn change(action: &Rc<Action>) -> Outcome {
     };
     // Half of what is being typed must not take effect: on the way to keeping messages for 365 days lies 3.
     if !action.is_final && read(&action.control, "type") != "range" {
-        let checked = action.engine.validate_settings(&json::object([(field.key, value)]));
+        let checked = action.engine.config.validate(&json::object([(field.key, value)]));
         return checked.map_err(|errors| explain(&errors)).and(DONE);
     }
     apply(action, field.key, value)?;
@@ -130,7 +130,7 @@ fn change(action: &Rc<Action>) -> Outcome {
 }
 
 pub fn apply(action: &Action, key: &str, value: Value) -> Outcome {
-    action.engine.update_settings(&json::object([(key, value)])).map_err(|errors| explain(&errors))?;
+    action.engine.config.update(&json::object([(key, value)])).map_err(|errors| explain(&errors))?;
     action.drop_drafts();
     DONE
 }

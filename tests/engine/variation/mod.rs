@@ -56,7 +56,7 @@ fn play(conversation: Conversation) -> Played {
         if turns.len() == conversation.reload_before {
             world.reload();
         }
-        world.brain().set_papers(Some(&papers)).unwrap();
+        world.brain().toolbox.set_papers(Some(&papers)).unwrap();
         let decision = world.say("Sam", message);
         // Silence would satisfy every property.
         let Some(reply) = decision.reply else { panic!("{message} got no reply: {decision:#?}") };

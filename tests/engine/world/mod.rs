@@ -95,7 +95,8 @@ impl World {
 
     /// The product's defaults under this config, but with no rate limit to speak of and no background work.
     pub fn with(config: Value) -> Self {
-        let mut base = json!({"maxRepliesPerMinute": 9999, "maxRepliesPerHour": 9999, "learnFacts": false});
+        let mut base = json!({"maxRepliesPerMinute": 9999, "maxRepliesPerHour": 9999, "learnFacts": false,
+            "modelChecks": "off", "prewarm": false, "answerUncheckedLanguages": true});
         base.as_object_mut().unwrap().extend(config.as_object().unwrap().clone());
         let mut world = Self {
             page: Page::default(),
@@ -139,7 +140,7 @@ impl World {
     fn load(&mut self) -> Tab {
         self.loads += 1;
         let engine = Engine::new(Box::new(self.page.clone()), Box::new(self.page.clone()), self.now, self.loads);
-        engine.configure(&Value::Null, &self.config).unwrap();
+        engine.config.configure(&Value::Null, &self.config).unwrap();
         Tab { load: self.loads, engine, driver: Driver::default(), wake: None }
     }
 
@@ -151,7 +152,7 @@ impl World {
     pub fn start<T: 'static>(&mut self, call: impl AsyncFnOnce(Rc<Engine>) -> T + 'static) -> Ticket<T> {
         let (slot, engine) = (Rc::new(RefCell::new(None)), self.brain());
         let ticket = Ticket(slot.clone());
-        self.brain().spawn(Box::pin(async move {
+        self.brain().shared.spawn(Box::pin(async move {
             let result = call(engine).await;
             slot.replace(Some(result));
         }));
@@ -252,7 +253,7 @@ impl World {
 
     fn advance_to(&mut self, steady: Millis) {
         self.now = Now { wall: self.now.wall + steady - self.now.steady, steady, ..self.now };
-        self.tabs.iter().for_each(|tab| tab.engine.port.set_now(self.now));
+        self.tabs.iter().for_each(|tab| tab.engine.shared.port.set_now(self.now));
         self.run();
     }
 
@@ -262,7 +263,7 @@ impl World {
         while let Some(due) = self.in_transit.iter().position(|(at, ..)| *at <= self.now.steady) {
             let (_, (load, id), answer) = self.in_transit.remove(due);
             let tab = self.tabs.iter().position(|tab| tab.load == load).unwrap();
-            self.tabs[tab].engine.port.answer(id, answer);
+            self.tabs[tab].engine.shared.port.answer(id, answer);
             self.run_tab(tab);
         }
     }
@@ -270,7 +271,7 @@ impl World {
     fn run_tab(&mut self, tab: usize) {
         let Tab { load, engine, driver, wake } = &mut self.tabs[tab];
         *wake = driver.run(engine);
-        while let Some(effect) = engine.port.take_effect() {
+        while let Some(effect) = engine.shared.port.take_effect() {
             match effect {
                 Effect::Ask(id, ask) => {
                     let (caller, now) = ((*load, id), self.now.steady);

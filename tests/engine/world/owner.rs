@@ -8,30 +8,30 @@ use snappy_brain::memory::import;
 impl World {
     #[track_caller]
     pub fn set(&mut self, change: Value) {
-        self.brain().update_settings(&change).unwrap();
+        self.brain().config.update(&change).unwrap();
         self.run();
     }
 
     pub fn note(&self, contact: &str, notes: &str) -> Result<(), String> {
-        self.brain().set_user_memory(contact, &json!({"notes": notes}))
+        self.brain().contacts.set_user_memory(contact, &json!({"notes": notes}))
     }
 
     pub fn notes(&self, contact: &str) -> String {
-        self.brain().user_memory(contact).map(|memory| memory.notes).unwrap_or_default()
+        self.brain().contacts.user_memory(contact).map(|memory| memory.notes).unwrap_or_default()
     }
 
     pub fn store_fact(&mut self, contact: &str, fact: Value) -> Result<(), String> {
         let (contact, fact) = (contact.to_owned(), from_value(&fact).unwrap());
-        self.call(async move |brain| brain.store_fact(&contact, fact).await.map(drop))
+        self.call(async move |brain| brain.facts.store(&contact, fact).await.map(drop))
     }
 
     /// The facts about the contact, each as `key=value`.
     pub fn facts(&self, contact: &str) -> Vec<String> {
-        self.brain().facts(contact, None, None).iter().map(|fact| format!("{}={}", fact.key, fact.value)).collect()
+        self.brain().facts.list(contact, None, None).iter().map(|fact| format!("{}={}", fact.key, fact.value)).collect()
     }
 
     pub fn unlock(&mut self, passphrase: &'static str) -> Result<(), String> {
-        self.call(async move |brain| brain.unlock(passphrase.into()).await)
+        self.call(async move |brain| brain.facts.unlock(passphrase.into()).await)
     }
 
     /// All the text of the prompt that this message would get.
@@ -42,21 +42,21 @@ impl World {
     }
 
     pub fn recall(&mut self, contact: &'static str, query: &'static str) -> Vec<String> {
-        let found = self.call(async move |brain| brain.recall(contact, query, 10).await);
+        let found = self.call(async move |brain| brain.contacts.recall(contact, query, 10).await);
         found.into_iter().map(|message| message.text).collect()
     }
 
     pub fn forget(&mut self, contact: &'static str) -> Result<(), String> {
-        self.call(async move |brain| brain.forget(contact).await)
+        self.call(async move |brain| brain.contacts.forget(contact).await)
     }
 
     pub fn export(&mut self) -> String {
-        self.call(async |brain| brain.export().await.unwrap())
+        self.call(async |brain| brain.transfer.export().await.unwrap())
     }
 
     pub fn import(&mut self, file: &str) -> Result<ImportReport, String> {
         let file = import::read(file)?;
-        self.call(async |brain| brain.import(file).await)
+        self.call(async |brain| brain.transfer.import(file).await)
     }
 
     pub fn warnings(&self) -> String {

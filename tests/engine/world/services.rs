@@ -1,10 +1,10 @@
 //! The rest of what a browser does for the engine: the archive, locks, a cipher and the host's tools.
 
 use super::Caller;
+use snappy_brain::facts::vault::Header;
 use snappy_brain::json::{Value, json};
 use snappy_brain::memory::Message;
 use snappy_brain::memory::archive::{Chat, Origin, Tally};
-use snappy_brain::facts::vault::Header;
 use snappy_brain::port::{Answer, ArchiveAsk, Ask, CryptoAsk};
 use snappy_brain::text;
 use std::collections::BTreeMap;
@@ -17,6 +17,10 @@ pub struct Services {
     pub tool_result: Option<Result<Value, String>>,
     /// The arguments and the contact of each call.
     pub tool_calls: Vec<(Value, String)>,
+    /// What the option `send` delivered, as contact and text.
+    pub delivered: Vec<(String, String)>,
+    /// What it throws in place of delivering.
+    pub send_fault: Option<String>,
     pub(super) locks: Vec<(String, Caller)>,
     archive: BTreeMap<String, Chat>,
     /// The passphrase that each page load holds.
@@ -36,6 +40,10 @@ impl Services {
             Ask::Tool { arguments, user_id, .. } => {
                 self.tool_calls.push((arguments, user_id));
                 self.tool_result.clone().map(Answer::Value)
+            }
+            Ask::Send { user_id, text } => {
+                self.delivered.extend(self.send_fault.is_none().then_some((user_id, text)));
+                Some(Answer::Value(self.send_fault.clone().map_or(Ok(Value::Null), Err)))
             }
             Ask::Papers { .. } | Ask::Http(_) => None,
         }

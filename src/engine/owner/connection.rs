@@ -1,14 +1,14 @@
 //! Checks the connection, and finds a server.
 
-use super::Engine;
 use crate::code::{Code, Reason};
+use crate::engine::shared::Shared;
 use crate::json;
 use crate::llm::wire::{ChatMessage, Request, Role};
-use crate::llm::{Client, Patience, Status};
-use crate::facts::vault::VaultState;
+use crate::llm::{Client, Patience, Server, Status};
 use crate::settings::{Patch, Settings};
 use crate::time::{Millis, SECOND};
 use serde::Serialize;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// llama.cpp now and as announced, Ollama, and LM Studio.
@@ -33,23 +33,6 @@ pub struct ConnectionResult {
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct StatusReport {
-    pub status: Status,
-    pub model_name: String,
-    /// The server's chat models, once it has been asked.
-    pub models: Vec<String>,
-    /// Why it is not connected.
-    pub code: Option<Code>,
-    pub error: Option<String>,
-    pub fix: Option<String>,
-    pub vault: VaultState,
-    /// Lasting problems, such as a damaged record. Newest first.
-    pub warnings: Vec<String>,
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
 pub struct FoundServer {
     pub port: u16,
     pub models: Vec<String>,
@@ -57,45 +40,68 @@ pub struct FoundServer {
     pub error: Option<String>,
 }
 
-impl Engine {
-    pub fn status(&self) -> StatusReport {
-        let vault = self.vault_state();
-        self.collect_warnings();
-        let server = self.server.borrow().borrow().clone();
-        let problem = server.problem.as_ref();
-        StatusReport {
-            status: server.status,
-            model_name: server.display_name(&self.settings()).into(),
-            code: problem.map(|it| it.code),
-            error: problem.map(|it| it.detail.clone()),
-            fix: problem.and_then(|it| it.fix.clone()),
-            models: server.models,
-            vault,
-            warnings: self.warnings.borrow().clone(),
+pub struct Connection {
+    shared: Rc<Shared>,
+    /// Replaced when the endpoint or model changes, so that a request still in flight teaches only the old one.
+    server: RefCell<Rc<RefCell<Server>>>,
+}
+
+impl Connection {
+    pub fn new(shared: &Rc<Shared>) -> Rc<Self> {
+        Rc::new(Self { shared: shared.clone(), server: RefCell::default() })
+    }
+
+    pub(in crate::engine) fn client(&self) -> Client<'_> {
+        Client {
+            port: &self.shared.port,
+            settings: self.shared.settings(),
+            server: self.server.borrow().clone(),
+            origin: self.shared.host.origin(),
         }
     }
 
+    /// What is known of the server now.
+    pub(in crate::engine) fn server(&self) -> Server {
+        self.server.borrow().borrow().clone()
+    }
+
+    pub(in crate::engine) fn update(&self, change: impl FnOnce(&mut Server)) {
+        change(&mut self.server.borrow().borrow_mut());
+    }
+
+    /// Starts afresh where the endpoint or model has changed, and ends any backoff.
+    pub(in crate::engine) fn follow_settings(&self, old: &Settings, new: &Settings) {
+        if (old.base_url(), &old.model_name) != (new.base_url(), &new.model_name) {
+            self.server.take().replace(Server { retired: true, ..Server::default() });
+        }
+        self.end_backoff();
+    }
+
+    pub(in crate::engine) fn end_backoff(&self) {
+        self.update(|server| server.backoff = Default::default());
+    }
+
     /// Looks at the server with GET requests, which cost it nothing.
-    pub async fn check_server(&self) {
+    pub async fn check(&self) {
         let client = self.client();
-        client.report(client.survey(self.after(CHECK_PATIENCE)).await);
-        self.changed();
+        client.report(client.survey(self.shared.after(CHECK_PATIENCE)).await);
+        self.shared.events.changed();
     }
 
     /// Has the model write one token, which is the only way to know that a reply would work.
-    pub async fn test_connection(&self) -> ConnectionResult {
-        let settings = self.refresh_settings();
+    pub async fn test(&self) -> ConnectionResult {
+        let settings = self.shared.settings();
         let (client, timeout) = (self.client(), Millis::from(settings.request_timeout_ms));
-        let deadline = self.after(timeout);
+        let deadline = self.shared.after(timeout);
         client.server.borrow_mut().status = Status::Testing;
-        self.changed();
-        let _the_request_will_say_why = client.survey(self.after(CHECK_PATIENCE.min(timeout / 2))).await;
+        self.shared.events.changed();
+        let _the_request_will_say_why = client.survey(self.shared.after(CHECK_PATIENCE.min(timeout / 2))).await;
         let messages = vec![ChatMessage::new(Role::System, "Answer in one word."), ChatMessage::new(Role::User, "Hi")];
         let request = Request { messages, temperature: settings.temperature, max_tokens: 1, ..Request::default() };
         let answer = client.complete(&request, Patience::Test, deadline, &mut |_, _| true).await;
         let result = answer.map(drop).map_err(|failure| failure.reason);
         client.report(result.clone());
-        self.changed();
+        self.shared.events.changed();
         let model_name = client.server.borrow().display_name(&settings).to_owned();
         match result {
             Ok(()) => {
@@ -114,7 +120,7 @@ impl Engine {
             let patch = Patch::read(&json::object([("llmPort", port.into())])).0;
             let client =
                 Client { settings: Rc::new(Settings::resolve(&[&patch]).0), server: Rc::default(), ..self.client() };
-            let error = match client.list_models(self.after(2 * SECOND)).await {
+            let error = match client.list_models(self.shared.after(2 * SECOND)).await {
                 Ok(()) => None,
                 Err(reason) if matches!(reason.code, Code::Cors | Code::Loading) => Some(reason.detail),
                 Err(_) => continue,

@@ -1,9 +1,9 @@
 //! Which tools a reply may use, and running them. A tool is told whose chat it is, and the model has no say in that.
 
 use super::context::Context;
-use super::turn::Turn;
-use super::{Engine, Event};
-use crate::json::{Lookup, Value};
+use crate::engine::queue::Turn;
+use crate::engine::{Engine, Event};
+use crate::json::Value;
 use crate::llm::http;
 use crate::memory::Speaker;
 use crate::memory::store::Author;
@@ -11,26 +11,11 @@ use crate::port::{Ask, HttpRequest};
 use crate::profile::health;
 use crate::profile::legal::{self, Casebook, Desk, Outcome, Search, SearchSettings, Source};
 use crate::settings::Profile;
-use crate::tools::{Call, Level, Tool, ToolLoop};
-
-const MAX_TOOLS: usize = 64;
+use crate::tools::{Call, Level, ToolLoop};
 
 impl Engine {
-    /// Takes a tool's `name`, `description` and `parameters`. It replaces one of the same name.
-    pub fn register_tool(&self, definition: &Value) -> Result<(), String> {
-        let description = definition.at("description").as_str().ok_or("A tool needs a description.")?;
-        let tool = Tool::new(definition.text("name"), description, definition.at("parameters").clone())?;
-        let mut tools = self.tools.borrow_mut();
-        tools.retain(|known| known.name != tool.name);
-        if tools.len() >= MAX_TOOLS {
-            return Err(format!("At most {MAX_TOOLS} tools can be registered."));
-        }
-        tools.push(tool);
-        Ok(())
-    }
-
     pub(super) fn tool_level(&self) -> Level {
-        let server = self.server.borrow().borrow().clone();
+        let server = self.connection.server();
         match (server.refuses_tools, server.refuses_schema, server.writes_calls) {
             (true, false, _) => Level::Forced,
             (true, ..) | (_, _, true) => Level::Text,
@@ -40,18 +25,14 @@ impl Engine {
 
     /// The host's tools, then the profile's that they do not replace.
     pub(super) fn tool_loop(&self, context: &Context, level: Level) -> ToolLoop {
-        let mut tools = self.tools.borrow().clone();
+        let mut tools = self.toolbox.all();
         let built_in = match (context.settings.profile, level) {
             (Profile::Legal, Level::Forced) => legal::tools_for(&context.message, &context.cases, &context.facts),
             (Profile::Legal, _) => legal::tools(),
             _ => Vec::new(),
         };
-        tools.extend(built_in.into_iter().filter(|tool| !self.is_registered(&tool.name)));
+        tools.extend(built_in.into_iter().filter(|tool| !self.toolbox.is_registered(&tool.name)));
         ToolLoop::new(tools).for_message(&context.message)
-    }
-
-    fn is_registered(&self, name: &str) -> bool {
-        self.tools.borrow().iter().any(|tool| tool.name == name)
     }
 
     /// A model whose calls must be forced cannot be relied on to open a case or store its facts, so code does.
@@ -60,7 +41,7 @@ impl Engine {
             return;
         }
         self.reload_books(turn, context);
-        if legal::take_notes(&turn.text, &mut context.cases, &mut context.facts, self.now())
+        if legal::take_notes(&turn.text, &mut context.cases, &mut context.facts, self.shared.now())
             && let Err(cause) = self.save_books(turn, context).await
         {
             turn.warn(&cause);
@@ -72,10 +53,14 @@ impl Engine {
 
     pub(super) async fn run_call(&self, turn: &Turn, context: &mut Context, call: &Call) -> Result<Value, String> {
         let (user_id, name, arguments) = (turn.contact().to_owned(), call.name.clone(), call.arguments.clone());
-        self.emit(Event::ToolCall { user_id: user_id.clone(), name: name.clone(), arguments: arguments.clone() });
-        if self.is_registered(&name) {
-            let running = self.port.ask(Ask::Tool { name, arguments, user_id });
-            return running.value(self.after(context.settings.tool_timeout_ms)).await;
+        self.shared.events.emit(Event::ToolCall {
+            user_id: user_id.clone(),
+            name: name.clone(),
+            arguments: arguments.clone(),
+        });
+        if self.toolbox.is_registered(&name) {
+            let running = self.shared.port.ask(Ask::Tool { name, arguments, user_id });
+            return running.value(self.shared.after(context.settings.tool_timeout_ms)).await;
         }
 
         self.reload_books(turn, context);
@@ -89,7 +74,7 @@ impl Engine {
             case_law_url: &settings.case_law_url,
         };
         let mut desk =
-            Desk { cases: &mut context.cases, facts: &mut context.facts, said: &said, now: self.now(), search };
+            Desk { cases: &mut context.cases, facts: &mut context.facts, said: &said, now: self.shared.now(), search };
         let result = match legal::run(&name, &arguments, &mut desk) {
             Outcome::Done(result) => result?,
             Outcome::Search(search) => self.search(turn, context, &search).await?,
@@ -102,8 +87,9 @@ impl Engine {
 
     async fn search(&self, turn: &Turn, context: &mut Context, search: &Search) -> Result<Value, String> {
         let request = HttpRequest { url: search.url.clone(), body: None, bearer: String::new(), probe: None };
-        let call = self.port.ask(Ask::Http(request));
-        let (status, body) = http::whole(&call, self.after(context.settings.tool_timeout_ms)).await.unwrap_or_default();
+        let call = self.shared.port.ask(Ask::Http(request));
+        let (status, body) =
+            http::whole(&call, self.shared.after(context.settings.tool_timeout_ms)).await.unwrap_or_default();
         let (result, sources) = search.read(status, &body)?;
         self.reload_books(turn, context);
         context.cases.remember(&sources);
@@ -113,12 +99,13 @@ impl Engine {
 
     /// The owner or another tab may have changed them while the model wrote.
     fn reload_books(&self, turn: &Turn, context: &mut Context) {
-        (context.cases, context.facts) = (self.store.load::<Casebook>(turn.contact()), self.fact_book(turn.contact()));
+        (context.cases, context.facts) =
+            (self.shared.store.load::<Casebook>(turn.contact()), self.facts.book(turn.contact()));
     }
 
     async fn save_books(&self, turn: &Turn, context: &Context) -> Result<(), String> {
-        self.keep(turn.contact(), &context.cases);
-        self.save_facts(turn.contact(), context.facts.clone(), Author::Brain).await
+        self.shared.keep(turn.contact(), &context.cases);
+        self.facts.save_book(turn.contact(), context.facts.clone(), Author::Brain).await
     }
 
     pub(super) fn report_sources(&self, turn: &Turn, reply: &str, context: &Context) {
@@ -129,7 +116,7 @@ impl Engine {
         });
         let sources: Vec<_> = context.found.iter().cloned().chain(papers).collect();
         if !sources.is_empty() {
-            self.emit(Event::Sources { user_id: turn.contact().into(), sources });
+            self.shared.events.emit(Event::Sources { user_id: turn.contact().into(), sources });
         }
     }
 }

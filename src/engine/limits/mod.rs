@@ -2,14 +2,16 @@
 //!
 //! Each tab writes only a record of its own and reads the others', so no tab can overwrite another's count.
 
-use super::Engine;
-use super::claim::Claim;
-use super::turn::Turn;
+mod claim;
+
+use super::queue::{Claim, Queue, Turn};
+use super::shared::Shared;
 use crate::code::{Code, Reason};
 use crate::memory::store::{Record, Shelf};
 use crate::time::{HOUR, MINUTE, Millis, Now};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::rc::Rc;
 
 /// Past this many, close entries are counted together at the later time, so high limits cost no more to check.
 const MAX_ENTRIES: usize = 64;
@@ -50,26 +52,15 @@ impl Tab {
     }
 }
 
-pub(super) struct Ledger {
-    id: String,
-    own: RefCell<Tab>,
-}
-
-impl Ledger {
-    pub fn new(id: String) -> Self {
-        Self { id, own: RefCell::default() }
-    }
-}
-
-/// The ledger at one moment.
-pub(super) struct Tally {
+/// What the tabs have used, at one moment.
+pub(super) struct Usage {
     now: Now,
     own: Tab,
     /// The other tabs' entries together.
     others: Tab,
 }
 
-impl Tally {
+impl Usage {
     /// Without an id the same words may be a new message, so they count only if answered since this page `started`.
     fn answered_elsewhere(&self, key: u64, has_id: bool, started: Millis) -> bool {
         self.others.answered.iter().any(|&(at, it)| it == key && (has_id || at > started))
@@ -82,81 +73,98 @@ impl Tally {
     }
 }
 
-impl Engine {
-    pub(super) fn tally(&self) -> Tally {
-        let now = self.now();
+pub struct Limits {
+    shared: Rc<Shared>,
+    queue: Rc<Queue>,
+    id: String,
+    own: RefCell<Tab>,
+}
+
+impl Limits {
+    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, id: String) -> Rc<Self> {
+        Rc::new(Self { shared: shared.clone(), queue: queue.clone(), id, own: RefCell::default() })
+    }
+
+    pub(super) fn usage(&self) -> Usage {
+        let now = self.shared.now();
         let mut others = Tab::default();
-        for id in self.store.ids(Tab::SHELF).iter().filter(|id| **id != self.ledger.id) {
-            let mut tab: Tab = self.store.load(id);
+        for id in self.shared.store.ids(Tab::SHELF).iter().filter(|id| **id != self.id) {
+            let mut tab: Tab = self.shared.store.load(id);
             let is_ahead =
                 [&tab.sent, &tab.working, &tab.answered].into_iter().flatten().any(|&(at, _)| at > now + MINUTE);
             let was_read = tab != Tab::default();
             tab.expire(now);
             if was_read && tab == Tab::default() {
-                let _tried_again_next_time = self.store.remove(Tab::SHELF, id);
+                let _tried_again_next_time = self.shared.store.remove(Tab::SHELF, id);
             } else if is_ahead {
-                self.keep(id, &tab);
+                self.shared.keep(id, &tab);
             }
             others.sent.append(&mut tab.sent);
             // What was in hand before this page loaded may be a closed page's. Of two tabs that took a message in the
             // same millisecond, the one with the lower id counts as first.
-            let lead = Millis::from(*id < self.ledger.id);
+            let lead = Millis::from(*id < self.id);
             others.working.extend(
                 tab.working
                     .iter()
-                    .filter(|(at, _)| *at > self.date_of(self.started))
+                    .filter(|(at, _)| *at > self.shared.date_of(self.shared.started))
                     .map(|&(at, key)| (at - lead, key)),
             );
             others.answered.append(&mut tab.answered);
         }
-        self.ledger.own.borrow_mut().expire(now);
-        Tally { now: self.port.now(), own: self.ledger.own.borrow().clone(), others }
+        self.own.borrow_mut().expire(now);
+        Usage { now: self.shared.port.now(), own: self.own.borrow().clone(), others }
     }
 
     /// Whether this message is being answered, or was in the last minute.
-    pub(super) fn is_duplicate(&self, tally: &Tally, key: u64, has_id: bool) -> bool {
+    pub(super) fn is_duplicate(&self, usage: &Usage, key: u64, has_id: bool) -> bool {
         let among = |list: &[(Millis, u64)]| list.iter().any(|&(_, it)| it == key);
-        let in_flight = || self.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&key));
-        among(&tally.others.working)
-            || tally.answered_elsewhere(key, has_id, self.date_of(self.started))
-            || has_id && (among(&tally.own.answered) || in_flight())
+        let in_flight = || self.queue.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&key));
+        among(&usage.others.working)
+            || usage.answered_elsewhere(key, has_id, self.shared.date_of(self.shared.started))
+            || has_id && (among(&usage.own.answered) || in_flight())
     }
 
     /// Reserves a reply for the turn, before anything is awaited.
-    pub(super) fn reserve(&self, tally: &Tally, turn: &Turn) -> Result<(), Reason> {
-        let reserved = self.turns.borrow().iter().filter(|turn| turn.is_live() && turn.reserved.get()).count();
-        self.check_limits(tally, reserved + tally.others.working.len())?;
+    pub(super) fn reserve(&self, usage: &Usage, turn: &Turn) -> Result<(), Reason> {
+        let reserved = self.queue.turns.borrow().iter().filter(|turn| turn.is_live() && turn.reserved.get()).count();
+        self.check_limits(usage, reserved + usage.others.working.len())?;
         turn.reserved.set(true);
-        self.publish_ledger();
+        self.publish();
         Ok(())
     }
 
     /// Whether another tab has answered the turn's message, or took it first on a page with no locks.
-    pub(super) fn is_taken_elsewhere(&self, tally: &Tally, turn: &Turn) -> bool {
-        let is_first = turn.claim.get() == Some(Claim::Unlocked) && tally.before(turn).any(|key| key == turn.key());
-        is_first || tally.answered_elsewhere(turn.key(), turn.incoming.message_id.is_some(), self.date_of(self.started))
+    pub(super) fn is_taken_elsewhere(&self, usage: &Usage, turn: &Turn) -> bool {
+        let is_first = turn.claim.get() == Some(Claim::Unlocked) && usage.before(turn).any(|key| key == turn.key());
+        is_first
+            || usage.answered_elsewhere(
+                turn.key(),
+                turn.incoming.message_id.is_some(),
+                self.shared.date_of(self.shared.started),
+            )
     }
 
     /// Counts the turn's reply as sent. Two tabs may each have reserved before seeing the other: the earlier one wins.
     pub(super) fn spend(&self, turn: &Turn) -> Result<(), Reason> {
-        let tally = self.tally();
-        if self.is_taken_elsewhere(&tally, turn) {
+        let usage = self.usage();
+        if self.is_taken_elsewhere(&usage, turn) {
             return Err(Code::Duplicate.because("Another tab answered this message."));
         }
-        self.check_limits(&tally, tally.before(turn).filter(|&key| key != turn.key()).count())?;
+        self.check_limits(&usage, usage.before(turn).filter(|&key| key != turn.key()).count())?;
         turn.replied.set(true);
-        let mut own = self.ledger.own.borrow_mut();
-        own.count_sent(self.now());
-        own.answered.extend(turn.keys.iter().map(|&key| (self.now(), key)));
+        let mut own = self.own.borrow_mut();
+        own.count_sent(self.shared.now());
+        own.answered.extend(turn.keys.iter().map(|&key| (self.shared.now(), key)));
         Ok(())
     }
 
-    fn check_limits(&self, tally: &Tally, reserved: usize) -> Result<(), Reason> {
-        let settings = self.settings();
+    fn check_limits(&self, usage: &Usage, reserved: usize) -> Result<(), Reason> {
+        let settings = self.shared.settings();
         let limits =
             [(MINUTE, settings.max_replies_per_minute, "minute"), (HOUR, settings.max_replies_per_hour, "hour")];
         for (span, limit, name) in limits {
-            let recent = tally.own.sent.iter().chain(&tally.others.sent).filter(|&&(at, _)| at > self.now() - span);
+            let recent =
+                usage.own.sent.iter().chain(&usage.others.sent).filter(|&&(at, _)| at > self.shared.now() - span);
             if recent.fold(reserved as u64, |sum, &(_, count)| sum.saturating_add(count)) >= limit.into() {
                 return Err(Code::RateLimited.because(format!("The limit of {limit} replies per {name} is reached.")));
             }
@@ -164,16 +172,22 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn publish_ledger(&self) {
-        let mut tab = self.ledger.own.borrow().clone();
+    pub(super) fn publish(&self) {
+        let mut tab = self.own.borrow().clone();
         tab.answered.drain(..tab.answered.len().saturating_sub(MAX_ENTRIES));
-        let reserved = |turn: &&std::rc::Rc<Turn>| turn.is_live() && turn.reserved.get();
-        tab.working =
-            self.turns.borrow().iter().filter(reserved).map(|turn| (self.date_of(turn.admitted), turn.key())).collect();
+        let reserved = |turn: &&Rc<Turn>| turn.is_live() && turn.reserved.get();
+        tab.working = self
+            .queue
+            .turns
+            .borrow()
+            .iter()
+            .filter(reserved)
+            .map(|turn| (self.shared.date_of(turn.admitted), turn.key()))
+            .collect();
         if tab == Tab::default() {
-            let _expires_by_itself = self.store.remove(Tab::SHELF, &self.ledger.id);
+            let _expires_by_itself = self.shared.store.remove(Tab::SHELF, &self.id);
         } else {
-            self.keep(&self.ledger.id, &tab);
+            self.shared.keep(&self.id, &tab);
         }
     }
 }

@@ -1,15 +1,21 @@
 //! Export and import. An import only ever adds, so importing a file twice changes nothing.
 
-use super::Engine;
-use super::records::{Mute, Notes, Standing, Summary};
-use crate::json::{self, Lookup, Map, Value};
+use super::contacts::Contacts;
+use super::vault::Facts;
+use crate::engine::chats::Chats;
+use crate::engine::config::Configuration;
+use crate::engine::records::{Notes, Summary};
+use crate::engine::shared::Shared;
+use crate::engine::standing::{Mute, Standing};
 use crate::facts::book::{Fact, FactBook, MAX_FACTS};
+use crate::json::{self, Lookup, Map, Value};
 use crate::memory::import::{self, Import, ImportedContact};
 use crate::memory::store::{Author, Record};
 use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::profile::legal::{Case, Casebook};
 use crate::settings::FIELDS;
 use serde::Serialize;
+use std::rc::Rc;
 
 /// Settings that decide where chats go and how long they stay. A file never carries them, so opening one cannot send or
 /// delete anything.
@@ -33,17 +39,45 @@ pub struct ImportReport {
     pub messages: u64,
 }
 
-impl Engine {
+pub struct Transfer {
+    shared: Rc<Shared>,
+    config: Rc<Configuration>,
+    chats: Rc<Chats>,
+    contacts: Rc<Contacts>,
+    facts: Rc<Facts>,
+}
+
+impl Transfer {
+    pub fn new(
+        shared: &Rc<Shared>,
+        config: &Rc<Configuration>,
+        chats: &Rc<Chats>,
+        contacts: &Rc<Contacts>,
+        facts: &Rc<Facts>,
+    ) -> Rc<Self> {
+        Rc::new(Self {
+            shared: shared.clone(),
+            config: config.clone(),
+            chats: chats.clone(),
+            contacts: contacts.clone(),
+            facts: facts.clone(),
+        })
+    }
+
     pub async fn export(&self) -> Result<String, String> {
         let mut contacts = Vec::new();
-        for contact in self.contacts().await {
+        for contact in self.contacts.list().await {
             let id = contact.user_id;
-            self.sync_chat(&id);
-            let messages =
-                self.port.ask(Ask::Archive(ArchiveAsk::Messages { contact: id.clone() })).messages(NEVER).await?;
+            self.chats.sync(&id);
+            let messages = self
+                .shared
+                .port
+                .ask(Ask::Archive(ArchiveAsk::Messages { contact: id.clone() }))
+                .messages(NEVER)
+                .await?;
             let mut records = Map::new();
             for shelf in [Notes::SHELF, FactBook::SHELF, Casebook::SHELF, Summary::SHELF] {
-                self.store.read(shelf, &id, &mut |data| {
+                self.shared.store.read(shelf, &id, &mut |data| {
                     records.insert(shelf.0.into(), data.clone());
                     Ok(())
                 });
@@ -57,8 +91,8 @@ impl Engine {
         let export = json::object([
             ("format", import::FORMAT.into()),
             ("version", import::VERSION.into()),
-            ("exportedAt", self.now().into()),
-            ("settings", portable(self.saved_settings()).into()),
+            ("exportedAt", self.shared.now().into()),
+            ("settings", portable(self.config.saved()).into()),
             ("contacts", contacts.into()),
         ]);
         Ok(export.to_string())
@@ -66,11 +100,11 @@ impl Engine {
 
     pub async fn import(&self, file: Import) -> Result<ImportReport, String> {
         let mut settings = portable(file.settings.as_object().cloned().unwrap_or_default());
-        let saved = self.saved_settings();
+        let saved = self.config.saved();
         settings.retain(|key, _| !saved.contains_key(key));
 
         let mut to_encrypt = Vec::new();
-        let merged = self.store.all_or_nothing(&mut || {
+        let merged = self.shared.store.all_or_nothing(&mut || {
             for contact in &file.contacts {
                 let named = |cause| {
                     format!("The records of {} cannot be imported: {cause}", crate::text::quoted(&contact.id, 60))
@@ -80,43 +114,43 @@ impl Engine {
             if settings.is_empty() {
                 Ok(())
             } else {
-                self.update_settings(&settings.clone().into()).map_err(|it| it.join(" "))
+                self.config.update(&settings.clone().into()).map_err(|it| it.join(" "))
             }
         });
         merged?;
 
         let mut report = ImportReport { contacts: file.contacts.len(), messages: 0 };
         for (ImportedContact { id, messages, .. }, facts) in file.contacts.into_iter().zip(to_encrypt) {
-            self.encrypt(&id, facts, Author::Owner).await?;
+            self.facts.encrypt(&id, facts, Author::Owner).await?;
             let ask = ArchiveAsk::Import { contact: id, messages };
-            report.messages += self.port.ask(Ask::Archive(ask)).value(NEVER).await?.as_u64().unwrap_or_default();
+            report.messages += self.shared.port.ask(Ask::Archive(ask)).value(NEVER).await?.as_u64().unwrap_or_default();
         }
-        self.changed();
+        self.shared.events.changed();
         Ok(report)
     }
 
     /// Where both have a value, this browser's stays. It gives the facts that still need encrypting.
     fn merge_records(&self, ImportedContact { id, records, .. }: &ImportedContact) -> Result<Vec<Fact>, String> {
         if let Some(theirs) = part::<Notes>(records)? {
-            let mut ours: Notes = self.store.load(id);
+            let mut ours: Notes = self.shared.store.load(id);
             if !ours.notes.contains(&theirs.notes) {
                 ours.notes =
                     if ours.notes.is_empty() { theirs.notes } else { format!("{}\n{}", ours.notes, theirs.notes) };
             }
             let known = ours.facts.clone();
             ours.facts.extend(theirs.facts.into_iter().filter(|fact| !known.contains(fact)));
-            self.save(id, &Notes { last_updated: ours.last_updated.max(theirs.last_updated), ..ours })?;
+            self.shared.save(id, &Notes { last_updated: ours.last_updated.max(theirs.last_updated), ..ours })?;
         }
-        if let Some(theirs) = part::<Summary>(records)?.filter(|_| self.summary(id).is_empty()) {
-            self.save(id, &theirs)?;
+        if let Some(theirs) = part::<Summary>(records)?.filter(|_| self.contacts.summary(id).is_empty()) {
+            self.shared.save(id, &theirs)?;
         }
         if let Some(muted) = json::from_value::<Option<Mute>>(records.at("muted"))? {
-            let standing = self.standing(id);
-            self.save(&Standing::id(id), &Standing { muted: standing.muted.or(Some(muted)), ..standing })?;
+            let standing = self.shared.standing(id);
+            self.shared.save(&Standing::id(id), &Standing { muted: standing.muted.or(Some(muted)), ..standing })?;
         }
         let renumbered = self.merge_cases(id, part(records)?)?;
         let Some(FactBook(theirs)) = part(records)? else { return Ok(Vec::new()) };
-        let mut ours = self.fact_book(id);
+        let mut ours = self.facts.book(id);
         for mut fact in theirs {
             fact.case_id = fact.case_id.map(|old| renumbered.iter().find(|it| it.0 == old).map_or(old, |it| it.1));
             if !ours.of(fact.case_id).any(|known| known.key == fact.key) {
@@ -126,15 +160,15 @@ impl Engine {
         if ours.0.len() > MAX_FACTS {
             return Err(format!("a contact has at most {MAX_FACTS} facts."));
         }
-        self.save_plain_facts(id, ours, Author::Owner)
+        self.facts.save_plain(id, ours, Author::Owner)
     }
 
     /// Gives each case's id in the file with its id here, where another case may have had it.
     fn merge_cases(&self, contact: &str, theirs: Option<Casebook>) -> Result<Vec<(u32, u32)>, String> {
         let Some(theirs) = theirs else { return Ok(Vec::new()) };
-        let mut ours: Casebook = self.store.load(contact);
+        let mut ours: Casebook = self.shared.store.load(contact);
         if ours == Casebook::default() {
-            return self.save(contact, &theirs).map(|()| Vec::new());
+            return self.shared.save(contact, &theirs).map(|()| Vec::new());
         }
         let mut renumbered = Vec::new();
         for case in theirs.cases {
@@ -148,7 +182,7 @@ impl Engine {
                 ours.cases.push(Case { id: ours.last_id, ..case });
             }
         }
-        self.save(contact, &ours).map(|()| renumbered)
+        self.shared.save(contact, &ours).map(|()| renumbered)
     }
 }
 

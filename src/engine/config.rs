@@ -1,20 +1,22 @@
 //! Settings in layers: the defaults, the host's config, then the fields that the owner saved.
 
-use super::Engine;
+use super::owner::connection::Connection;
+use super::queue::Queue;
+use super::shared::Shared;
 use crate::code::Code;
 use crate::json::{self, Map, Value};
-use crate::llm::Server;
 use crate::memory::store::{Author, Shelf};
 use crate::port::{ArchiveAsk, Ask};
 use crate::settings::{Patch, Settings};
 use serde::Serialize;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// One record per field, so that two tabs that change different fields cannot undo each other.
 const SAVED: Shelf = Shelf("setting");
 
 #[derive(Default)]
-pub(super) struct Layers {
+struct Layers {
     /// `window.__SNAPPY_CONFIG__`.
     page: Patch,
     /// What came with the latest mailbox request.
@@ -40,11 +42,27 @@ impl<T> From<Result<T, Vec<String>>> for ValidationResult {
     }
 }
 
-impl Engine {
+pub struct Configuration {
+    shared: Rc<Shared>,
+    queue: Rc<Queue>,
+    connection: Rc<Connection>,
+    layers: RefCell<Layers>,
+}
+
+impl Configuration {
+    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, connection: &Rc<Connection>) -> Rc<Self> {
+        Rc::new(Self {
+            shared: shared.clone(),
+            queue: queue.clone(),
+            connection: connection.clone(),
+            layers: RefCell::default(),
+        })
+    }
+
     /// Takes the page's config and the caller's, either of which may be null. Only a fault in the caller's is an error.
     pub fn configure(&self, page: &Value, options: &Value) -> Result<(), String> {
         self.layers.borrow_mut().page = self.read_leniently(page);
-        self.refresh_settings();
+        self.refresh();
         if !options.is_null() {
             let (patch, mut errors) = Patch::read(options);
             let mut layers = self.layers.borrow_mut();
@@ -70,20 +88,16 @@ impl Engine {
     fn read_leniently(&self, config: &Value) -> Patch {
         let (patch, errors) = Patch::read(config);
         for error in errors.iter().filter(|_| !config.is_null()) {
-            self.warn(format!("A setting of the host's is ignored: {error}"));
+            self.shared.events.warn(format!("A setting of the host's is ignored: {error}"));
         }
         patch
     }
 
-    pub fn settings(&self) -> Rc<Settings> {
-        self.settings.borrow().clone()
-    }
-
     /// Picks up what another tab saved.
-    pub fn refresh_settings(&self) -> Rc<Settings> {
+    pub fn refresh(&self) -> Rc<Settings> {
         let mut values = Map::new();
-        for key in self.store.ids(SAVED) {
-            self.store.read(SAVED, &key, &mut |value| {
+        for key in self.shared.store.ids(SAVED) {
+            self.shared.store.read(SAVED, &key, &mut |value| {
                 let (patch, errors) = Patch::read(&json::object([(&key, value.clone())]));
                 values.extend(patch.entries().clone());
                 errors.into_iter().next().map_or(Ok(()), Err)
@@ -94,16 +108,16 @@ impl Engine {
             self.layers.borrow_mut().saved = Patch::read(&values.into()).0;
             self.apply_settings();
         }
-        self.settings()
+        self.shared.settings()
     }
 
-    pub(super) fn saved_settings(&self) -> Map<String, Value> {
-        self.refresh_settings();
+    pub(super) fn saved(&self) -> Map<String, Value> {
+        self.refresh();
         self.layers.borrow().saved.entries().clone()
     }
 
-    pub fn validate_settings(&self, change: &Value) -> Result<Patch, Vec<String>> {
-        self.refresh_settings();
+    pub fn validate(&self, change: &Value) -> Result<Patch, Vec<String>> {
+        self.refresh();
         let (patch, mut errors) = Patch::read(change);
         let layers = self.layers.borrow();
         let conflict = Settings::resolve(&[&layers.page, &layers.request, &layers.options, &layers.saved, &patch]).1;
@@ -113,37 +127,37 @@ impl Engine {
     }
 
     /// All or nothing.
-    pub fn update_settings(&self, change: &Value) -> Result<(), Vec<String>> {
-        let patch = self.validate_settings(change)?;
-        if !self.store.is_available() {
+    pub fn update(&self, change: &Value) -> Result<(), Vec<String>> {
+        let patch = self.validate(change)?;
+        if !self.shared.store.is_available() {
             self.hold_unsaved(patch.entries().clone(), "This page has no storage.");
             return Ok(());
         }
-        let saved = self.store.all_or_nothing(&mut || {
+        let saved = self.shared.store.all_or_nothing(&mut || {
             patch.entries().iter().try_for_each(|(key, value)| {
-                let written = self.store.write(SAVED, key, value.clone(), Author::Owner, self.now());
+                let written = self.shared.store.write(SAVED, key, value.clone(), Author::Owner, self.shared.now());
                 written.map_err(|cause| format!("{key} could not be saved. {cause}"))
             })
         });
         saved.map_err(|error| vec![error])?;
         self.layers.borrow_mut().unsaved.retain(|key, _| !patch.entries().contains_key(key));
-        self.refresh_settings();
-        self.server.borrow().borrow_mut().backoff = Default::default();
+        self.refresh();
+        self.connection.end_backoff();
         Ok(())
     }
 
     /// The switch works even when storage is full.
     pub fn set_enabled(&self, enabled: bool) {
         let change = json::object([("enabled", enabled.into())]);
-        if let Err(errors) = self.update_settings(&change) {
+        if let Err(errors) = self.update(&change) {
             self.hold_unsaved(Patch::read(&change).0.entries().clone(), &errors.concat());
         }
     }
 
     fn hold_unsaved(&self, values: Map<String, Value>, cause: &str) {
-        self.warn(format!("{cause} Changed settings last only until the page closes."));
+        self.shared.events.warn(format!("{cause} Changed settings last only until the page closes."));
         self.layers.borrow_mut().unsaved.extend(values);
-        self.refresh_settings();
+        self.refresh();
     }
 
     fn apply_settings(&self) {
@@ -152,20 +166,17 @@ impl Engine {
             Settings::resolve(&[&layers.page, &layers.request, &layers.options, &layers.saved])
         };
         if let Some(conflict) = conflict {
-            self.warn(conflict);
+            self.shared.events.warn(conflict);
         }
         let new = Rc::new(new);
-        let old = self.settings.replace(new.clone());
-        if (old.base_url(), &old.model_name) != (new.base_url(), &new.model_name) {
-            self.server.take().replace(Server { retired: true, ..Server::default() });
-        }
-        self.server.borrow().borrow_mut().backoff = Default::default();
+        let old = self.shared.replace_settings(new.clone());
+        self.connection.follow_settings(&old, &new);
         if old.retention_days != new.retention_days {
-            self.port.tell(Ask::Archive(ArchiveAsk::Retain { days: new.retention_days }));
+            self.shared.port.tell(Ask::Archive(ArchiveAsk::Retain { days: new.retention_days }));
         }
         if !new.enabled {
-            self.stop_turns(&|_| true, &Code::Disabled.because("Automatic replies were turned off."));
+            self.queue.stop(&|_| true, &Code::Disabled.because("Automatic replies were turned off."));
         }
-        self.changed();
+        self.shared.events.changed();
     }
 }

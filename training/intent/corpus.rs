@@ -46,7 +46,7 @@ pub fn read(train: &Split) -> io::Result<Vec<Example>> {
     let mut examples = Vec::new();
     for language in LANGUAGES {
         for (name, intent) in FILES {
-            let path = format!("{}/examples/fit_guards/intent/{language}/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+            let path = format!("{}/training/intent/{language}/{name}.txt", env!("CARGO_MANIFEST_DIR"));
             let file = fs::read_to_string(path)?;
             examples.extend(file.lines().map(|text| Example { language: Some(language), ..Example::of(text, intent) }));
             if intent.is_none() {

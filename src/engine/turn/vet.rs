@@ -1,15 +1,15 @@
 //! The last word on a draft: the review's, then the guards'.
 
-use super::Engine;
 use super::context::Context;
-use super::draft::Workbench;
-use super::turn::Turn;
+use super::generate::Workbench;
+use super::support::unsupported;
 use crate::code::{Code, Reason};
-use crate::draft::{ground, identity};
-use crate::facts::book::FactSource;
-use crate::memory::{Speaker, history};
-use crate::profile::legal;
 use crate::draft::{self, Flaw, Verdict};
+use crate::draft::{ground, identity};
+use crate::engine::Engine;
+use crate::engine::queue::Turn;
+use crate::memory::history;
+use crate::profile::legal;
 use crate::settings::Profile;
 use crate::text::{self, Language};
 
@@ -101,28 +101,9 @@ fn objection(context: &Context, bench: &Workbench, draft: &str) -> Option<Object
         return Some(Objection::ClaimsLicence);
     }
     if settings.profile == Profile::Casual
-        && let Some(detail) = unsupported(context, bench, draft, asked)
+        && let Some(detail) = unsupported(context, bench.tools.records(), draft, asked)
     {
         return Some(Objection::Unsupported(detail));
     }
     (settings.hold_commitments && ground::commits(draft, asked)).then_some(Objection::Commits)
-}
-
-/// The owner supplies their settings and notes, what was sent in their name, and what their tools return.
-fn unsupported(context: &Context, bench: &Workbench, draft: &str, asked: &str) -> Option<String> {
-    // Where the owner has listed what they sell, sizes and weights must come from there too. Between friends they need not.
-    let is_selling = !context.settings.owner_knowledge.trim().is_empty();
-    let check = |supplied: &[&str]| {
-        let measure = || ground::unsupported_measure(draft, &[supplied, &[asked]].concat()).filter(|_| is_selling);
-        ground::unsupported(draft, asked, supplied).or_else(measure)
-    };
-    // Most drafts state no detail at all, and then what the owner supplied need not be read.
-    check(&[])?;
-    let results: Vec<_> =
-        bench.tools.records().iter().filter_map(|call| Some(call.result.as_ref()?.to_string())).collect();
-    let mut supplied = vec![&context.settings.owner_knowledge, &context.settings.system_prompt, &context.notes.notes];
-    supplied.extend(context.notes.facts.iter().chain(&results));
-    supplied.extend(context.usable_facts().filter(|fact| fact.source == FactSource::Owner).map(|fact| &fact.value));
-    supplied.extend(context.history.iter().filter(|it| it.from == Speaker::Me).map(|it| &it.text));
-    check(&supplied.into_iter().map(String::as_str).collect::<Vec<_>>())
 }

@@ -1,33 +1,38 @@
 //! One contact's chat: catching up with the host, and writing down what is heard and said.
 
-use super::records::{Chat, Standing};
-use super::{Engine, IncomingMessage};
+use super::decision::IncomingMessage;
+use super::owner::inbox::Inbox;
+use super::queue::Queue;
+use super::records::{Chat, newest_first};
+use super::shared::Shared;
+use super::standing::Standing;
 use crate::code::Code;
 use crate::draft::identity;
+use crate::draft::vary::Tracker;
 use crate::memory::archive::Origin;
 use crate::memory::history::{self, News};
 use crate::memory::host::HostHistory;
+use crate::memory::store::Record;
 use crate::memory::{Message, Speaker};
 use crate::port::{ArchiveAsk, Ask};
-use crate::draft::vary::Tracker;
 use crate::text::{self, Language};
 use crate::time::Millis;
+use serde::Serialize;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 const MAX_SENT: usize = 10;
 const SENT_LENGTH: usize = 500;
 /// The log keeps this many messages beyond the prompt's, for the repetition checks and the next summary.
 const LOG_SURPLUS: usize = 50;
-/// The host keeps this many messages per contact.
-const HOST_CAPACITY: usize = 100;
 
-/// What lasts only as long as the page.
-#[derive(Default)]
-pub(super) struct Session {
-    /// Contacts whose whole host history has been offered to the archive.
-    archived: RefCell<Vec<u64>>,
-    /// The contact and id of each conversation that has had a message.
-    conversations: RefCell<Vec<(String, String)>>,
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct SentReply {
+    pub user_id: String,
+    pub text: String,
+    pub timestamp: Millis,
 }
 
 pub(super) struct OpenChat {
@@ -45,32 +50,45 @@ impl OpenChat {
     }
 }
 
-impl Engine {
+pub struct Chats {
+    shared: Rc<Shared>,
+    queue: Rc<Queue>,
+    inbox: Rc<Inbox>,
+    /// Contacts whose whole host history has been offered to the archive.
+    archived: RefCell<Vec<u64>>,
+    /// The contact and id of each conversation that has had a message.
+    conversations: RefCell<Vec<(String, String)>>,
+}
+
+impl Chats {
+    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, inbox: &Rc<Inbox>) -> Rc<Self> {
+        Rc::new(Self {
+            shared: shared.clone(),
+            queue: queue.clone(),
+            inbox: inbox.clone(),
+            archived: RefCell::default(),
+            conversations: RefCell::default(),
+        })
+    }
+
     /// The chat as it stands, with the host's news worked in. Nothing is written.
-    pub(super) fn read_chat(&self, contact: &str) -> OpenChat {
-        let (mut chat, mut standing): (Chat, Standing) = (self.store.load(contact), self.standing(contact));
-        let mut host = match self.host.history(contact) {
+    pub(super) fn read(&self, contact: &str) -> OpenChat {
+        let (mut chat, mut standing): (Chat, Standing) =
+            (self.shared.store.load(contact), self.shared.standing(contact));
+        let mut host = match self.shared.host.history(contact) {
             HostHistory::Found(messages) => messages,
             HostHistory::Absent | HostHistory::NoStore => Vec::new(),
             HostHistory::Damaged(damage) => {
                 return OpenChat { chat, standing, host: Vec::new(), damage: Some(damage), news: News::default() };
             }
         };
-        host.retain(|message| standing.forgotten.is_none_or(|until| message.timestamp > until));
-
-        // Either the contact is gone, or the host began anew with them since our last look.
-        let oldest = host.iter().map(|message| message.timestamp).min().filter(|_| host.len() < HOST_CAPACITY);
-        let deleted = match oldest.filter(|&oldest| chat.log.host_time().is_some_and(|seen| oldest > seen)) {
-            Some(began_anew) => Some(began_anew - 1),
-            None => (standing.in_host && host.is_empty()).then(|| self.now() - 1),
-        };
-        if deleted.is_some() {
-            standing.shelved = deleted;
+        let was_in_host = standing.in_host;
+        let deleted = standing.follow_host(&mut host, chat.log.host_time(), self.shared.now());
+        if deleted {
             chat = Chat { sent: chat.sent, ..Chat::default() };
         }
         // With the chat's record evicted, our own earlier replies cannot be told from the owner's.
-        let lost_track = standing.in_host && deleted.is_none() && chat.log.host_time().is_none();
-        standing.in_host = !host.is_empty();
+        let lost_track = was_in_host && !deleted && chat.log.host_time().is_none();
 
         let news = chat.log.catch_up(&host);
         for reply in &news.sent {
@@ -78,7 +96,7 @@ impl Engine {
             note_sent(&mut chat, &mut standing, reply);
         }
         for (at, message) in news.unknown.iter().filter_map(|&at| Some((at, host.get(at)?))) {
-            if lost_track || news.first_look && message.timestamp <= self.date_of(self.started) {
+            if lost_track || news.first_look && message.timestamp <= self.shared.date_of(self.shared.started) {
                 continue;
             }
             let answers_them = at.checked_sub(1).and_then(|at| host.get(at)).is_some_and(|it| it.from == Speaker::Them);
@@ -86,23 +104,23 @@ impl Engine {
                 (chat.owner_wrote, chat.loops) = (Some(message.timestamp), Default::default());
             }
         }
-        chat.owner_wrote = chat.owner_wrote.map(|at| at.min(self.now()));
+        chat.owner_wrote = chat.owner_wrote.map(|at| at.min(self.shared.now()));
         OpenChat { chat, standing, host, damage: None, news }
     }
 
-    /// [`Self::read_chat`], and what follows from the news. The caller saves `chat`.
-    pub(super) fn open_chat(&self, contact: &str) -> OpenChat {
-        let open = self.read_chat(contact);
+    /// [`Self::read`], and what follows from the news. The caller saves `chat`.
+    pub(super) fn open(&self, contact: &str) -> OpenChat {
+        let open = self.read(contact);
         if let Some(damage) = &open.damage {
-            self.warn(damage.clone());
+            self.shared.events.warn(damage.clone());
             return open;
         }
-        if open.standing != self.standing(contact) {
-            self.keep(&Standing::id(contact), &open.standing);
+        if open.standing != self.shared.standing(contact) {
+            self.shared.keep(&Standing::id(contact), &open.standing);
         }
         if let Some(answered) = open.chat.owner_wrote.filter(|_| !open.news.unknown.is_empty()) {
             // It may have been a canned line of the host's, which is no answer to a crisis.
-            self.clear_inbox(contact, &|item| item.timestamp <= answered && !item.is_grave());
+            self.inbox.clear(contact, &|item| item.timestamp <= answered && !item.is_grave());
         }
         self.offer_history(contact, &open);
         open
@@ -110,50 +128,41 @@ impl Engine {
 
     /// Gives the archive what it may not have of the host's history. It keeps each message once.
     pub(super) fn offer_history(&self, contact: &str, open: &OpenChat) {
-        let is_first = !self.session.archived.borrow().contains(&text::hash(contact));
+        let is_first = !self.archived.borrow().contains(&text::hash(contact));
         if is_first && open.damage.is_none() {
-            self.session.archived.borrow_mut().push(text::hash(contact));
+            self.archived.borrow_mut().push(text::hash(contact));
         }
         let fresh = open.host.get(if is_first { 0 } else { open.news.fresh }..).unwrap_or_default();
         self.archive(contact, fresh.to_vec(), Origin::Copy);
     }
 
     /// Brings the stored chat and the archive up to date with the host.
-    pub(super) fn sync_chat(&self, contact: &str) -> OpenChat {
-        let was_in_host = self.standing(contact).in_host;
-        let open = self.open_chat(contact);
+    pub(super) fn sync(&self, contact: &str) -> OpenChat {
+        let was_in_host = self.shared.standing(contact).in_host;
+        let open = self.open(contact);
         if open.damage.is_none() && (open.news.fresh < open.host.len() || was_in_host != open.standing.in_host) {
-            self.keep(contact, &open.chat);
+            self.shared.keep(contact, &open.chat);
         }
         open
-    }
-
-    pub(super) fn standing(&self, contact: &str) -> Standing {
-        self.store.load(&Standing::id(contact))
-    }
-
-    /// Work that began before then, in this tab or another, must leave nothing behind.
-    pub(super) fn was_forgotten_since(&self, contact: &str, time: Millis) -> bool {
-        self.standing(contact).forgotten.is_some_and(|at| at > time && at <= self.now())
     }
 
     /// Logs the lines of the message that are not there yet, so that it stays in context whatever becomes of it.
     pub(super) fn hear(&self, open: &mut OpenChat, incoming: &IncomingMessage) {
         let (contact, conversation) = (&incoming.sender, incoming.conversation_id.as_deref());
         let pair = (contact.clone(), incoming.conversation().to_owned());
-        if !self.session.conversations.borrow().contains(&pair) {
-            self.session.conversations.borrow_mut().push(pair);
+        if !self.conversations.borrow().contains(&pair) {
+            self.conversations.borrow_mut().push(pair);
         }
         let known = history::joined(history::unanswered(&open.history(conversation)));
         let new = history::without_lines(&incoming.message_text, &known);
         if new.is_empty() {
             return;
         }
-        open.chat.log.push(&Message::new(Speaker::Them, &new, self.now()), conversation, self.log_length());
+        open.chat.log.push(&Message::new(Speaker::Them, &new, self.shared.now()), conversation, self.log_length());
         // The archive must be able to pair these with the host's copies, which come line by line.
-        let (pieces, at) = match self.host.records_history() {
-            true => (new.lines().filter(|line| !line.trim().is_empty()).collect(), self.now()),
-            false => (vec![new.as_str()], incoming.timestamp.unwrap_or(self.now())),
+        let (pieces, at) = match self.shared.host.records_history() {
+            true => (new.lines().filter(|line| !line.trim().is_empty()).collect(), self.shared.now()),
+            false => (vec![new.as_str()], incoming.timestamp.unwrap_or(self.shared.now())),
         };
         self.archive(contact, pieces.iter().map(|&it| Message::new(Speaker::Them, it, at)).collect(), Origin::Live);
     }
@@ -161,100 +170,115 @@ impl Engine {
     /// Writes down a reply that is about to be returned. Where the host records history, it counts once it is there.
     pub(super) fn said(&self, incoming: &IncomingMessage, reply: &str, tracker: Option<Tracker>) {
         let contact = &incoming.sender;
-        let reply = Message::new(Speaker::Me, reply, self.now());
-        let mut chat: Chat = self.store.load(contact);
+        let reply = Message::new(Speaker::Me, reply, self.shared.now());
+        let mut chat: Chat = self.shared.store.load(contact);
         chat.loops.replied(&reply.text, reply.timestamp);
         if tracker.is_some() {
             chat.conversation.clone_from(&incoming.conversation_id);
         }
-        if self.host.records_history() {
+        if self.shared.host.records_history() {
             chat.log.await_reply(&reply);
             chat.tracker_if_sent = tracker;
         } else {
-            let mut standing = self.standing(contact);
+            let mut standing = self.shared.standing(contact);
             let was_told = standing.told;
             note_sent(&mut chat, &mut standing, &reply);
             if standing.told != was_told {
-                self.keep(&Standing::id(contact), &standing);
+                self.shared.keep(&Standing::id(contact), &standing);
             }
             chat.log.push(&reply, incoming.conversation_id.as_deref(), self.log_length());
             chat.tracker = tracker.or(chat.tracker);
             self.archive(contact, vec![reply], Origin::Live);
         }
-        self.keep(contact, &chat);
+        self.shared.keep(contact, &chat);
     }
 
     /// Given no reply, an unmodified bot.js sends a line of its own and records it.
     pub(super) fn expect_canned_line(&self, contact: &str, is_due: bool) {
-        let chat: Chat = self.store.load(contact);
+        let chat: Chat = self.shared.store.load(contact);
         let has_chat = chat.log != Default::default();
         if has_chat && chat.canned_line_due != is_due {
-            self.keep(contact, &Chat { canned_line_due: is_due, ..chat });
+            self.shared.keep(contact, &Chat { canned_line_due: is_due, ..chat });
         }
     }
 
-    pub(super) fn change_chat(&self, contact: &str, change: &dyn Fn(&mut Chat)) {
-        let mut chat = self.store.load(contact);
+    pub(super) fn change(&self, contact: &str, change: &dyn Fn(&mut Chat)) {
+        let mut chat = self.shared.store.load(contact);
         change(&mut chat);
-        self.keep(contact, &chat);
+        self.shared.keep(contact, &chat);
+    }
+
+    pub fn sent(&self) -> Vec<SentReply> {
+        let mut replies = Vec::new();
+        for user_id in self.shared.store.ids(Chat::SHELF) {
+            let chat: Chat = self.shared.store.load(&user_id);
+            for reply in if chat.log.is_awaiting() { self.sync(&user_id).chat.sent } else { chat.sent } {
+                replies.push(SentReply { user_id: user_id.clone(), text: reply.text, timestamp: reply.timestamp });
+            }
+        }
+        newest_first(replies, |reply| reply.timestamp)
     }
 
     pub fn record_owner_message(&self, contact: &str, text: &str) {
-        let mut open = self.open_chat(contact);
-        let message = Message::new(Speaker::Me, text, self.now());
+        let mut open = self.open(contact);
+        let message = Message::new(Speaker::Me, text, self.shared.now());
         let recorded = open.host.last().is_some_and(|last| last.from == Speaker::Me && last.text == text);
         if !recorded && !text.trim().is_empty() {
-            let conversations = self.session.conversations.borrow().clone();
+            let conversations = self.conversations.borrow().clone();
             let latest = conversations.iter().rfind(|(it, _)| it == contact).map(|(_, id)| id.as_str());
             open.chat.log.push(&message, latest.filter(|id| *id != contact), self.log_length());
             self.archive(contact, vec![message], Origin::Live);
         }
-        (open.chat.owner_wrote, open.chat.loops) = (Some(self.now()), Default::default());
-        self.keep(contact, &open.chat);
-        self.stop_turns(&|turn| turn.contact() == contact, &Code::OwnerActive.because("You wrote to them yourself."));
-        self.clear_inbox(contact, &|_| true);
+        (open.chat.owner_wrote, open.chat.loops) = (Some(self.shared.now()), Default::default());
+        self.shared.keep(contact, &open.chat);
+        self.queue.stop(&|turn| turn.contact() == contact, &Code::OwnerActive.because("You wrote to them yourself."));
+        self.inbox.clear(contact, &|_| true);
     }
 
     pub fn set_active_conversation(&self, active: &str) {
         let moved_on = Code::Cancelled.because("Another conversation became the active one.");
-        self.stop_turns(&|turn| turn.incoming.conversation() != active, &moved_on);
-        let (kept, left) = self.session.conversations.take().into_iter().partition(|(_, id)| id == active);
-        self.session.conversations.replace(kept);
+        self.queue.stop(&|turn| turn.incoming.conversation() != active, &moved_on);
+        let (kept, left) = self.conversations.take().into_iter().partition(|(_, id)| id == active);
+        self.conversations.replace(kept);
         left.iter().for_each(|(contact, id)| self.clear_context(contact, id));
     }
 
     pub fn reset_conversation(&self, id: &str) {
         let reset = Code::Cancelled.because("The conversation was reset.");
-        self.stop_turns(&|turn| turn.incoming.conversation() == id, &reset);
-        self.store.ids(crate::memory::store::Shelf::CHAT).iter().for_each(|contact| self.clear_context(contact, id));
+        self.queue.stop(&|turn| turn.incoming.conversation() == id, &reset);
+        self.shared
+            .store
+            .ids(crate::memory::store::Shelf::CHAT)
+            .iter()
+            .for_each(|contact| self.clear_context(contact, id));
     }
 
     fn clear_context(&self, contact: &str, id: &str) {
         let conversation = Some(id).filter(|id| *id != contact);
-        let mut chat: Chat = self.store.load(contact);
+        let mut chat: Chat = self.shared.store.load(contact);
         let tracked = chat.conversation.as_deref() == conversation && chat.tracker.is_some();
         if tracked {
             (chat.tracker, chat.tracker_if_sent, chat.anchor) = (None, None, None);
         }
         if tracked || chat.log.messages(conversation, true).next().is_some() {
             chat.log.clear(conversation);
-            self.keep(contact, &chat);
+            self.shared.keep(contact, &chat);
         }
     }
 
     /// Leaves no trace of the contact in the page's memory either.
-    pub(super) fn forget_session(&self, contact: &str) {
-        self.session.conversations.borrow_mut().retain(|(it, _)| it != contact);
-        self.activity.borrow_mut().retain(|activity| activity.user_id != contact);
+    pub(super) fn forget(&self, contact: &str) {
+        self.conversations.borrow_mut().retain(|(it, _)| it != contact);
+        self.shared.events.forget(contact);
     }
 
     fn log_length(&self) -> usize {
-        self.settings().max_context_messages as usize + LOG_SURPLUS
+        self.shared.settings().max_context_messages as usize + LOG_SURPLUS
     }
 
     fn archive(&self, contact: &str, messages: Vec<Message>, origin: Origin) {
         if !messages.is_empty() {
-            self.port.tell(Ask::Archive(ArchiveAsk::Add { contact: contact.into(), messages, origin }));
+            self.shared.port.tell(Ask::Archive(ArchiveAsk::Add { contact: contact.into(), messages, origin }));
         }
     }
 }

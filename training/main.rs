@@ -1,6 +1,6 @@
 //! Fits the guards' two linear models.
 //!
-//!     cargo run --release --example fit_guards -- DATA_DIR/r-u-a-robot
+//!     cargo run --release --example train -- DATA_DIR/r-u-a-robot
 //!
 //! Each learns from the `train` split of R-U-A-Robot and from the text files in its folder. It prints cross-validated
 //! rates, and writes its `weights.bin` in `src/guard/`. The same input gives the same bytes.

@@ -1,11 +1,15 @@
 //! The owner's view of their contacts: notes, summary, pausing, searching and forgetting.
 
-use super::Engine;
-use super::records::{CONTACT_SHELVES, Mute, Notes, Standing, Summary};
 use crate::code::Code;
+use crate::engine::background::Background;
+use crate::engine::chats::Chats;
+use crate::engine::queue::Queue;
+use crate::engine::records::{CONTACT_SHELVES, Notes, Summary};
+use crate::engine::shared::Shared;
+use crate::engine::standing::{Mute, Standing};
+use crate::facts::book::{FactBook, FactSource};
 use crate::json::{Lookup, Value};
 use crate::memory::Message;
-use crate::facts::book::{FactBook, FactSource};
 use crate::memory::host::HostHistory;
 use crate::memory::store::{Record, Shelf};
 use crate::port::{ArchiveAsk, Ask, NEVER};
@@ -13,6 +17,7 @@ use crate::prompt::MAX_SUMMARY_SHOWN;
 use crate::text;
 use crate::time::Millis;
 use serde::Serialize;
+use std::rc::Rc;
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -35,12 +40,28 @@ pub struct Contact {
     pub deleted_by_host: bool,
 }
 
-impl Engine {
+pub struct Contacts {
+    shared: Rc<Shared>,
+    queue: Rc<Queue>,
+    chats: Rc<Chats>,
+    background: Rc<Background>,
+}
+
+impl Contacts {
+    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, chats: &Rc<Chats>, background: &Rc<Background>) -> Rc<Self> {
+        Rc::new(Self {
+            shared: shared.clone(),
+            queue: queue.clone(),
+            chats: chats.clone(),
+            background: background.clone(),
+        })
+    }
+
     /// Everyone that the host or the brain knows.
-    pub async fn contacts(&self) -> Vec<Contact> {
-        let archived = self.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await.unwrap_or_default();
-        let in_host = self.host.contacts();
-        let stored = CONTACT_SHELVES.into_iter().flat_map(|shelf| self.store.ids(shelf));
+    pub async fn list(&self) -> Vec<Contact> {
+        let archived = self.shared.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await.unwrap_or_default();
+        let in_host = self.shared.host.contacts();
+        let stored = CONTACT_SHELVES.into_iter().flat_map(|shelf| self.shared.store.ids(shelf));
         let archived = archived.as_array().into_iter().flatten().filter_map(|name| Some(name.as_str()?.to_owned()));
         let mut names: Vec<String> = Vec::new();
         for name in stored.chain(archived).chain(in_host.iter().cloned()) {
@@ -49,9 +70,9 @@ impl Engine {
             }
         }
         let describe = |user_id: String| {
-            let mut standing = self.standing(&user_id);
+            let mut standing = self.shared.standing(&user_id);
             if standing.in_host && !in_host.contains(&user_id) {
-                standing = self.sync_chat(&user_id).standing;
+                standing = self.chats.sync(&user_id).standing;
             }
             Contact { muted: standing.muted, deleted_by_host: standing.shelved.is_some(), user_id }
         };
@@ -59,7 +80,7 @@ impl Engine {
     }
 
     pub fn user_memory(&self, contact: &str) -> Option<UserMemory> {
-        let stored = Some(self.store.load::<Notes>(contact)).filter(|notes| *notes != Notes::default());
+        let stored = Some(self.shared.store.load::<Notes>(contact)).filter(|notes| *notes != Notes::default());
         stored.map(|Notes { notes, facts, last_updated }| UserMemory {
             user_id: contact.into(),
             notes,
@@ -73,7 +94,7 @@ impl Engine {
         if !change.is_object() {
             return Err("The memory must be an object with notes, facts or both.".into());
         }
-        let mut stored = Notes { last_updated: self.now(), ..self.store.load(contact) };
+        let mut stored = Notes { last_updated: self.shared.now(), ..self.shared.store.load(contact) };
         if !change.at("notes").is_null() {
             stored.notes = change.at("notes").as_str().ok_or("notes must be a string.")?.into();
         }
@@ -81,11 +102,11 @@ impl Engine {
             stored.facts =
                 crate::json::from_value(change.at("facts")).map_err(|_| "facts must be a list of strings.")?;
         }
-        self.save(contact, &stored)
+        self.shared.save(contact, &stored)
     }
 
     pub fn summary(&self, contact: &str) -> String {
-        let stored: Summary = self.store.load(contact);
+        let stored: Summary = self.shared.store.load(contact);
         stored.next.unwrap_or(stored.text)
     }
 
@@ -95,65 +116,71 @@ impl Engine {
         if text::length(&text) > MAX_SUMMARY_SHOWN {
             return Err(format!("A summary has at most {MAX_SUMMARY_SHOWN} characters."));
         }
-        self.save(contact, &Summary { by_owner: !text.is_empty(), text, next: None, ..self.store.load(contact) })
+        self.shared
+            .save(contact, &Summary { by_owner: !text.is_empty(), text, next: None, ..self.shared.store.load(contact) })
     }
 
     /// Pausing works even when it cannot be stored. Resuming also lifts an opt-out.
     pub fn set_paused(&self, contact: &str, paused: bool) {
-        let standing = self.standing(contact);
+        let standing = self.shared.standing(contact);
         let muted = standing.muted.or(Some(Mute::Paused)).filter(|_| paused);
-        self.keep(&Standing::id(contact), &Standing { muted, ..standing });
-        self.stop_turns(&|turn| paused && turn.contact() == contact, &Code::Muted.because("You paused this contact."));
-        self.changed();
+        self.shared.keep(&Standing::id(contact), &Standing { muted, ..standing });
+        self.queue.stop(&|turn| paused && turn.contact() == contact, &Code::Muted.because("You paused this contact."));
+        self.shared.events.changed();
     }
 
     /// Lets the archive and learned facts of a contact whom the host deleted into prompts again.
     pub fn restore(&self, contact: &str) -> Result<(), String> {
-        self.save(&Standing::id(contact), &Standing { shelved: None, ..self.sync_chat(contact).standing })
+        self.shared.save(&Standing::id(contact), &Standing { shelved: None, ..self.chats.sync(contact).standing })
     }
 
     /// Deletes what the brain learned about a contact whom the host deleted. What the owner wrote stays.
     pub async fn purge(&self, contact: &str) -> Result<(), String> {
-        let mut stored: FactBook = self.store.load(contact);
+        let mut stored: FactBook = self.shared.store.load(contact);
         stored.0.retain(|fact| fact.source == FactSource::Owner && fact.case_id.is_none());
         let mut spared = vec![Notes::SHELF, FactBook::SHELF];
-        spared.extend(self.store.load::<Summary>(contact).by_owner.then_some(Summary::SHELF));
+        spared.extend(self.shared.store.load::<Summary>(contact).by_owner.then_some(Summary::SHELF));
         self.erase(contact, &spared, None).await?;
-        if stored.0.is_empty() { self.store.remove(FactBook::SHELF, contact) } else { self.save(contact, &stored) }
+        if stored.0.is_empty() {
+            self.shared.store.remove(FactBook::SHELF, contact)
+        } else {
+            self.shared.save(contact, &stored)
+        }
     }
 
     pub async fn recall(&self, contact: &str, query: &str, limit: usize) -> Vec<Message> {
-        self.sync_chat(contact);
+        self.chats.sync(contact);
         let ask = ArchiveAsk::Search { contact: contact.into(), query: query.into(), limit };
-        self.port.ask(Ask::Archive(ask)).messages(NEVER).await.unwrap_or_default()
+        self.shared.port.ask(Ask::Archive(ask)).messages(NEVER).await.unwrap_or_default()
     }
 
     /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the
     /// time keeps the host's copy from coming back, and an opt-out must still be honoured.
     pub async fn forget(&self, contact: &str) -> Result<(), String> {
-        let latest = match self.host.history(contact) {
+        let latest = match self.shared.host.history(contact) {
             HostHistory::Found(messages) => messages.iter().map(|message| message.timestamp).max(),
             _ => None,
         };
-        self.erase(contact, &[], Some(self.now().max(latest.unwrap_or_default()))).await
+        self.erase(contact, &[], Some(self.shared.now().max(latest.unwrap_or_default()))).await
     }
 
     async fn erase(&self, contact: &str, spare: &[Shelf], forgotten: Option<Millis>) -> Result<(), String> {
-        self.stop_turns(&|turn| turn.contact() == contact, &Code::Cancelled.because("The contact was forgotten."));
-        self.drop_chores(contact);
+        self.queue.stop(&|turn| turn.contact() == contact, &Code::Cancelled.because("The contact was forgotten."));
+        self.background.drop_chores(contact);
         for shelf in CONTACT_SHELVES.into_iter().filter(|shelf| !spare.contains(shelf)) {
-            self.store.remove(shelf, contact)?;
+            self.shared.store.remove(shelf, contact)?;
         }
-        let old = self.standing(contact);
+        let old = self.shared.standing(contact);
         let standing = Standing { muted: old.muted, forgotten: forgotten.or(old.forgotten), ..Standing::default() };
-        self.keep(&Standing::id(contact), &standing);
-        let erased = self.port.ask(Ask::Archive(ArchiveAsk::Forget { contact: contact.into() })).value(NEVER).await;
+        self.shared.keep(&Standing::id(contact), &standing);
+        let erased =
+            self.shared.port.ask(Ask::Archive(ArchiveAsk::Forget { contact: contact.into() })).value(NEVER).await;
         // By now the cancelled turns have ended, and noted their decisions.
-        self.forget_session(contact);
-        self.changed();
+        self.chats.forget(contact);
+        self.shared.events.changed();
         if forgotten.is_some()
-            && self.store.is_available()
-            && self.store.is_unsaved(Standing::SHELF, &Standing::id(contact))
+            && self.shared.store.is_available()
+            && self.shared.store.is_unsaved(Standing::SHELF, &Standing::id(contact))
         {
             return Err("All is deleted, but storage is full, so the host's copy may return after a reload.".into());
         }

@@ -1,21 +1,21 @@
 //! Has the model write a reply: waits its turn, runs the tool loop, and asks again when a draft will not do.
 
-use super::chat::OpenChat;
 use super::context::Context;
-use super::decision::RejectedDraft;
-use super::turn::Turn;
+use super::prompt::prompt;
 use super::vet::{Objection, Ruling};
-use super::{Engine, Event};
 use crate::code::{Code, Reason};
-use crate::json;
+use crate::draft;
+use crate::draft::vary::{self, Flaw};
+use crate::engine::chats::OpenChat;
+use crate::engine::queue::Turn;
+use crate::engine::{Engine, Event, IncomingMessage, RejectedDraft};
+use crate::json::{self, Value};
 use crate::llm::stream::Delta;
 use crate::llm::wire::{ChatMessage, Completion, Request, Role};
 use crate::llm::{Failure, Patience};
 use crate::port::NEVER;
 use crate::profile::health;
 use crate::prompt::Prompt;
-use crate::draft::vary::{self, Flaw};
-use crate::draft;
 use crate::settings::Profile;
 use crate::text;
 use crate::time::{Millis, SECOND};
@@ -80,7 +80,7 @@ impl Engine {
     pub(super) async fn compose(&self, turn: &Rc<Turn>, open: OpenChat) -> Result<Draft, Unsendable> {
         self.take_turn_at_model(turn).await;
         let mut context = self.gather(&turn.incoming, &turn.text, open).await;
-        self.await_claim(turn).await?;
+        self.limits.await_claim(turn).await?;
         let text = match self.write_and_vet(turn, &mut context).await {
             Ok(text) => text,
             Err(unsendable) => {
@@ -100,22 +100,22 @@ impl Engine {
     /// A local server runs one request at a time at full speed, so replies queue, oldest first.
     async fn take_turn_at_model(&self, turn: &Rc<Turn>) {
         turn.queued.set(true);
-        let since = self.after(0);
+        let since = self.shared.after(0);
         let is_first = || {
-            let turns = self.turns.borrow();
+            let turns = self.queue.turns.borrow();
             turns.iter().find(|it| it.is_live() && it.queued.get()).filter(|first| Rc::ptr_eq(first, turn)).map(drop)
         };
-        self.port.wait(NEVER, is_first).await;
-        turn.trace.borrow_mut().queued_ms = self.after(0) - since;
+        self.shared.port.wait(NEVER, is_first).await;
+        turn.trace.borrow_mut().queued_ms = self.shared.after(0) - since;
     }
 
     async fn write_and_vet(&self, turn: &Turn, context: &mut Context) -> Result<String, Unsendable> {
         let timeout = Millis::from(context.settings.request_timeout_ms);
-        let mut deadline = self.after(timeout);
-        self.client().wait_out_backoff(deadline.min(turn.deadline())).await?;
-        let client = self.client();
+        let mut deadline = self.shared.after(timeout);
+        self.connection.client().wait_out_backoff(deadline.min(turn.deadline())).await?;
+        let client = self.connection.client();
         if !client.server.borrow().surveyed {
-            let _the_request_will_say_why = client.survey(self.after(SURVEY_PATIENCE.min(timeout / 3))).await;
+            let _the_request_will_say_why = client.survey(self.shared.after(SURVEY_PATIENCE.min(timeout / 3))).await;
         }
         let mut bench = self.workbench(context);
         self.take_case_notes(turn, context, bench.level, &mut bench.tools).await;
@@ -169,7 +169,7 @@ impl Engine {
             let completion = match self.ask_model(turn, context, bench, *deadline).await {
                 Ok(completion) => completion,
                 Err(Failure { rebuild: true, reason }) if reason.code == Code::Cancelled => {
-                    context.settings = self.settings();
+                    context.settings = self.shared.settings();
                     continue;
                 }
                 Err(Failure { rebuild: true, .. })
@@ -182,9 +182,10 @@ impl Engine {
                 Err(Failure { rebuild: true, .. }) if !std::mem::replace(&mut shortened, true) => continue,
                 Err(failure) => return Err(failure.reason),
             };
-            let step =
-                bench.tools.read(bench.level, completion, &|pattern, text| self.host.matches(pattern, "u", text));
-            self.server.borrow().borrow_mut().writes_calls |= bench.tools.came_as_text();
+            let step = bench
+                .tools
+                .read(bench.level, completion, &|pattern, text| self.shared.host.matches(pattern, "u", text));
+            self.connection.update(|server| server.writes_calls |= bench.tools.came_as_text());
             if let Step::Run(calls) = &step {
                 for call in calls {
                     let result = self.run_call(turn, context, call).await;
@@ -192,7 +193,7 @@ impl Engine {
                 }
             }
             turn.trace.borrow_mut().tool_calls = bench.tools.records().to_vec();
-            *deadline = self.after(context.settings.request_timeout_ms);
+            *deadline = self.shared.after(context.settings.request_timeout_ms);
             let Step::Reply(Completion { text, cut_short, .. }) = step else { continue };
             let draft = draft::clean(&text, turn.contact(), cut_short);
             if !draft.is_empty() {
@@ -220,10 +221,10 @@ impl Engine {
         let mut watch = |delta: &Delta, so_far: &str| {
             let user_id = || turn.contact().to_owned();
             if !delta.thinking.is_empty() {
-                self.emit(Event::Thinking { user_id: user_id(), text: delta.thinking.clone() });
+                self.shared.events.emit(Event::Thinking { user_id: user_id(), text: delta.thinking.clone() });
             }
             if is_answering && !delta.text.is_empty() {
-                self.emit(Event::Token { user_id: user_id(), text: delta.text.clone() });
+                self.shared.events.emit(Event::Token { user_id: user_id(), text: delta.text.clone() });
             }
             let is_due = text::ends_sentence(&delta.text) || so_far.len() >= checked + 60;
             if !(may_stop_early && is_due && so_far.len() < WATCHED_BYTES) {
@@ -233,17 +234,29 @@ impl Engine {
             let doomed = draft::doomed(&scene, &draft::clean(so_far, turn.contact(), false)).is_some();
             !doomed && !draft::complete(&scene, so_far, turn.contact())
         };
-        let since = self.after(0);
-        let answer = self.client().complete(&request, Patience::Reply, deadline, &mut watch).await;
+        let since = self.shared.after(0);
+        let answer = self.connection.client().complete(&request, Patience::Reply, deadline, &mut watch).await;
 
         let mut trace = turn.trace.borrow_mut();
-        trace.model_ms += self.after(0) - since;
+        trace.model_ms += self.shared.after(0) - since;
         (trace.sections, trace.recalled) = (prompt.sections, prompt.recalled);
         let answer = answer?;
         trace.requests += 1;
         trace.prompt_tokens = trace.prompt_tokens.saturating_add(answer.prompt_tokens.unwrap_or_default());
         trace.completion_tokens = trace.completion_tokens.saturating_add(answer.completion_tokens.unwrap_or_default());
         Ok(answer.completion)
+    }
+
+    /// The messages that `decide` would send now. It changes nothing.
+    pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, String> {
+        let incoming = IncomingMessage::read(message)?;
+        self.config.refresh();
+        let open = self.chats.read(&incoming.sender);
+        self.chats.offer_history(&incoming.sender, &open);
+        let context = self.gather(&incoming, &incoming.message_text, open).await;
+        let mut bench = self.workbench(&context);
+        bench.hint = context.hint(&[]);
+        Ok(self.request(&context, &bench).0.messages)
     }
 
     pub(super) fn workbench(&self, context: &Context) -> Workbench {
@@ -253,12 +266,12 @@ impl Engine {
     }
 
     pub(super) fn request(&self, context: &Context, bench: &Workbench) -> (Request, Prompt) {
-        let server = self.server.borrow().borrow().clone();
+        let server = self.connection.server();
         // The prompt keeps a quarter of the context, however much the reply may take.
         let max_tokens = bench.max_tokens.min((server.context_tokens(&context.settings) * 3 / 4) as u32).max(1);
 
         let for_tools = bench.tool_text().iter().map(|text| server.scale.count(text)).sum();
-        let mut prompt = self.prompt(context, bench.hint.as_deref(), max_tokens, for_tools);
+        let mut prompt = prompt(context, &server, self.shared.port.now(), bench.hint.as_deref(), max_tokens, for_tools);
 
         let messages = std::mem::take(&mut prompt.messages);
         let mut request =
@@ -271,7 +284,7 @@ impl Engine {
         }
         vary::sampling(bench.attempt, &mut request);
         if bench.attempt > 0 {
-            request.sampling.push(("seed", self.random().into()));
+            request.sampling.push(("seed", self.shared.random().into()));
         }
         bench.tools.shape(bench.level, &mut request);
         (request, prompt)

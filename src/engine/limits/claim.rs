@@ -1,0 +1,53 @@
+//! Of two tabs that see one message, the one that holds its lock answers it.
+
+use super::Limits;
+use crate::code::{Code, Reason};
+use crate::engine::queue::{Claim, Turn};
+use crate::port::{Ask, NEVER};
+use crate::time::{Millis, SECOND};
+use std::rc::Rc;
+
+/// A write takes a moment to reach other tabs. Until the ledger shows them the reply, the lock must.
+const LINGER: Millis = 400;
+
+impl Limits {
+    /// Asks for the turn's lock beside its other work, and holds it until a little after the decision.
+    pub(in crate::engine) fn claim(self: &Rc<Self>, turn: &Rc<Turn>) {
+        let (limits, turn) = (self.clone(), turn.clone());
+        self.shared.spawn(Box::pin(async move {
+            let is_successor = |other: &Rc<Turn>| !Rc::ptr_eq(other, &turn) && other.key() == turn.key();
+            let is_over = || {
+                limits.shared.is_destroyed()
+                    || turn.is_decided() && limits.queue.turns.borrow().iter().any(is_successor)
+            };
+            let _dropped_either_way =
+                limits.shared.port.unless(NEVER, || is_over().then_some(()), Box::pin(limits.hold(&turn))).await;
+        }));
+    }
+
+    async fn hold(&self, turn: &Turn) {
+        let ask = || self.shared.port.ask(Ask::Lock(format!("{:x}", turn.key())));
+        let mut lock = ask();
+        let mut answer = lock.value(self.shared.after(SECOND)).await.unwrap_or_default();
+        if answer == false {
+            // The other tab may only be lingering over the same words, sent earlier. The ledger will tell.
+            self.shared.port.sleep_until(self.shared.after(LINGER + LINGER / 4)).await;
+            lock = ask();
+            answer = lock.value(self.shared.after(SECOND)).await.unwrap_or_default();
+        }
+        let claim = answer.as_bool().map_or(Claim::Unlocked, |held| if held { Claim::Held } else { Claim::Lost });
+        turn.claim.set(Some(claim));
+        self.shared.port.wait(NEVER, || turn.is_decided().then_some(())).await;
+        if claim == Claim::Held && turn.replied.get() {
+            self.shared.port.sleep_until(self.shared.after(LINGER)).await;
+        }
+    }
+
+    pub(in crate::engine) async fn await_claim(&self, turn: &Turn) -> Result<(), Reason> {
+        self.shared.port.wait(NEVER, || turn.claim.get()).await;
+        if turn.claim.get() == Some(Claim::Lost) || self.is_taken_elsewhere(&self.usage(), turn) {
+            return Err(Code::Duplicate.because("Another tab answers this message."));
+        }
+        Ok(())
+    }
+}

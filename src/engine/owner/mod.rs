@@ -1,0 +1,8 @@
+//! The parts that the owner works with.
+
+pub mod connection;
+pub mod contacts;
+pub mod facts;
+pub mod inbox;
+pub mod transfer;
+pub mod vault;

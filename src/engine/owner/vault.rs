@@ -1,0 +1,143 @@
+//! The passphrase, and reading and writing facts through it.
+
+use crate::engine::shared::Shared;
+use crate::facts::book::{Fact, FactBook};
+use crate::facts::vault::{self, Header, Vault, VaultState};
+use crate::json::{self, Lookup, Value};
+use crate::memory::store::{Author, Record, Shelf};
+use crate::port::{Ask, CryptoAsk, NEVER};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+const HEADER_ID: &str = "header";
+
+impl Record for Option<Header> {
+    const SHELF: Shelf = Shelf("vault");
+}
+
+pub struct Facts {
+    pub(super) shared: Rc<Shared>,
+    vault: RefCell<Vault>,
+    /// The stored header that `vault` belongs to.
+    vault_header: RefCell<Option<Header>>,
+}
+
+impl Facts {
+    pub fn new(shared: &Rc<Shared>) -> Rc<Self> {
+        Rc::new(Self { shared: shared.clone(), vault: RefCell::default(), vault_header: RefCell::default() })
+    }
+
+    /// Follows another tab that set, changed or removed the passphrase.
+    pub fn vault_state(&self) -> VaultState {
+        let header = self.shared.store.load::<Option<Header>>(HEADER_ID);
+        if self.vault_header.replace(header.clone()) != header {
+            self.vault.replace(Vault::new(header.as_ref()));
+        }
+        self.vault.borrow().state()
+    }
+
+    /// Opens the sensitive facts. Where there is no passphrase yet, this sets it and encrypts them.
+    pub async fn unlock(&self, passphrase: String) -> Result<(), String> {
+        let contacts = self.shared.store.ids(FactBook::SHELF);
+        let ciphertexts =
+            contacts.iter().flat_map(|it| vault::ciphertexts(&self.shared.store.load(it)).collect::<Vec<_>>());
+        let header: Option<Header> = self.shared.store.load(HEADER_ID);
+        let ask = CryptoAsk::Unlock { passphrase, header: header.clone(), ciphertexts: ciphertexts.collect() };
+        let opened = self.shared.port.ask(Ask::Crypto(ask)).value(NEVER).await?;
+        if self.shared.store.load::<Option<Header>>(HEADER_ID) != header {
+            return Err("The passphrase was changed meanwhile. Try again.".into());
+        }
+        self.shared.save(HEADER_ID, &json::from_value::<Option<Header>>(opened.at("header"))?)?;
+        self.vault_state();
+        let text = |pair: &Value, at: usize| pair.get(at).and_then(Value::as_str).unwrap_or_default().to_owned();
+        self.vault
+            .borrow_mut()
+            .unlock(opened.list("known").iter().map(|pair| (text(pair, 0), text(pair, 1))).collect());
+        for contact in &contacts {
+            let stored = self.shared.store.load(contact);
+            let plain = self.vault.borrow().waiting(stored);
+            self.encrypt(contact, plain, Author::Owner).await?;
+        }
+        Ok(())
+    }
+
+    pub fn lock(&self) {
+        self.vault.borrow_mut().lock();
+        self.shared.port.tell(Ask::Crypto(CryptoAsk::DropKey));
+        self.shared.events.changed();
+    }
+
+    /// Stores the sensitive facts in plain again.
+    pub fn remove_passphrase(&self) -> Result<(), String> {
+        if self.vault_state() == VaultState::Locked {
+            return Err("Unlock with the passphrase before you remove it.".into());
+        }
+        self.shared.store.all_or_nothing(&mut || {
+            for contact in self.shared.store.ids(FactBook::SHELF) {
+                let stored = self.shared.store.load(&contact);
+                let plain = self.vault.borrow().decrypted(stored);
+                self.shared.save(&contact, &plain)?;
+            }
+            self.shared.save(HEADER_ID, &None::<Header>)
+        })?;
+        self.lock();
+        Ok(())
+    }
+
+    /// The contact's facts, with the values of those that are unlocked.
+    pub(in crate::engine) fn book(&self, contact: &str) -> FactBook {
+        self.vault_state();
+        let stored = self.shared.store.load(contact);
+        self.vault.borrow().open(stored)
+    }
+
+    pub(in crate::engine) fn admit(&self, fact: &Fact) -> Result<(), String> {
+        self.vault_state();
+        self.vault.borrow().admit(fact)
+    }
+
+    pub(in crate::engine) async fn save_book(
+        &self,
+        contact: &str,
+        book: FactBook,
+        author: Author,
+    ) -> Result<(), String> {
+        let waiting = self.save_plain(contact, book, author)?;
+        self.encrypt(contact, waiting, author).await
+    }
+
+    /// Writes what needs no encryption, and gives the facts that do.
+    pub(in crate::engine) fn save_plain(
+        &self,
+        contact: &str,
+        book: FactBook,
+        author: Author,
+    ) -> Result<Vec<Fact>, String> {
+        self.vault_state();
+        let (safe, waiting) = self.vault.borrow().close(book);
+        self.shared.store.save(contact, &safe, author, self.shared.now())?;
+        self.shared.events.changed();
+        waiting.iter().try_for_each(|fact| self.admit(fact))?;
+        Ok(waiting)
+    }
+
+    pub(in crate::engine) async fn encrypt(
+        &self,
+        contact: &str,
+        facts: Vec<Fact>,
+        author: Author,
+    ) -> Result<(), String> {
+        for fact in facts {
+            let ciphertext =
+                self.shared.port.ask(Ask::Crypto(CryptoAsk::Encrypt(vault::payload(&fact)))).value(NEVER).await?;
+            if author == Author::Brain && self.shared.was_forgotten_since(contact, fact.updated_at) {
+                break;
+            }
+            let mut stored = self.shared.store.load(contact);
+            self.vault.borrow_mut().put(&mut stored, fact, ciphertext.as_str().unwrap_or_default().into());
+            self.shared.store.save(contact, &stored, author, self.shared.now())?;
+            self.shared.events.changed();
+        }
+        Ok(())
+    }
+}
