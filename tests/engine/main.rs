@@ -5,14 +5,18 @@
 mod world;
 
 mod backoff;
+mod drafts;
+mod facts;
 mod faults;
 mod formats;
 mod gate;
 mod handoff;
+mod knowledge;
 mod learning;
 mod memory;
 mod prompt;
 mod properties;
+mod servers;
 mod simulation;
 mod store;
 mod tabs;

@@ -1,0 +1,1 @@
+//! Facts that are corrected, deleted or locked.

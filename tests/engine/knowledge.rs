@@ -1,0 +1,1 @@
+//! What the owner supplied, in prompts and in drafts.

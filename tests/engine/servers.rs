@@ -1,0 +1,1 @@
+//! Each server as it really behaves.
