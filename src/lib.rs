@@ -35,6 +35,7 @@ pub mod settings;
 
 pub mod code;
 pub mod json;
+pub mod rules;
 pub mod text;
 pub mod time;
 

@@ -1,0 +1,1 @@
+//! The patterns, word lists and fixed lines in `rules/`.
