@@ -1,36 +1,19 @@
 //! Reading English, Chinese and mixed text: words, similarity, sentences and phrases.
 
 mod cut;
+mod language;
 mod markers;
 pub mod passage;
 mod phrase;
+mod rule;
+mod token;
 
 pub use cut::{clip, ends_sentence, sentences, shorten};
+pub use language::Language;
 pub use markers::neutralize;
 pub use phrase::{Phrases, listed};
-
-/// The language in which the brain's own fixed lines are written to a contact.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Language {
-    English,
-    Chinese,
-}
-
-impl Language {
-    /// Mixed text is Chinese when it has at least as many Chinese characters as other words.
-    pub fn of(text: &str) -> Self {
-        let tokens = tokens(text);
-        let chinese = tokens.iter().filter(|token| token.starts_with(is_han)).count();
-        if chinese > 0 && chinese * 2 >= tokens.len() { Self::Chinese } else { Self::English }
-    }
-
-    pub fn pick<T>(self, english: T, chinese: T) -> T {
-        match self {
-            Self::English => english,
-            Self::Chinese => chinese,
-        }
-    }
-}
+pub use rule::{Line, Pattern, Table, Words};
+pub use token::{Token, each_token, normalize, scan, spans, stem, tokens};
 
 fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
@@ -39,52 +22,6 @@ fn is_han(c: char) -> bool {
 /// Whether the character belongs to a script written without spaces: Han or kana.
 pub fn is_cjk(c: char) -> bool {
     is_han(c) || matches!(c, '\u{3041}'..='\u{30fa}')
-}
-
-/// Lower case, with full-width forms and curly quotes made plain, and invisible characters dropped.
-pub fn normalize(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\0'..='\u{7f}' => plain.push(c.to_ascii_lowercase()),
-            '\u{ff01}'..='\u{ff5e}' => plain.push(char::from((c as u32 - 0xfee0) as u8).to_ascii_lowercase()),
-            '‘' | '’' | 'ʼ' => plain.push('\''),
-            '“' | '”' => plain.push('"'),
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
-            _ => plain.extend(c.to_lowercase()),
-        }
-    }
-    plain
-}
-
-/// Normalised words, and each CJK character alone. Apostrophes are dropped, so `don't` and `dont` are one word.
-pub fn tokens(text: &str) -> Vec<String> {
-    let mut tokens = Vec::new();
-    each_token(text, &mut |token| tokens.push(token.to_owned()));
-    tokens
-}
-
-/// [`tokens`], with no string made for each. Every reply compares a hundred messages.
-pub fn each_token(text: &str, visit: &mut dyn FnMut(&str)) {
-    let mut plain = normalize(text);
-    if plain.contains('\'') {
-        plain = plain.replace('\'', "");
-    }
-    plain.push(' ');
-    let mut start = 0;
-    for (at, c) in plain.char_indices() {
-        if !is_cjk(c) && c.is_alphanumeric() {
-            continue;
-        }
-        let end = at + c.len_utf8();
-        if start < at {
-            visit(plain.get(start..at).unwrap_or_default());
-        }
-        if is_cjk(c) {
-            visit(plain.get(at..end).unwrap_or_default());
-        }
-        start = end;
-    }
 }
 
 /// [`tokens`], with each run of CJK characters as overlapping pairs, which stand in for its words.

@@ -1,5 +1,6 @@
 //! A text made ready for the rules: cut into clauses, with one spelling for words that have several.
 
+use crate::rules::common;
 use crate::text::{self, Phrases, listed};
 
 /// Each spelling, then the one that the rules use.
@@ -21,9 +22,6 @@ const TRADITIONAL: &str = "機机嗎吗還还這这個个動动覆复復复話�
 
 /// The last token of every clause. Unlike the slot `$`, it can be one choice among several, as in `again|anymore|/`.
 const END: &str = "/";
-
-/// Laughter, which shows that strong words are not meant.
-const LAUGHTER: &str = "lol|lmao|lmfao|rofl|haha*|hehe*|jk|kidding|laugh*|hilarious|funny|哈哈|笑";
 
 pub struct Clause {
     pub words: Phrases,
@@ -49,27 +47,27 @@ impl Passage {
     }
 
     /// Whether some clause has one of the patterns.
-    pub fn says(&self, patterns: &str) -> bool {
-        self.clauses.iter().any(|clause| clause.words.has(patterns))
+    pub fn says(&self, patterns: impl AsRef<str>) -> bool {
+        self.clauses.iter().any(|clause| clause.words.has(patterns.as_ref()))
     }
 
     /// As [`Self::says`], but not where the four words before the match have one of `lead_ins`, such as a negation.
-    pub fn says_unless_after(&self, patterns: &str, lead_ins: &str) -> bool {
+    pub fn says_unless_after(&self, patterns: &str, lead_ins: impl AsRef<str>) -> bool {
         patterns.split(';').any(|pattern| {
             self.clauses.iter().any(|Clause { words, .. }| {
                 let before = words.find(pattern).and_then(|at| words.tokens.get(at.start.saturating_sub(4)..at.start));
-                before.is_some_and(|before| !Phrases { tokens: before.to_vec() }.has(lead_ins))
+                before.is_some_and(|before| !Phrases { tokens: before.to_vec() }.has(lead_ins.as_ref()))
             })
         })
     }
 
     /// Whether some clause has one of the patterns and is marked as a question.
-    pub fn asks(&self, patterns: &str) -> bool {
-        self.clauses.iter().any(|clause| clause.asks && clause.words.has(patterns))
+    pub fn asks(&self, patterns: impl AsRef<str>) -> bool {
+        self.clauses.iter().any(|clause| clause.asks && clause.words.has(patterns.as_ref()))
     }
 
     pub fn laughs(&self) -> bool {
-        self.text.contains(['😂', '🤣', '😆', '😜']) || self.whole.has(LAUGHTER)
+        self.text.contains(['😂', '🤣', '😆', '😜']) || self.whole.has(common::LAUGHTER)
     }
 }
 

@@ -31,12 +31,16 @@ impl Phrases {
         Self { tokens: tokens(text) }
     }
 
-    pub fn has(&self, patterns: &str) -> bool {
+    pub fn has(&self, patterns: impl AsRef<str>) -> bool {
         self.find(patterns).is_some()
     }
 
     /// The tokens under the earliest, then longest, match of the first pattern that matches.
-    pub fn find(&self, patterns: &str) -> Option<Range<usize>> {
+    pub fn find(&self, patterns: impl AsRef<str>) -> Option<Range<usize>> {
+        self.find_any(patterns.as_ref())
+    }
+
+    fn find_any(&self, patterns: &str) -> Option<Range<usize>> {
         let initials = self.tokens.iter().fold(0, |initials, token| initials | initial(token.as_bytes()));
         let mut rest = patterns.as_bytes();
         while !rest.is_empty() {

@@ -1,12 +1,9 @@
 //! Turns text into the terms that are indexed and searched for.
 
-use crate::text::{clip, is_cjk, listed, tokens};
-use rust_stemmers::{Algorithm, Stemmer};
+use crate::text::{clip, is_cjk, listed, stem, tokens};
 
 /// Only this much of a message or a query is read.
 const MOST_CHARACTERS: usize = 64_000;
-/// A longer word is a link or a key, and is not stemmed.
-const LONGEST_WORD: usize = 40;
 
 /// Words that carry grammar and no subject.
 const STOP_WORDS: &str = "a about after all also am an and any are arent as at be because been before being both but \
@@ -32,13 +29,6 @@ const LIGHT_WORDS: &str = "actually afternoon again ago ah alright already alway
     wanna want way week weekend welcome well whoa worry wow ya yay yeah yep yes yesterday yet yo yup";
 const LIGHT_CHARACTERS: &str = "好早晚午安上下谢再见拜今明昨天最近样干忙吃饭睡觉起对行可以真太棒错呵嘿嗨喂叫名字记知道说告诉来去想要会能事时候几多少里儿一点小家只前之次问请做为啥收到辛苦";
 
-/// Forms that a stemmer cannot join, each followed by the word it stands for.
-const VARIANTS: &str = "ate eat began begin bought buy broke break broken break built build came come children kid \
-    child kid drank drink drove drive father dad fav favorite fave favorite favourite favorite felt feel flew fly \
-    found find gave give given give gone go got get grew grow lost lose made make met meet mother mom mum mom paid pay \
-    ran run said say saw see seen see sold sell taken take taught teach told tell took take went go won win written \
-    write wrote write colour color bday birthday";
-
 /// The words of a text. Chinese gives each character, since one may be a word, and each pair that may be one.
 pub fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
@@ -61,15 +51,7 @@ pub fn term(word: &str) -> Option<String> {
     if word.starts_with(is_cjk) {
         return (!STOP_CHARACTERS.contains(word.chars().next()?)).then(|| word.to_owned());
     }
-    if listed(STOP_WORDS, word) {
-        return None;
-    }
-    if word.len() > LONGEST_WORD {
-        return Some(word.to_owned());
-    }
-    let mut variants = VARIANTS.split(' ');
-    let plain = std::iter::from_fn(|| variants.next().zip(variants.next())).find(|(variant, _)| *variant == word);
-    Some(Stemmer::create(Algorithm::English).stem(plain.map_or(word, |(_, plain)| plain)).into_owned())
+    (!listed(STOP_WORDS, word)).then(|| stem(word))
 }
 
 pub fn is_light(word: &str, term: &str) -> bool {
