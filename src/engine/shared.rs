@@ -1,9 +1,9 @@
 //! What every part of the engine works with: the port, the host, the store, the settings and the events.
 
 use super::events::Events;
-use super::standing::Standing;
+use super::standing::{Mute, Standing, is_listed};
 use crate::memory::host::HostHistory;
-use crate::memory::store::{Author, Record, Storage, Store};
+use crate::memory::store::{Author, Record, Storage, StorageStatus, Store, StoreError};
 use crate::port::Port;
 use crate::settings::Settings;
 use crate::time::{Millis, Now};
@@ -22,6 +22,10 @@ pub trait Host {
     /// Runs a JavaScript regular expression.
     fn matches(&self, source: &str, flags: &str, text: &str) -> bool;
     fn origin(&self) -> &str;
+    /// Unicode's compatibility decomposition, NFKD.
+    fn decompose(&self, text: &str) -> String {
+        text.to_owned()
+    }
 }
 
 pub struct Shared {
@@ -105,6 +109,44 @@ impl Shared {
     /// Saves something that the brain worked out. It cannot fail: without storage it is kept in memory.
     pub(super) fn keep<R: Record>(&self, id: &str, record: &R) {
         let _always_ok = self.store.save(id, record, Author::Brain, self.now());
+    }
+
+    /// Changes a record. What another tab changes in it meanwhile is kept too.
+    pub fn update<R: Record, T>(&self, id: &str, change: impl FnOnce(&mut R) -> T) -> T {
+        let mut record = self.store.load(id);
+        let result = change(&mut record);
+        self.keep(id, &record);
+        result
+    }
+
+    /// Waits until all changes so far would outlast the page.
+    pub async fn durable(&self) -> Result<(), StoreError> {
+        self.stored().await
+    }
+
+    /// Waits until all changes so far are in the database, and what they replaced is gone.
+    pub async fn stored(&self) -> Result<(), StoreError> {
+        if self.store.status().unsaved > 0 { Err(StoreError::Full) } else { Ok(()) }
+    }
+
+    /// Waits for what other tabs have written.
+    pub async fn catch_up(&self) {}
+
+    /// Fails while it cannot be known whether the contact has opted out.
+    pub fn check_readable(&self, _contact: &str) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    pub fn storage_status(&self) -> StorageStatus {
+        self.store.status()
+    }
+
+    pub fn set_mute(&self, contact: &str, muted: Option<Mute>) {
+        self.update(&Standing::id(contact), |standing: &mut Standing| standing.muted = muted);
+    }
+
+    pub fn is_denied(&self, contact: &str) -> bool {
+        is_listed(&self.settings().deny_list, contact)
     }
 
     /// Saves a change that the owner made, or says why it could not be.

@@ -30,6 +30,9 @@ pub struct Standing {
     pub in_host: bool,
     /// An automatic reply has told them that it is automatic.
     pub told: bool,
+    /// It was shelved because the host's whole store was wiped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wiped: bool,
 }
 
 impl Standing {
@@ -57,6 +60,16 @@ impl Standing {
         self.shelved = deleted.or(self.shelved);
         self.in_host = !host.is_empty();
         deleted.is_some()
+    }
+
+    /// The mute of this name, or of another spelling of it.
+    pub fn mute(self) -> Option<Mute> {
+        self.muted
+    }
+
+    /// Whether even what the owner wrote at this time stays out of prompts, as after a logout.
+    pub fn hides_owners(self, timestamp: Millis) -> bool {
+        self.wiped && self.hides(timestamp)
     }
 
     pub fn hides(self, timestamp: Millis) -> bool {

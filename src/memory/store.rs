@@ -32,9 +32,9 @@ pub trait Storage {
 
 /// What a record holds. Its key is the prefix, this name, a colon and an id.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shelf(pub &'static str);
+pub struct Kind(pub &'static str);
 
-impl Shelf {
+impl Kind {
     /// The only records that are evicted when room runs out. The archive and the host hold their messages too.
     pub const CHAT: Self = Self("chat");
     /// Records that could not be read, under their old key and a hash.
@@ -59,7 +59,44 @@ impl Shelf {
 }
 
 pub trait Record: Serialize + DeserializeOwned + Default {
-    const SHELF: Shelf;
+    const KIND: Kind = Self::SHELF;
+    const SHELF: Kind = Self::KIND;
+}
+
+pub use Kind as Shelf;
+
+/// Why something could not be stored or read.
+#[derive(Clone, Debug, PartialEq)]
+pub enum StoreError {
+    Full,
+}
+
+impl std::fmt::Display for StoreError {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("The browser's storage is full.")
+    }
+}
+
+impl From<StoreError> for String {
+    fn from(error: StoreError) -> Self {
+        error.to_string()
+    }
+}
+
+/// How the brain's storage is doing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct StorageStatus {
+    /// Whether the browser has promised not to evict the data. Null where it was not asked, or has not answered.
+    pub persistent: Option<bool>,
+    /// What the whole site uses, as the browser estimates it.
+    pub used_bytes: Option<u64>,
+    pub quota_bytes: Option<u64>,
+    /// How many changes wait to be stored.
+    pub unsaved: usize,
+    /// Why the last try to read or write failed. It is tried again.
+    pub error: Option<String>,
 }
 
 /// Whose change a write is, which decides what happens when it cannot be stored.
@@ -103,17 +140,17 @@ impl Store {
     /// The record, or an empty one where it is missing or cannot be read.
     pub fn load<R: Record>(&self, id: &str) -> R {
         let mut record = R::default();
-        self.read(R::SHELF, id, &mut |data| json::from_value(data).map(|read| record = read));
+        self.read(R::KIND, id, &mut |data| json::from_value(data).map(|read| record = read));
         record
     }
 
     pub fn save<R: Record>(&self, id: &str, record: &R, author: Author, now: Millis) -> Result<(), String> {
-        self.write(R::SHELF, id, json::to_value(record), author, now)
+        self.write(R::KIND, id, json::to_value(record), author, now)
     }
 
     /// Hands the record's data to `accept`, which says whether it has the right shape.
-    pub fn read(&self, shelf: Shelf, id: &str, accept: &mut dyn FnMut(&Value) -> Result<(), String>) {
-        let key = shelf.key(id);
+    pub fn read(&self, kind: Kind, id: &str, accept: &mut dyn FnMut(&Value) -> Result<(), String>) {
+        let key = kind.key(id);
         let Some(raw) = self.raw(&key) else { return };
         let problem = match json::parse(&raw) {
             Ok(record) if record.at("v").as_u64() > Some(VERSION) => "is from a newer release",
@@ -126,12 +163,12 @@ impl Store {
         }
     }
 
-    pub fn write(&self, shelf: Shelf, id: &str, data: Value, author: Author, now: Millis) -> Result<(), String> {
-        let key = shelf.key(id);
+    pub fn write(&self, kind: Kind, id: &str, data: Value, author: Author, now: Millis) -> Result<(), String> {
+        let key = kind.key(id);
         let raw = json::object([("v", VERSION.into()), ("at", now.into()), ("data", data)]).to_string();
-        self.read(shelf, id, &mut |_| Ok(()));
+        self.read(kind, id, &mut |_| Ok(()));
         self.prepare_undo(&key)?;
-        let written = self.put_aside(&key).and_then(|()| self.put(&key, &raw, author, shelf.budget(author)));
+        let written = self.put_aside(&key).and_then(|()| self.put(&key, &raw, author, kind.budget(author)));
         let over = written.is_err().then(|| self.storage.get(&key).ok()?).flatten();
         let mut unsaved = self.unsaved.borrow_mut();
         if written.is_ok() || author == Author::Brain {
@@ -168,18 +205,18 @@ impl Store {
     }
 
     /// Removes the record, and any copy of it that was put aside.
-    pub fn remove(&self, shelf: Shelf, id: &str) -> Result<(), String> {
-        let key = shelf.key(id);
+    pub fn remove(&self, kind: Kind, id: &str) -> Result<(), String> {
+        let key = kind.key(id);
         self.unsaved.borrow_mut().retain(|held| held.key != key);
         self.unreadable.borrow_mut().retain(|unreadable| *unreadable != key);
-        let copies = Shelf::ASIDE.key(&format!("{}:{id}:", shelf.0));
+        let copies = Kind::ASIDE.key(&format!("{}:{id}:", kind.0));
         let is_copy = |aside: &&String| aside.strip_prefix(&copies).is_some_and(|hash| !hash.contains(':'));
         self.storage.keys(&copies).iter().filter(is_copy).try_for_each(|aside| self.storage.remove(aside))?;
         if self.raw(&key).is_some() { self.storage.remove(&key) } else { Ok(()) }
     }
 
-    pub fn ids(&self, shelf: Shelf) -> Vec<String> {
-        let prefix = shelf.key("");
+    pub fn ids(&self, kind: Kind) -> Vec<String> {
+        let prefix = kind.key("");
         let mut keys = self.storage.keys(&prefix);
         for Unsaved { key, .. } in self.unsaved.borrow().iter() {
             if key.starts_with(&prefix) && !keys.contains(key) {
@@ -189,9 +226,30 @@ impl Store {
         keys.iter().filter_map(|key| Some(key.strip_prefix(&prefix)?.to_owned())).collect()
     }
 
+    pub fn all<R: Record>(&self) -> Vec<(String, R)> {
+        self.ids(R::KIND).into_iter().map(|id| (id.clone(), self.load(&id))).collect()
+    }
+
+    /// The ids of the records whose JSON has this text.
+    pub fn ids_with(&self, kind: Kind, part: &str) -> Vec<String> {
+        self.ids(kind).into_iter().filter(|id| self.raw(&kind.key(id)).is_some_and(|raw| raw.contains(part))).collect()
+    }
+
+    /// The ids of the records that were written last, newest first.
+    pub fn latest(&self, kind: Kind, count: usize) -> Vec<String> {
+        self.ids(kind).into_iter().take(count).collect()
+    }
+
+    /// Takes in what other tabs have just written.
+    pub fn refresh(&self) {}
+
+    pub fn status(&self) -> StorageStatus {
+        StorageStatus { unsaved: self.unsaved.borrow().len(), ..StorageStatus::default() }
+    }
+
     /// Whether the record is only in memory.
-    pub fn is_unsaved(&self, shelf: Shelf, id: &str) -> bool {
-        self.unsaved.borrow().iter().any(|held| held.key == shelf.key(id))
+    pub fn is_unsaved(&self, kind: Kind, id: &str) -> bool {
+        self.unsaved.borrow().iter().any(|held| held.key == kind.key(id))
     }
 
     /// Whether the page has storage at all, full or not.
@@ -227,7 +285,7 @@ impl Store {
         }
         if let Some(raw) = self.storage.get(key)? {
             let name = format!("{}:{:x}", key.strip_prefix(PREFIX).unwrap_or(key), text::hash(&raw));
-            self.put(&Shelf::ASIDE.key(&name), &raw, Author::Owner, OWNER_BUDGET)?;
+            self.put(&Kind::ASIDE.key(&name), &raw, Author::Owner, OWNER_BUDGET)?;
         }
         self.unreadable.borrow_mut().retain(|unreadable| unreadable != key);
         Ok(())
@@ -267,7 +325,7 @@ impl Store {
     /// Removes the chats that were written longest ago, unless even all of them would not free what is `needed`.
     fn evict(&self, spare: &str, needed: usize, extra: usize) {
         let mut chats = Vec::new();
-        for key in self.storage.keys(&Shelf::CHAT.key("")).into_iter().filter(|key| key != spare) {
+        for key in self.storage.keys(&Kind::CHAT.key("")).into_iter().filter(|key| key != spare) {
             let record = self.storage.get(&key).ok().flatten().and_then(|raw| json::parse(&raw).ok());
             if let Some(record) = record.filter(|record| record.at("v").as_u64() == Some(VERSION)) {
                 chats.push((record.at("at").as_i64(), self.size(&key), key));

@@ -134,6 +134,16 @@ impl Contacts {
         self.shared.save(&Standing::id(contact), &Standing { shelved: None, ..self.chats.sync(contact).standing })
     }
 
+    /// Whether the host's store was wiped, so that all from before is kept out of prompts.
+    pub fn is_wiped(&self) -> bool {
+        !self.shared.store.ids_with(Standing::KIND, "\"wiped\":true").is_empty()
+    }
+
+    /// The owner says that this is still the same account.
+    pub async fn restore_all(&self) -> Result<(), String> {
+        self.list().await.iter().filter(|it| it.deleted_by_host).try_for_each(|it| self.restore(&it.user_id))
+    }
+
     /// Deletes what the brain learned about a contact whom the host deleted. What the owner wrote stays.
     pub async fn purge(&self, contact: &str) -> Result<(), String> {
         let mut stored: FactBook = self.shared.store.load(contact);

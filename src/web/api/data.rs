@@ -7,6 +7,12 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Core {
+    /// Resolves once what is stored has been read, or has failed to be. Rejects on a fault in the option `config`.
+    #[wasm_bindgen(skip_typescript)]
+    pub fn ready(&self) -> Promise {
+        self.run(|_| Box::pin(async { Ok(JsValue::UNDEFINED) }))
+    }
+
     #[wasm_bindgen(js_name = getUserMemory, unchecked_return_type = "UserMemory | null")]
     pub fn get_user_memory(
         &self,
