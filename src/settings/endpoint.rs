@@ -46,6 +46,10 @@ impl Address {
             || matches!(octets.as_slice(), ["127", rest @ ..] if rest.len() == 3 && rest.iter().all(is_octet))
     }
 
+    pub fn split_port(&self) -> Option<(u16, String)> {
+        Some((self.port?, [if self.secure { "https://" } else { "" }, &self.host, &self.prefix].concat()))
+    }
+
     /// The URL to which `/v1/...` is added.
     pub fn base_url(&self, port_setting: u32) -> String {
         let port = match self.port {

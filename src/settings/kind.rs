@@ -1,7 +1,8 @@
 //! What each kind of setting accepts. Values come as people and config files write them.
 
 use super::endpoint::Address;
-use super::rules::{ActiveHours, ReplyRule};
+use super::typed::{self, number};
+use super::{ActiveHours, ReplyRule};
 use crate::json::{self, Value};
 use crate::text;
 
@@ -39,13 +40,16 @@ impl Kind {
                 must(value.as_bool().or(written).map(Value::from), "true or false")
             }
             Self::Whole(min, max) => {
-                let whole = number(value).filter(|n| n.fract() == 0.0 && (min.into()..=max.into()).contains(n));
+                let whole = typed::whole_number(value).filter(|n| (min.into()..=max.into()).contains(n));
                 must(whole.map(|n| (n as u32).into()), &format!("a whole number from {min} to {max}"))
             }
-            Self::Fraction(min, max) => must(
-                number(value).filter(|n| (min..=max).contains(n)).map(Value::from),
-                &format!("a number from {} to {}", Value::from(min), Value::from(max)),
-            ),
+            Self::Fraction(min, max) => {
+                let percent = if self.is_share() { ", or a percentage such as 10%" } else { "" };
+                must(
+                    number(value).filter(|n| (min..=max).contains(n)).map(Value::from),
+                    &format!("a number from {} to {}{percent}", Value::from(min), Value::from(max)),
+                )
+            }
             Self::Choice(choices) => must(
                 choices.iter().find(|choice| is(choice)).map(|&choice| choice.into()),
                 &format!("one of {}", choices.join(", ")),
@@ -66,29 +70,26 @@ impl Kind {
             }
             Self::Hours if value.is_null() => Ok(Value::Null),
             Self::Hours => ActiveHours::check(value).map(|hours| json::to_value(&hours)),
+            Self::Names if value.is_string() => self.check(&typed::read_names(word.unwrap_or_default()).into()),
             Self::Names => list(value, MAX_NAMES, &|name| {
-                must(name.as_str().map(str::trim).filter(|name| !name.is_empty()).map(Value::from), "a contact's name")
+                must(name.as_str().map(str::trim).filter(|name| !name.is_empty()).map(Value::from), "a name")
             }),
             Self::Rules => list(value, MAX_RULES, &ReplyRule::check),
         }
     }
 
-    /// The nearest number in range, for controls that clamp where the API refuses. Other values stay as they are.
-    pub fn clamp(self, value: Value) -> Value {
-        match (self, number(&value)) {
-            (Self::Fraction(min, max), Some(n)) => n.max(min).min(max).into(),
-            _ => value,
+    /// Whether it is a part of a whole, which people think of as a percentage.
+    pub fn is_share(self) -> bool {
+        self == Self::Fraction(0.0, 1.0)
+    }
+
+    /// The nearest allowed number, if this one is out of range. A share has none: 10 may mean 10%, and is not 100%.
+    pub fn nearest(self, value: &Value) -> Option<f64> {
+        match (self, number(value)?) {
+            (Self::Fraction(min, max), n) if !self.is_share() && !(min..=max).contains(&n) => Some(n.max(min).min(max)),
+            _ => None,
         }
     }
-}
-
-/// A number, also when written as text: `"8080"`, `".5"`.
-pub(super) fn number(value: &Value) -> Option<f64> {
-    let written = || {
-        let text = value.as_str()?.trim();
-        json::parse(&if text.starts_with('.') { format!("0{text}") } else { text.to_owned() }).ok()?.as_f64()
-    };
-    value.as_f64().or_else(written)
 }
 
 fn list(value: &Value, max: usize, check: &dyn Fn(&Value) -> Result<Value, String>) -> Result<Value, String> {

@@ -3,13 +3,17 @@
 mod default_prompt;
 mod endpoint;
 mod fields;
+mod hours;
 mod kind;
 mod rules;
+mod typed;
 
 pub use default_prompt::*;
 pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Group, defaults};
+pub use hours::{ActiveHours, DAYS};
 pub use kind::Kind;
-pub use rules::{ActiveHours, ReplyRule, regex_from_json, regex_to_json};
+pub use rules::{ReplyRule, regex_from_json, regex_to_json};
+pub use typed::{Key, name_as_line, read_names};
 
 use crate::json::{Lookup, Map, Value};
 use endpoint::Address;
@@ -49,8 +53,17 @@ impl Patch {
         if !source.is_object() {
             errors.push("The settings must be an object.".into());
         }
+        // The later value wins.
+        let mut given = Vec::new();
+        for (key, value) in [source, source.at("ai")].into_iter().filter_map(Value::as_object).flatten() {
+            match Key::of(key) {
+                Key::Setting(field) => given.push((field.key, value)),
+                Key::Misspelt(field) => errors.push(format!("{key} is not a setting. Did you mean {}?", field.key)),
+                Key::Foreign => {}
+            }
+        }
         for field in FIELDS {
-            match source.at("ai").get(field.key).or(source.get(field.key)).map(|value| field.kind.check(value)) {
+            match given.iter().rfind(|(key, _)| *key == field.key).map(|(_, value)| field.kind.check(value)) {
                 Some(Ok(value)) => drop(patch.insert(field.key.into(), value)),
                 Some(Err(cause)) => errors.push(format!("{} {cause}.", field.key)),
                 None => {}
@@ -61,6 +74,23 @@ impl Patch {
 
     pub fn entries(&self) -> &Map<String, Value> {
         &self.0
+    }
+
+    /// The words to be sent as they stand that are in this patch and not yet in force, each after its setting's name.
+    pub fn new_replies(&self, old: &Settings) -> Vec<(String, &str)> {
+        let mut replies = Vec::new();
+        for (key, value) in &self.0 {
+            if matches!(key.as_str(), "holdingReply" | "disclosureNote") && value != old.values.at(key) {
+                replies.push((key.clone(), value.as_str().unwrap_or_default()));
+            }
+        }
+        let rules = self.0.get("replyRules").and_then(Value::as_array).into_iter().flatten();
+        for (reply, place) in rules.map(|rule| rule.text("reply")).zip(1usize..) {
+            if !old.reply_rules.iter().any(|rule| rule.reply == reply) {
+                replies.push((format!("replyRules item {place}"), reply));
+            }
+        }
+        replies
     }
 }
 
@@ -101,6 +131,11 @@ impl Settings {
     /// The model server's URL, to which `/v1/...` is added.
     pub fn base_url(&self) -> &str {
         &self.base_url
+    }
+
+    /// The port that is written in `llmEndpoint`, where it outranks `llmPort`, and the endpoint without it.
+    pub fn port_in_endpoint(&self) -> Option<(u16, String)> {
+        Address::parse(&self.llm_endpoint).ok()?.split_port()
     }
 }
 

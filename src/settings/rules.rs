@@ -1,38 +1,9 @@
-//! The host's two structured settings: active hours and reply rules.
+//! The owner's fixed replies.
 
-use super::kind::number;
+use super::typed::number;
 use crate::json::{self, Lookup, Value};
 use crate::text;
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
-pub struct ActiveHours {
-    pub start: String,
-    pub end: String,
-}
-
-impl ActiveHours {
-    pub(super) fn check(value: &Value) -> Result<Self, String> {
-        let time = |key| minute_of_day(value.text(key)).map(|at| format!("{:02}:{:02}", at / 60, at % 60));
-        let (start, end) = time("start").zip(time("end")).ok_or("must have a start and an end, such as 09:00")?;
-        Ok(Self { start, end })
-    }
-
-    /// From the start up to the end. Equal times mean the whole day.
-    pub fn contains(&self, minute: i64) -> bool {
-        let (start, end) = minute_of_day(&self.start).zip(minute_of_day(&self.end)).unwrap_or_default();
-        // Clock controls stop at 23:59, which people use for the end of the day.
-        let end = if end == 24 * 60 - 1 { end + 1 } else { end };
-        if start < end { (start..end).contains(&minute) } else { minute >= start || minute < end }
-    }
-}
-
-fn minute_of_day(time: &str) -> Option<i64> {
-    let (hour, minute) = time.trim().split_once(':').filter(|(_, minute)| minute.len() == 2)?;
-    let (hour, minute) = (i64::from(hour.parse::<u16>().ok()?), i64::from(minute.parse::<u16>().ok()?));
-    Some(hour * 60 + minute).filter(|&at| minute < 60 && at <= 24 * 60)
-}
+use serde::Deserialize;
 
 /// A JavaScript `RegExp` in JSON. The browser runs it, so the module carries no engine for it.
 pub fn regex_to_json(source: &str, flags: &str) -> Value {
@@ -85,7 +56,11 @@ impl ReplyRule {
     }
 
     /// The matching rule of the highest priority, and among equals the first. `regex` takes source and flags.
-    pub fn best<'a>(rules: &'a [Self], message: &str, regex: &dyn Fn(&str, &str) -> bool) -> Option<&'a Self> {
+    pub fn best<'a>(
+        rules: impl IntoIterator<Item = &'a Self>,
+        message: &str,
+        regex: &dyn Fn(&str, &str) -> bool,
+    ) -> Option<&'a Self> {
         let folded = text::normalize(message);
         let matches = |rule: &&Self| match (rule.pattern.as_str(), regex_from_json(&rule.pattern)) {
             (Some(words), _) if rule.case_sensitive == Some(true) => message.contains(words),
@@ -93,6 +68,6 @@ impl ReplyRule {
             (None, pattern) => pattern.is_some_and(|(source, flags)| regex(source, flags)),
         };
         let rank = |rule: &Self| rule.priority.unwrap_or_default();
-        rules.iter().filter(matches).reduce(|best, rule| if rank(rule) > rank(best) { rule } else { best })
+        rules.into_iter().filter(matches).reduce(|best, rule| if rank(rule) > rank(best) { rule } else { best })
     }
 }

@@ -1,14 +1,14 @@
 //! Values across the boundary. Whatever the host hands in may be of any type, cyclic, or throw when touched.
 
 use crate::json::{self, Lookup, Map, Value};
-use crate::settings::{FIELDS, regex_from_json, regex_to_json};
+use crate::settings::{FIELDS, Key, regex_from_json, regex_to_json};
 use js_sys::{Array, Function, JSON, JsString, Object, Promise, Reflect, RegExp};
 use serde::Serialize;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
 /// No argument or tool result is copied into wasm past this many characters, since wasm memory never shrinks.
-const MAX_COPIED: u32 = 2_000_000;
+const MAX_COPIED: u32 = 4_000_000;
 
 /// A property, or undefined where it cannot be read.
 pub fn get(object: &JsValue, key: &str) -> JsValue {
@@ -98,7 +98,7 @@ pub fn pick(object: &JsValue, keys: &[&str]) -> Value {
     }
     let mut picked = Map::new();
     for key in keys {
-        let value = if *key == "replyRules" { rules(&get(object, key)) } else { get(object, key) };
+        let value = if key.eq_ignore_ascii_case("replyRules") { rules(&get(object, key)) } else { get(object, key) };
         if !value.is_undefined() {
             picked.insert((*key).into(), read(&value).unwrap_or_else(|_| Map::new().into()));
         }
@@ -108,12 +108,22 @@ pub fn pick(object: &JsValue, keys: &[&str]) -> Value {
 
 /// The settings in a config. Its other keys are never read, since they may be a cloud key or cookies.
 pub fn read_config(config: &JsValue) -> Value {
-    let keys: Vec<_> = FIELDS.iter().map(|field| field.key).collect();
-    let mut flat = pick(config, &keys);
-    if let (Value::Object(flat), Value::Object(nested)) = (&mut flat, pick(&get(config, "ai"), &keys)) {
+    let mut flat = pick_settings(config);
+    if let (Value::Object(flat), Value::Object(nested)) = (&mut flat, pick_settings(&get(config, "ai"))) {
         flat.extend(nested);
     }
     flat
+}
+
+/// Also those under a key that is not spelt exactly, which the settings then read as meant or report.
+fn pick_settings(config: &JsValue) -> Value {
+    let own =
+        config.is_object().then(|| invoke(&global("Object"), "keys", &[config]).ok()).flatten().unwrap_or_default();
+    let own: Vec<String> = items(&own).into_iter().flatten().filter_map(|key| key.as_string()).collect();
+    let own = own.iter().map(String::as_str).filter(|key| !matches!(Key::of(key), Key::Foreign));
+    let mut keys: Vec<_> = own.filter(|key| FIELDS.iter().all(|field| field.key != *key)).collect();
+    keys.extend(FIELDS.iter().map(|field| field.key));
+    pick(config, &keys)
 }
 
 /// A copy of the reply rules with each `RegExp` in a form that JSON keeps.

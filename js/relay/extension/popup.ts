@@ -1,4 +1,4 @@
-import { endpointBase, LEGAL_SEARCHES, parseAddress } from '../policy.ts';
+import { endpointBase, LEGAL_SEARCHES, type Policy, parseAddress } from '../policy.ts';
 import { hostPattern, loadSettings, type Settings, saveSettings } from './settings.ts';
 
 const byId = (id: string) => document.getElementById(id) as HTMLElement;
@@ -16,7 +16,7 @@ async function apply(change: Partial<Settings>, addresses: string[]): Promise<vo
   await saved;
   if (!granted) await saveSettings(settings);
   settings = await loadSettings();
-  render();
+  showSites();
   if (!granted) throw new Error('The browser did not grant access, so nothing changed.');
 }
 
@@ -28,9 +28,24 @@ function reporting(action: () => Promise<string>) {
   };
 }
 
+/** The server as the overlay reads it: a bare host keeps the port in use, and a pasted API path is left off. */
+function typedPolicy(): Required<Policy> {
+  const typed = endpoint.value.replace(/\s/g, '').replace(/^::1$/, '[::1]');
+  const url = parseAddress(typed, 'http');
+  if (url.protocol === 'http:' && !/:\d+(\/|$)/.test(typed)) url.port = new URL(settings.endpoint).port;
+  if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/models)?\/*$/, '');
+  return { endpoint: endpointBase(url.href), legalSearch: legalSearch.checked };
+}
+
+const addressesOf = (policy: Required<Policy>) => [policy.endpoint, ...(policy.legalSearch ? LEGAL_SEARCHES : [])];
+
 async function enableSite(): Promise<string> {
   const { origin } = parseAddress(site.value, 'https');
-  await apply({ sites: [...new Set([...settings.sites, origin])] }, [origin]);
+  // A server that was typed and not yet saved is meant too.
+  const policy = typedPolicy();
+  await apply({ ...policy, sites: [...new Set([...settings.sites, origin])] }, [origin, ...addressesOf(policy)]);
+  showPolicy();
   return `Enabled. Reload ${origin} to use it.`;
 }
 
@@ -40,8 +55,9 @@ async function disableSite(origin: string): Promise<string> {
 }
 
 async function saveServer(): Promise<string> {
-  const policy = { endpoint: endpointBase(endpoint.value), legalSearch: legalSearch.checked };
-  await apply(policy, [policy.endpoint, ...(policy.legalSearch ? LEGAL_SEARCHES : [])]);
+  const policy = typedPolicy();
+  await apply(policy, addressesOf(policy));
+  showPolicy();
   return 'Saved.';
 }
 
@@ -59,13 +75,17 @@ function siteRow(origin: string): HTMLElement {
   return row;
 }
 
-function render(): void {
+function showPolicy(): void {
   endpoint.value = settings.endpoint;
   legalSearch.checked = settings.legalSearch;
+}
+
+function showSites(): void {
   byId('sites').replaceChildren(...settings.sites.map(siteRow));
 }
 
-render();
+showPolicy();
+showSites();
 byId('ollama').textContent = `OLLAMA_ORIGINS=${location.origin}`;
 byId('site-form').addEventListener('submit', reporting(enableSite));
 byId('server-form').addEventListener('submit', reporting(saveServer));

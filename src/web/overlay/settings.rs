@@ -112,7 +112,10 @@ fn change(action: &Rc<Action>) -> Outcome {
             (start, end) if start.is_empty() && end.is_empty() => Value::Null,
             (start, end) => json::object([("start", start.into()), ("end", end.into())]),
         },
-        kind => kind.clamp(value_of(&action.control).into()),
+        kind => {
+            let typed = value_of(&action.control).into();
+            kind.nearest(&typed).map_or(typed, Value::from)
+        }
     };
     // Half of what is being typed must not take effect: on the way to keeping messages for 365 days lies 3.
     if !action.is_final && read(&action.control, "type") != "range" {

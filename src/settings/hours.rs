@@ -1,0 +1,120 @@
+//! The hours and days in which the brain answers.
+
+use crate::json::{Lookup, Value};
+use crate::text;
+use crate::time::{DAY, Now};
+use serde::{Deserialize, Serialize};
+
+pub const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+
+const NOON: i64 = 12 * 60;
+const MIDNIGHT: i64 = 24 * 60;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+pub struct ActiveHours {
+    pub start: String,
+    pub end: String,
+    /// The days on which the hours start. Unset means every day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(
+        feature = "declarations",
+        ts(optional, type = "('mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun')[]")
+    )]
+    pub days: Option<Vec<String>>,
+}
+
+impl ActiveHours {
+    pub(super) fn check(value: &Value) -> Result<Self, String> {
+        let times = Time::read(value.text("start")).zip(Time::read(value.text("end")));
+        let (start, end) = times.ok_or("must have a start and an end, such as 09:00 or 5pm")?;
+        // Nobody who writes 9 to 5 means twenty hours.
+        let is_unclear = match (start.clock, end.clock) {
+            (Clock::Unstated, Clock::Twelve) => !(start.minute..start.minute + NOON).contains(&end.minute),
+            (Clock::Twelve, Clock::Unstated) => true,
+            (_, Clock::Unstated) => end.minute < start.minute && start.minute < NOON + 60,
+            _ => false,
+        };
+        if is_unclear {
+            return Err("needs am or pm on both times, or 24-hour times such as 09:00 and 17:00".into());
+        }
+        let days = Some(value.at("days")).filter(|days| !days.is_null()).map(read_days).transpose()?;
+        Ok(Self { start: start.written(), end: end.written(), days })
+    }
+
+    /// From the start up to the end. Equal times mean 24 hours. A night belongs to the day on which it starts.
+    pub fn is_active(&self, now: Now) -> bool {
+        let minute = now.minute_of_day();
+        // 1 January 1970 was a Thursday.
+        let today = (now.wall + now.zone).div_euclid(DAY) + 3;
+        let started = if minute < minute_of(&self.start) % MIDNIGHT { today - 1 } else { today };
+        let day = DAYS.get(started.rem_euclid(7) as usize).copied().unwrap_or_default();
+        self.contains(minute) && self.days.as_ref().is_none_or(|days| days.iter().any(|it| it == day))
+    }
+
+    pub fn contains(&self, minute: i64) -> bool {
+        let (start, end) = (minute_of(&self.start), minute_of(&self.end));
+        // Clock controls stop at 23:59, which people use for the end of the day.
+        let end = if end == MIDNIGHT - 1 { MIDNIGHT } else { end };
+        if start < end { (start..end).contains(&minute) } else { minute >= start || minute < end }
+    }
+}
+
+fn minute_of(time: &str) -> i64 {
+    Time::read(time).map_or(0, |time| time.minute)
+}
+
+/// In the order of the week, from names such as `mon`, `Tues` or `Sunday`.
+fn read_days(value: &Value) -> Result<Vec<String>, &'static str> {
+    let given: Vec<_> = value.as_array().into_iter().flatten().map(|day| day.as_str().unwrap_or_default()).collect();
+    let names = |typed: &str, day: &str| text::normalize(typed.trim()).starts_with(day);
+    if given.is_empty() || !given.iter().all(|typed| DAYS.iter().any(|day| names(typed, day))) {
+        return Err("needs at least one day, each of them one of mon, tue, wed, thu, fri, sat, sun");
+    }
+    Ok(DAYS.into_iter().filter(|day| given.iter().any(|typed| names(typed, day))).map(String::from).collect())
+}
+
+#[derive(Clone, Copy)]
+enum Clock {
+    /// With am or pm.
+    Twelve,
+    /// Past noon, or with a leading zero.
+    TwentyFour,
+    Unstated,
+}
+
+struct Time {
+    /// Of the day.
+    minute: i64,
+    clock: Clock,
+}
+
+impl Time {
+    /// Reads `17:30`, `17.30`, `1730`, `17h30`, `17`, `5pm` or `5:30 p.m.`.
+    fn read(typed: &str) -> Option<Self> {
+        let mut plain = text::normalize(typed);
+        plain.retain(|c| !c.is_whitespace());
+        let figures = plain.trim_end_matches(['a', 'p', 'm', 'h', '.']);
+        let (hour, minute) = match figures.split_once([':', '.', 'h']) {
+            Some(parts) => parts,
+            None if figures.len() > 2 => figures.split_at_checked(figures.len() - 2)?,
+            None => (figures, "00"),
+        };
+        let minute = minute.parse::<u16>().ok().filter(|&it| it < 60 && minute.len() == 2)?;
+        let mut suffix = plain.strip_prefix(figures)?.to_owned();
+        suffix.retain(|c| c != '.');
+        let (hour, clock) = match (hour.parse::<u16>().ok()?, suffix.as_str()) {
+            (hour @ 1..=12, "am" | "a") => (hour % 12, Clock::Twelve),
+            (hour @ 1..=12, "pm" | "p") => (hour % 12 + 12, Clock::Twelve),
+            (hour @ 1..=12, "") if !figures.starts_with('0') => (hour, Clock::Unstated),
+            (hour, "" | "h") => (hour, Clock::TwentyFour),
+            _ => return None,
+        };
+        let minute = i64::from(hour) * 60 + i64::from(minute);
+        (minute <= MIDNIGHT).then_some(Self { minute, clock })
+    }
+
+    fn written(&self) -> String {
+        format!("{:02}:{:02}", self.minute / 60, self.minute % 60)
+    }
+}
