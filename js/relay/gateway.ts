@@ -1,5 +1,5 @@
 import { authorise, type Policy } from './policy.ts';
-import { decode, type PageMessage, type RelayedRequest, type ResponsePart } from './protocol.ts';
+import { decode, type PageMessage, type RelayedRequest, RelayRefusal, type ResponsePart } from './protocol.ts';
 
 /** Sends a request with no cookies and follows no redirect. Emits the head and the chunks, and resolves at the end. */
 export type Transport = (
@@ -49,7 +49,8 @@ export class Gateway {
       await this.transport(request, controller.signal, emit);
       emit({ type: 'end' });
     } catch (error) {
-      emit({ type: 'error', message: error instanceof Error ? error.message : String(error) });
+      const message = error instanceof Error ? error.message : String(error);
+      emit({ type: 'error', message, refused: error instanceof RelayRefusal });
     } finally {
       this.#open.delete(id);
     }

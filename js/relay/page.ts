@@ -1,4 +1,4 @@
-import { decode, dispatch, type PageMessage, type RelayMessage, TO_PAGE, TO_RELAY } from './protocol.ts';
+import { decode, dispatch, type PageMessage, type RelayMessage, RelayRefusal, TO_PAGE, TO_RELAY } from './protocol.ts';
 
 const NO_RELAY = 'No relay is listening on this page. Install one, enable it for this site, and reload.';
 
@@ -52,7 +52,7 @@ async function fetchThroughRelay(url: string, init: RequestInit = {}): Promise<R
           content.close();
           break;
         case 'error':
-          fail(new TypeError(message.message));
+          fail(message.refused ? new RelayRefusal(message.message) : new TypeError(message.message));
       }
     }
 
@@ -68,7 +68,7 @@ async function fetchThroughRelay(url: string, init: RequestInit = {}): Promise<R
 
     window.addEventListener(TO_PAGE, onEvent, { signal: open.signal });
     signal?.addEventListener('abort', () => abort(signal.reason), { signal: open.signal });
-    if (!send({ id, type: 'request', url, method, headers, body })) fail(new TypeError(NO_RELAY));
+    if (!send({ id, type: 'request', url, method, headers, body })) fail(new RelayRefusal(NO_RELAY, 'missing'));
   });
 }
 

@@ -1,4 +1,4 @@
-import type { RelayedRequest } from './protocol.ts';
+import { type RelayedRequest, RelayRefusal } from './protocol.ts';
 
 /** What the owner allows. It lives on the privileged side, out of the page's reach. */
 export interface Policy {
@@ -8,7 +8,14 @@ export interface Policy {
   legalSearch?: boolean;
 }
 
-const MODEL_ROUTES = ['POST /v1/chat/completions', 'GET /v1/models', 'GET /props', 'GET /api/ps'];
+const MODEL_ROUTES = [
+  'POST /v1/chat/completions',
+  'GET /v1/models',
+  'GET /props',
+  'GET /api/ps',
+  'GET /api/tags',
+  'GET /api/v0/models',
+];
 const MODEL_HEADERS = ['accept', 'authorization', 'content-type'];
 
 export const LEGAL_SEARCHES = [
@@ -45,8 +52,12 @@ function canonical(address: string): string {
 /** The request to send for `request`, built from the policy's own addresses. Throws where it allows none. */
 export function authorise({ url, method, headers, body }: RelayedRequest, policy: Policy): RelayedRequest {
   const base = endpointBase(policy.endpoint);
+  const { origin, pathname, search } = new URL(url);
+  // llama.cpp's router describes one model at a time.
+  const modelQuery = /^\?model=[\w.~%-]+$/.test(search) ? search : '';
   for (const route of MODEL_ROUTES) {
-    const [allowedMethod, path] = route.split(' ');
+    const [allowedMethod, page] = route.split(' ');
+    const path = page === '/props' ? page + modelQuery : page;
     if (method !== allowedMethod || canonical(url) !== canonical(base + path)) continue;
     return {
       url: base + path,
@@ -56,11 +67,14 @@ export function authorise({ url, method, headers, body }: RelayedRequest, policy
     };
   }
 
-  const { origin, pathname, search } = new URL(url);
   const service = LEGAL_SEARCHES.find((address) => address === origin + pathname);
   if (service && method === 'GET') {
     if (policy.legalSearch === true) return { url: service + search, method, headers: [] };
-    throw new Error("Legal search is off in the relay's settings.");
+    throw new RelayRefusal("Legal search is off in the relay's settings.");
   }
-  throw new Error(`The relay does not allow ${method} ${origin}${pathname}. Its settings name the server ${base}.`);
+  const advice =
+    canonical(origin) === canonical(new URL(base).origin)
+      ? 'It passes on only what the brain needs. If the brain asked, update the relay.'
+      : `It is set to another server, ${base}. Change the server in the relay's settings.`;
+  throw new RelayRefusal(`The relay does not allow ${method} ${origin}${pathname}. ${advice}`);
 }

@@ -20,10 +20,23 @@ export type ResponsePart =
   | { type: 'head'; status: number; headers: HeaderList }
   | { type: 'chunk'; text: string }
   | { type: 'end' }
-  | { type: 'error'; message: string };
+  | { type: 'error'; message: string; refused?: boolean };
 
 /** One with no id is for every open request. */
 export type RelayMessage = { id?: string } & ResponsePart;
+
+/** The relay itself stands in the way, so starting a server or trying again would not help. */
+export class RelayRefusal extends TypeError {
+  constructor(
+    message: string,
+    readonly relay: 'missing' | 'refused' = 'refused',
+  ) {
+    super(message);
+  }
+}
+
+export const notEnabled = (origin: string) =>
+  new RelayRefusal(`The relay is not enabled for ${origin}. Enable it for this site in the relay's settings.`);
 
 /** The message in `text`, if it is a JSON object. Its fields are still unchecked. */
 export function decode<Message>(text: unknown): Message | undefined {

@@ -1,15 +1,17 @@
 //! Gets one answer from the model, waiting out a backoff, retrying what may pass and adapting to what will not.
 
+use super::advice::{self, Advice};
 use super::backoff::Backoff;
-use super::fault::{self, Refusal, Remedy};
+use super::catalog::{MLX_DEFAULT, Software};
 use super::http::{self, Broken};
+use super::refusal::{Refusal, Remedy};
 use super::server::{Server, Status};
-use super::stream::{Answer, Decoder, Delta, StreamError};
-use super::wire::Request;
+use super::stream::{Decoder, Delta, Generation, StreamError};
+use super::wire::{ChatMessage, Request};
 use crate::code::{Code, Reason};
 use crate::port::{Ask, HttpRequest, NetFailure, Port};
 use crate::settings::{DEFAULT_MODEL, Settings};
-use crate::time::{HOUR, Millis};
+use crate::time::{HOUR, Millis, SECOND};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -47,56 +49,75 @@ impl From<Reason> for Failure {
     }
 }
 
-/// One failed request.
-struct Setback {
+/// How the model would start its answer.
+#[derive(Debug, Default, PartialEq)]
+pub struct FirstToken {
+    pub text: String,
+    /// The likeliest tokens with their probabilities. Empty where the server gives none.
+    pub top: Vec<(String, f64)>,
+}
+
+struct FailedAttempt {
     reason: Reason,
     remedy: Remedy,
     /// How long the server said to wait.
     wait: Option<Millis>,
 }
 
-impl Setback {
-    fn refused(refusal: &Refusal, origin: &str, wait: Option<Millis>) -> Self {
-        Self { reason: refusal.explain(origin), remedy: refusal.remedy(), wait }
+impl FailedAttempt {
+    fn new(reason: Reason, remedy: Remedy) -> Self {
+        Self { reason, remedy, wait: None }
     }
 }
 
 impl Client<'_> {
+    /// Every request for a completion passes through here.
     pub async fn complete(
         &self,
         request: &Request,
         patience: Patience,
         deadline: Millis,
         watcher: Watcher<'_>,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Generation, Failure> {
         let mut retries = if patience == Patience::Reply { self.settings.max_retries } else { 0 };
         if patience == Patience::Reply {
             self.wait_out_backoff(deadline).await?;
         }
+        self.prepare(deadline - self.port.now().steady).await;
         loop {
-            if self.server.borrow().retired {
-                return Err(Failure {
-                    reason: Code::Cancelled.because("The server or model was changed."),
-                    rebuild: true,
-                });
-            }
             let body = self.server.borrow().body(&self.settings, request);
-            let Setback { mut reason, remedy, wait } = match self.attempt(body.clone(), deadline, watcher).await {
-                Ok(answer) => return Ok(self.succeed(request, answer)),
-                Err(setback) => setback,
+            let attempt = self.attempt(body.clone(), deadline, watcher).await;
+            // Each adaptation changes the body once, so this ends, and a refused request is never sent again as it was.
+            let has_adapted = || self.server.borrow().body(&self.settings, request) != body;
+            let FailedAttempt { mut reason, remedy, wait } = match attempt {
+                Ok(generation) => {
+                    let ran_out = generation.completion.cut_short && generation.is_all_thought();
+                    self.server.borrow_mut().thinks |= request.max_tokens > 1 && (ran_out || generation.has_thinking);
+                    if generation.completion.cut_short && has_adapted() {
+                        continue;
+                    }
+                    return Ok(self.succeed(request, generation));
+                }
+                Err(failed) => failed,
             };
-            if remedy == Remedy::FindModel {
-                reason = self.find_model(deadline).await.unwrap_or(reason);
+            if matches!(remedy, Remedy::FindModel | Remedy::CheckModel) {
+                reason = self.find_model(&remedy, deadline).await.unwrap_or(reason);
             }
-            if self.adapt(&remedy, request) {
+            if reason.code == Code::Cancelled || self.server.borrow_mut().adapt(&remedy, request) {
                 return Err(Failure { reason, rebuild: true });
             }
-            // Each adaptation changes the body once, so this ends, and a refused request is never sent again as it was.
-            if self.server.borrow().body(&self.settings, request) != body {
+            if has_adapted() {
                 continue;
             }
             if patience != Patience::Background {
-                self.fail(&reason, wait, patience);
+                self.report(Err(reason.clone()));
+            }
+            if remedy == Remedy::AwaitModel && retries > 0 && self.await_model(wait, deadline).await {
+                continue;
+            }
+            if patience == Patience::Reply {
+                let base = self.settings.retry_backoff_ms.into();
+                self.server.borrow_mut().backoff.fail(self.port.now().steady, base, wait);
             }
             let backoff = self.server.borrow().backoff;
             if remedy != Remedy::Retry || retries == 0 || backoff.is_paused() || backoff.until >= deadline {
@@ -105,6 +126,27 @@ impl Client<'_> {
             retries -= 1;
             self.wait_out_backoff(deadline).await?;
         }
+    }
+
+    /// Asks for one token, with the probabilities of its rivals.
+    pub async fn first_token(
+        &self,
+        messages: Vec<ChatMessage>,
+        patience: Patience,
+        deadline: Millis,
+    ) -> Result<FirstToken, Failure> {
+        let request = Request { messages, max_tokens: 1, wants_logprobs: true, ..Request::default() };
+        let generation = self.complete(&request, patience, deadline, &mut |_, _| true).await?;
+        Ok(FirstToken { text: generation.completion.text, top: generation.top_tokens })
+    }
+
+    /// Names the server and the model in use, for what is remembered about them. Call [`Self::prepare`] first.
+    pub fn identity(&self) -> String {
+        let server = self.server.borrow();
+        let (catalog, name) = (&server.catalog, server.model(&self.settings));
+        // A server with one model serves it under any name.
+        let is_alias = name == DEFAULT_MODEL || !catalog.lists(name) && catalog.models.len() == 1;
+        format!("{} {}", self.settings.base_url(), catalog.first_choice().filter(|_| is_alias).unwrap_or(name))
     }
 
     /// Returns early when a success elsewhere or a settings change ends the backoff.
@@ -120,20 +162,45 @@ impl Client<'_> {
         Ok(())
     }
 
+    /// Pauses before a loading server is asked again. False when no time would be left.
+    async fn await_model(&self, asked: Option<Millis>, deadline: Millis) -> bool {
+        let usual = 2 * Millis::from(self.settings.retry_backoff_ms);
+        let until = self.port.now().steady + usual.clamp(SECOND / 4, 2 * SECOND).max(asked.unwrap_or_default());
+        if until < deadline {
+            self.port.wait(until, || self.server.borrow().retired.then_some(())).await;
+        }
+        until < deadline
+    }
+
     pub(super) fn http(&self, path: &str, body: Option<String>) -> HttpRequest {
         let base = self.settings.base_url();
         let bearer = self.settings.llm_api_key.clone();
         HttpRequest { url: format!("{base}{path}"), body, bearer, probe: Some(format!("{base}/v1/models")) }
     }
 
-    async fn attempt(&self, body: String, deadline: Millis, watcher: Watcher<'_>) -> Result<Answer, Setback> {
+    pub(super) fn advice(&self) -> Advice<'_> {
+        let url = self.settings.base_url();
+        let software = match self.server.borrow().catalog.software {
+            Software::Unknown => Software::usually_on(advice::port_of(url)),
+            known => known,
+        };
+        Advice { software, url, origin: self.origin }
+    }
+
+    async fn attempt(&self, body: String, deadline: Millis, watcher: Watcher<'_>) -> Result<Generation, FailedAttempt> {
+        let model = self.server.borrow().model(&self.settings).to_owned();
+        self.check_allowed(&model, deadline).await?;
         let call = self.port.ask(Ask::Http(self.http("/v1/chat/completions", Some(body))));
-        let head = http::head(&call, deadline).await.map_err(|broken| self.broken(&broken))?;
+        let is_loading = self.server.borrow().catalog.must_load(&model);
+        let head = http::head(&call, deadline).await.map_err(|broken| match broken {
+            Broken::Timeout if is_loading => FailedAttempt::new(advice::loading(), Remedy::GiveUp),
+            broken => self.broken(&broken),
+        })?;
         if !(200..300).contains(&head.status) {
-            let body = http::body(&call, deadline).await.unwrap_or_default();
+            let refusal = Refusal::read(head.status, &http::body(&call, deadline).await.unwrap_or_default());
+            let advice = Advice { origin: head.origin.as_deref().unwrap_or(self.origin), ..self.advice() };
             let wait = head.retry_after.map(|seconds| ((seconds * 1000.0) as Millis).clamp(0, HOUR));
-            let origin = head.origin.as_deref().unwrap_or(self.origin);
-            return Err(Setback::refused(&Refusal::read(head.status, &body), origin, wait));
+            return Err(FailedAttempt { reason: advice.on_refusal(&refusal), remedy: refusal.remedy(), wait });
         }
         let mut decoder = Decoder::default();
         while !decoder.is_done()
@@ -150,76 +217,64 @@ impl Client<'_> {
         decoder.finish().map_err(|error| self.unreadable(error))
     }
 
-    fn broken(&self, broken: &Broken) -> Setback {
-        let may_pass = matches!(broken, Broken::Net(NetFailure::Unreachable(_)));
-        // A server that went away may come back with another model or context size.
-        self.server.borrow_mut().surveyed &= !may_pass;
-        let reason = fault::explain(broken, self.settings.base_url(), self.origin);
-        Setback { reason, remedy: if may_pass { Remedy::Retry } else { Remedy::GiveUp }, wait: None }
-    }
-
-    fn unreadable(&self, error: StreamError) -> Setback {
-        match error {
-            StreamError::Reported(body) => Setback::refused(&Refusal::of(200, body), self.origin, None),
-            StreamError::Malformed(wrong) => {
-                let reason = Code::BadResponse.because(format!("The server's answer {wrong}."));
-                Setback { reason, remedy: Remedy::GiveUp, wait: None }
-            }
+    /// Nothing goes to a model that may be remote, or to a server that the owner has left.
+    async fn check_allowed(&self, model: &str, deadline: Millis) -> Result<(), FailedAttempt> {
+        let refuse = |reason| FailedAttempt::new(reason, Remedy::GiveUp);
+        let learned = if self.server.borrow().retired { Ok(()) } else { self.learn_forwarded(deadline).await };
+        if self.server.borrow().retired {
+            return Err(refuse(Code::Cancelled.because("The server or model was changed.")));
         }
+        self.check_local(model).map_err(refuse)?;
+        learned.map_err(|unlisted| FailedAttempt::new(self.explain(&unlisted), Remedy::Retry))
     }
 
-    /// Picks a model where the owner named none. Without a model list, the 404 was not about the model.
-    async fn find_model(&self, deadline: Millis) -> Option<Reason> {
-        self.list_models(deadline).await.ok()?;
-        let mut server = self.server.borrow_mut();
+    fn broken(&self, broken: &Broken) -> FailedAttempt {
+        let is_down = matches!(broken, Broken::Net(NetFailure::Unreachable(_)));
+        if is_down {
+            // A server that went away may come back with another model or context size.
+            self.server.borrow_mut().expire_survey();
+        }
+        FailedAttempt::new(self.advice().on_silence(broken), if is_down { Remedy::Retry } else { Remedy::GiveUp })
+    }
+
+    fn unreadable(&self, error: StreamError) -> FailedAttempt {
+        if let StreamError::Reported(body) = error {
+            let refusal = Refusal::of(200, body);
+            return FailedAttempt::new(self.advice().on_refusal(&refusal), refusal.remedy());
+        }
+        let remedy = if error == StreamError::BrokeOff { Remedy::Retry } else { Remedy::GiveUp };
+        FailedAttempt::new(Code::BadResponse.because(format!("The server's answer {error}.")), remedy)
+    }
+
+    /// Picks a model where the owner named none. `None` means that the refusal was not about the model.
+    async fn find_model(&self, remedy: &Remedy, deadline: Millis) -> Option<Reason> {
+        let asked = self.server.borrow().model(&self.settings).to_owned();
+        self.survey(deadline).await.ok()?;
+        let catalog = self.server.borrow().catalog.clone();
+        let is_served = catalog.lists(&asked) || asked == MLX_DEFAULT;
+        if is_served && *remedy == Remedy::CheckModel {
+            return None;
+        }
         if self.settings.model_name == DEFAULT_MODEL {
-            server.stand_in = server.models.first().cloned();
+            self.server.borrow_mut().stand_in = catalog.first_choice().map(str::to_owned);
         }
-        Some(fault::model_not_found(&self.settings.model_name, &server.models))
+        Some(self.advice().on_missing_model(&self.settings.model_name, &catalog.models))
     }
 
-    /// Remembers what the server cannot take. True when only the caller can mend the request.
-    fn adapt(&self, remedy: &Remedy, request: &Request) -> bool {
-        let mut server = self.server.borrow_mut();
-        match *remedy {
-            Remedy::Shorten { context, counted } => {
-                server.scale.calibrate(&request.messages, counted.unwrap_or_default());
-                let used = server.scale.count_messages(&request.messages) + request.max_tokens as usize;
-                // Where the server names no size, or one that the prompt seemed to fit, halving is a safe guess.
-                server.context = Some(context.filter(|&size| size < used).unwrap_or(used / 2).max(256));
-                return true;
-            }
-            Remedy::DropTools if !request.tools.is_empty() => {
-                server.refuses_tools = true;
-                return true;
-            }
-            Remedy::DropSchema if request.schema.is_some() => server.refuses_schema = true,
-            Remedy::FoldSystem => server.folds_system = true,
-            Remedy::DropExtraFields | Remedy::DropSchema => server.strict = true,
-            _ => {}
-        }
-        false
-    }
-
-    fn succeed(&self, request: &Request, answer: Answer) -> Answer {
+    fn succeed(&self, request: &Request, generation: Generation) -> Generation {
         let mut server = self.server.borrow_mut();
         (server.status, server.problem, server.backoff) = (Status::Connected, None, Backoff::default());
-        server.answered_as.clone_from(&answer.model);
-        if std::mem::take(&mut server.loads_on_demand) {
-            server.surveyed = false;
+        server.answered_as.clone_from(&generation.model);
+        let model = server.model(&self.settings).to_owned();
+        server.catalog.takes_unlisted |= !server.catalog.lists(&model);
+        // The context size is told only once the model is loaded.
+        if server.catalog.must_load(&model) {
+            server.expire_survey();
         }
-        if let Some(counted) = answer.prompt_tokens.filter(|_| request.tools.is_empty()) {
+        if let Some(counted) = generation.prompt_tokens.filter(|_| request.tools.is_empty()) {
             server.scale.calibrate(&request.messages, counted);
         }
-        answer
-    }
-
-    fn fail(&self, reason: &Reason, wait: Option<Millis>, patience: Patience) {
-        self.report(Err(reason.clone()));
-        if patience == Patience::Reply {
-            let base = self.settings.retry_backoff_ms.into();
-            self.server.borrow_mut().backoff.fail(self.port.now().steady, base, wait);
-        }
+        generation
     }
 
     /// Sets the status from the result of a check.

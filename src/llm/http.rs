@@ -49,3 +49,16 @@ fn broken(answer: Option<Answer>) -> Broken {
         _ => Broken::Timeout,
     }
 }
+
+/// Text as one value of a URL's query.
+pub fn percent_encode(text: &str) -> String {
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+            encoded.push(byte.into());
+        } else {
+            encoded += &format!("%{byte:02X}");
+        }
+    }
+    encoded
+}

@@ -1,17 +1,24 @@
 //! What has been learned about the model server, and how a request is written for it.
 
 use super::backoff::Backoff;
-use super::tokens::Scale;
+use super::catalog::Catalog;
+use super::refusal::Remedy;
+use super::tokens::{PER_PROMPT, Scale};
 use super::wire::{Request, Role};
 use crate::code::Reason;
 use crate::json::{self, Map, Value};
 use crate::settings::{DEFAULT_MODEL, Settings};
+use crate::time::Millis;
 use serde::Serialize;
 
 /// Ollama's default, and the least that current servers start with.
 const ASSUMED_CONTEXT: usize = 4096;
 /// The shortest run of cached tokens worth moving up. Two contacts' chats do not share one this long by chance.
 const REUSED_RUN: u32 = 32;
+/// What a model that always thinks gets beyond the tokens of its answer.
+const THINKING_TOKENS: usize = 1024;
+/// mlx_lm gives at most 11.
+const TOP_LOGPROBS: u32 = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -34,13 +41,14 @@ pub struct Server {
     pub retired: bool,
     /// Whether the server has been asked about itself.
     pub surveyed: bool,
-    /// It tells its context size only once a model is loaded, as Ollama does.
-    pub loads_on_demand: bool,
+    /// The steady time from which the server must be asked about itself again.
+    pub survey_expires: Millis,
+    pub catalog: Catalog,
     /// It can keep the cache of the history that follows a dropped block, as llama.cpp can.
     pub shifts_cache: bool,
     /// Its chat models.
     pub models: Vec<String>,
-    /// The model asked for, where the server refused the default name.
+    /// The model asked for, where the owner named none.
     pub stand_in: Option<String>,
     /// The name under which the model last answered.
     pub answered_as: String,
@@ -56,6 +64,9 @@ pub struct Server {
     pub writes_calls: bool,
     /// It cannot take `response_format`.
     pub refuses_schema: bool,
+    pub refuses_logprobs: bool,
+    /// Its model thinks before it answers, even when told not to.
+    pub thinks: bool,
 }
 
 impl Server {
@@ -70,8 +81,51 @@ impl Server {
 
     /// The model's name for the owner. Some servers echo whatever name they were asked for.
     pub fn display_name<'a>(&'a self, settings: &'a Settings) -> &'a str {
-        let names = [&self.answered_as, self.model(settings)].into_iter().chain(self.models.first().map(|m| &**m));
+        let names = [&self.answered_as, self.model(settings)].into_iter().chain(self.catalog.first_choice());
         names.into_iter().find(|name| !matches!(*name, "" | DEFAULT_MODEL)).unwrap_or(DEFAULT_MODEL)
+    }
+
+    /// How much of the context a prompt should leave free for thinking.
+    pub fn thinking_tokens(&self, settings: &Settings) -> usize {
+        if self.thinks { THINKING_TOKENS.min(self.context_tokens(settings) / 4) } else { 0 }
+    }
+
+    pub fn expire_survey(&mut self) {
+        (self.surveyed, self.survey_expires) = (false, 0);
+    }
+
+    /// Remembers what the server cannot take. True when only the caller can mend the request.
+    pub(super) fn adapt(&mut self, remedy: &Remedy, request: &Request) -> bool {
+        match *remedy {
+            Remedy::Shorten { context, counted } => {
+                self.scale.calibrate(&request.messages, counted.unwrap_or_default());
+                let used = self.scale.count_messages(&request.messages) + request.max_tokens as usize;
+                // Where the server names no size, or one that the prompt seemed to fit, halving is a safe guess.
+                self.context = Some(context.filter(|&size| size < used).unwrap_or(used / 2).max(256));
+                return true;
+            }
+            Remedy::DropTools if !request.tools.is_empty() => {
+                self.refuses_tools = true;
+                return true;
+            }
+            Remedy::DropSchema if request.schema.is_some() => self.refuses_schema = true,
+            Remedy::DropLogprobs => self.refuses_logprobs = true,
+            Remedy::FoldSystem => self.folds_system = true,
+            Remedy::DropExtraFields if self.strict => self.refuses_logprobs |= request.wants_logprobs,
+            Remedy::DropExtraFields | Remedy::DropSchema => self.strict = true,
+            _ => {}
+        }
+        false
+    }
+
+    /// Some servers refuse a limit that could pass the end of the context. One token is never meant as an answer.
+    fn max_tokens(&self, settings: &Settings, request: &Request) -> usize {
+        let asked = request.max_tokens as usize;
+        if !self.thinks || asked == 1 {
+            return asked;
+        }
+        let prompt = self.scale.count_messages(&request.messages) + PER_PROMPT;
+        (asked + THINKING_TOKENS).min(self.context_tokens(settings).saturating_sub(prompt)).max(asked)
     }
 
     pub fn body(&self, settings: &Settings, request: &Request) -> String {
@@ -90,8 +144,14 @@ impl Server {
         set("model", self.model(settings).into());
         set("messages", messages.collect());
         set("temperature", request.temperature.into());
-        set("max_tokens", request.max_tokens.into());
-        set("stream", true.into());
+        set("max_tokens", self.max_tokens(settings, request).into());
+        // Some servers give probabilities only with a whole answer.
+        let streams = !request.wants_logprobs;
+        set("stream", streams.into());
+        if request.wants_logprobs && !self.refuses_logprobs {
+            set("logprobs", true.into());
+            set("top_logprobs", TOP_LOGPROBS.into());
+        }
         if !request.tools.is_empty() {
             set("tools", request.tools.clone().into());
         }
@@ -100,7 +160,9 @@ impl Server {
             set("response_format", json::object([("type", "json_schema".into()), ("json_schema", named)]));
         }
         if !self.strict {
-            set("stream_options", json::object([("include_usage", true.into())]));
+            if streams {
+                set("stream_options", json::object([("include_usage", true.into())]));
+            }
             // Thinking would use up the few tokens of a chat reply. Servers differ in how it is turned off.
             set("reasoning_effort", "none".into());
             set("chat_template_kwargs", json::object([("enable_thinking", false.into())]));

@@ -1,10 +1,12 @@
 //! Decodes a chat completion as its bytes arrive: server-sent events, or plain JSON from a server that ignores
 //! `stream`.
 
+pub use super::thinking::Delta;
 use super::thinking::Splitter;
 use super::wire::{Completion, ToolCall};
 use crate::json::{self, Lookup, Value};
 use crate::text;
+use std::fmt;
 
 /// A streamed token takes about 250 bytes, so this is some 30,000 tokens.
 pub const MAX_BYTES: usize = 8_000_000;
@@ -14,23 +16,44 @@ const MAX_CALLS: usize = 64;
 pub enum StreamError {
     /// The server reported an error in a response that began well. This is its JSON.
     Reported(Value),
-    /// What is wrong with the response: the end of a sentence that starts "The server's answer".
-    Malformed(String),
+    /// It stopped without a word, as Ollama's does when its model crashes.
+    BrokeOff,
+    TooLarge,
+    NotJson,
+    WebPage,
+    /// With the start of what came.
+    NoCompletion(String),
 }
 
-/// The text that one read added.
-#[derive(Debug, Default, PartialEq)]
-pub struct Delta {
-    pub text: String,
-    pub thinking: String,
+/// The end of a sentence that starts "The server's answer".
+impl fmt::Display for StreamError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Reported(_) => f.write_str("is an error"),
+            Self::BrokeOff => f.write_str("broke off before its end"),
+            Self::TooLarge => write!(f, "passed the size limit of {MAX_BYTES} bytes"),
+            Self::NotJson => f.write_str("holds an event that is not JSON"),
+            Self::WebPage => f.write_str("is a web page. Check the port"),
+            Self::NoCompletion(start) => write!(f, "is not a chat completion: {start}"),
+        }
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Answer {
+pub struct Generation {
     pub completion: Completion,
     pub model: String,
     pub prompt_tokens: Option<u64>,
     pub completion_tokens: Option<u64>,
+    /// The likeliest first tokens with their probabilities, where they were asked for.
+    pub top_tokens: Vec<(String, f64)>,
+    pub has_thinking: bool,
+}
+
+impl Generation {
+    pub fn is_all_thought(&self) -> bool {
+        self.completion.text.trim().is_empty() && self.completion.calls.is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -45,7 +68,7 @@ pub struct Decoder {
     splitter: Splitter,
     reasoning: String,
     calls: Vec<(Option<u64>, ToolCall)>,
-    answer: Answer,
+    answer: Generation,
     saw_choice: bool,
     finished: bool,
     done: bool,
@@ -55,7 +78,7 @@ impl Decoder {
     pub fn push(&mut self, bytes: &[u8]) -> Result<Delta, StreamError> {
         self.received = self.received.saturating_add(bytes.len());
         if self.received > MAX_BYTES {
-            return Err(StreamError::Malformed(format!("passed the size limit of {MAX_BYTES} bytes")));
+            return Err(StreamError::TooLarge);
         }
         for piece in bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
             self.line.extend_from_slice(piece);
@@ -65,6 +88,7 @@ impl Decoder {
         }
         let mut delta = self.splitter.take_new();
         delta.thinking.push_str(&std::mem::take(&mut self.reasoning));
+        self.answer.has_thinking |= !delta.thinking.trim().is_empty();
         Ok(delta)
     }
 
@@ -79,24 +103,24 @@ impl Decoder {
     }
 
     /// The answer, once the body has ended.
-    pub fn finish(mut self) -> Result<Answer, StreamError> {
+    pub fn finish(mut self) -> Result<Generation, StreamError> {
         self.end_line()?;
         let loose = std::mem::take(&mut self.loose);
         if let Ok(body) = json::parse(&loose) {
             self.read_chunk(&body)?;
         }
-        let wrong = match (self.saw_choice, self.finished || self.done) {
-            _ if !self.data.is_empty() => "holds an event that is not JSON".into(),
-            (true, true) => return Ok(self.interrupt()),
-            (true, false) => "broke off before its end".into(),
-            _ if loose.trim_start().starts_with('<') => "is a web page. Check the port".into(),
-            _ => format!("is not a chat completion: {}", text::quoted(&loose, 120)),
-        };
-        Err(StreamError::Malformed(wrong))
+        let has_ended = self.finished || self.done;
+        Err(match self.saw_choice {
+            _ if !has_ended && (self.saw_choice || loose.is_empty()) => StreamError::BrokeOff,
+            _ if !self.data.is_empty() => StreamError::NotJson,
+            true => return Ok(self.interrupt()),
+            false if loose.trim_start().starts_with('<') => StreamError::WebPage,
+            false => StreamError::NoCompletion(text::quoted(&loose, 120)),
+        })
     }
 
     /// The answer as far as it has come.
-    pub fn interrupt(mut self) -> Answer {
+    pub fn interrupt(mut self) -> Generation {
         self.answer.completion.text = self.splitter.finish();
         for (_, mut call) in self.calls.into_iter().filter(|(_, call)| !call.name.is_empty()) {
             let calls = &mut self.answer.completion.calls;
@@ -126,7 +150,7 @@ impl Decoder {
                         self.read_chunk(&chunk)?;
                     }
                     Err(_) if self.data.len() < 4000 => {}
-                    Err(_) => return Err(StreamError::Malformed("holds an event that is not JSON".into())),
+                    Err(_) => return Err(StreamError::NotJson),
                 }
             }
             "error" => return Err(StreamError::Reported(json::parse(value).unwrap_or_else(|_| value.into()))),
@@ -168,8 +192,13 @@ impl Decoder {
         self.saw_choice |= whole.map_or(message.is_object(), |_| readable.iter().any(|key| message.get(key).is_some()));
         self.finished |= whole.is_some() || !ending.is_empty();
         answer.completion.cut_short |= ending == "length";
+        if answer.top_tokens.is_empty() {
+            answer.top_tokens = top_tokens(choice);
+        }
 
-        self.reasoning.push_str(message.at("reasoning_content").as_str().unwrap_or(message.text("reasoning")));
+        let reasoning = message.at("reasoning_content").as_str().unwrap_or(message.text("reasoning"));
+        answer.has_thinking |= !reasoning.trim().is_empty();
+        self.reasoning.push_str(reasoning);
         self.splitter.push(message.text("content"));
         for part in message.list("content").iter().filter(|part| part.text("type") == "text") {
             self.splitter.push(part.text("text"));
@@ -207,6 +236,12 @@ impl Decoder {
             self.calls.push((index, ToolCall { id: id.into(), name: name.into(), arguments }));
         }
     }
+}
+
+fn top_tokens(choice: &Value) -> Vec<(String, f64)> {
+    let rivals = choice.at("logprobs").list("content").first().map_or(&[][..], |first| first.list("top_logprobs"));
+    let read = |rival: &Value| Some((rival.text("token").into(), rival.at("logprob").as_f64()?.min(0.0).exp()));
+    rivals.iter().filter_map(read).collect()
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

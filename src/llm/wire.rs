@@ -38,6 +38,8 @@ pub struct Request {
     pub schema: Option<Value>,
     pub temperature: f64,
     pub max_tokens: u32,
+    /// Asks for the probabilities of the likeliest first tokens.
+    pub wants_logprobs: bool,
     /// Further fields of the body, such as `seed` or `presence_penalty`.
     pub sampling: Vec<(&'static str, Value)>,
 }

@@ -1,37 +1,37 @@
 //! Finds out why a fetch failed. The browser itself says only "Failed to fetch".
 
-use super::{fetch, js};
-use crate::port::{HttpRequest, NetFailure};
+use super::js;
+use crate::port::NetFailure;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::AbortSignal;
 
 /// A policy violation is reported in a task of its own, just after the fetch rejects.
 const VIOLATION_DELAY: i32 = 15;
 
-/// Tries GETs of `url`, on the same server as the request. `None` means that it is down, or dropped the connection.
-pub async fn failed_fetch(url: &str, request: &HttpRequest, signal: &AbortSignal) -> Option<NetFailure> {
+/// Tries GETs of `url` with the options that `init` makes. `None` means that the server is down, or dropped the
+/// connection.
+pub async fn failed_fetch(url: &str, init: &dyn Fn() -> JsValue) -> Option<NetFailure> {
     let probe = async |changes: &[(&str, &JsValue)]| {
-        let init = fetch::init(request, signal);
+        let init = init();
         changes.iter().for_each(|(key, value)| js::set(&init, key, value));
         js::settled(js::invoke(&js_sys::global(), "fetch", &[&url.into(), &init])).await.ok()
     };
     let violations = Violations::watch(url);
     // With the same headers, this needs the same consent from the server as the request did.
     if let Some(response) = probe(&[]).await {
-        return fetch::is_redirect(&response).then_some(NetFailure::Redirected);
+        return is_redirect(&response).then_some(NetFailure::Redirected);
     }
     js::sleep(VIOLATION_DELAY).await;
     if violations.seen.get() {
         return Some(NetFailure::BlockedByPage);
     }
-    if is_permission_denied().await {
+    if is_permission_denied(url).await {
         return Some(NetFailure::PermissionDenied);
     }
     let no_headers = js::object(&[]);
     match probe(&[("headers", &no_headers)]).await {
-        Some(response) if fetch::is_redirect(&response) => return Some(NetFailure::Redirected),
+        Some(response) if is_redirect(&response) => return Some(NetFailure::Redirected),
         Some(_) => {}
         // This resolves when the server is up, whatever it thinks of our origin. Browsers send it only with "follow".
         None => {
@@ -42,10 +42,16 @@ pub async fn failed_fetch(url: &str, request: &HttpRequest, signal: &AbortSignal
     probe(&[]).await.is_none().then_some(NetFailure::Cors)
 }
 
-async fn is_permission_denied() -> bool {
+pub fn is_redirect(response: &JsValue) -> bool {
+    js::get(response, "type") == "opaqueredirect" || js::get(response, "redirected").is_truthy()
+}
+
+async fn is_permission_denied(url: &str) -> bool {
+    let is_loopback = ["://localhost:", "://127.", "://[::1]"].iter().any(|host| url.contains(host));
+    let needed = if is_loopback { "loopback-network" } else { "local-network" };
     let permissions = js::get(&js::global("navigator"), "permissions");
     // The second is the permission's name in older versions of Chromium.
-    for name in ["loopback-network", "local-network-access"] {
+    for name in [needed, "local-network-access"] {
         let query = js::invoke(&permissions, "query", &[&js::object(&[("name", &name.into())])]);
         if let Ok(status) = js::settled(query).await {
             return js::get(&status, "state") == "denied";

@@ -4,6 +4,7 @@ use super::{diagnose, js};
 use crate::port::{Answer, Head, HttpRequest, NetFailure};
 use gloo_net::http::Response;
 use js_sys::{Date, Uint8Array};
+use std::cell::RefCell;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::AbortSignal;
 
@@ -12,12 +13,20 @@ const PIECE: u32 = 1 << 20;
 
 pub struct Transport {
     /// The option `fetch`.
-    relay: Option<JsValue>,
+    stand_in: Option<JsValue>,
+    /// A relay's `fetch`, for a server that the page's policy forbids.
+    fallback: RefCell<Option<JsValue>>,
+    /// The probe URL of the server for which the fallback was needed.
+    forbidden: RefCell<Option<String>>,
 }
 
 impl Transport {
     pub fn new(option: JsValue) -> Self {
-        Self { relay: Some(option).filter(JsValue::is_function) }
+        Self { stand_in: Some(option).filter(JsValue::is_function), fallback: None.into(), forbidden: None.into() }
+    }
+
+    pub fn fall_back_on(&self, relay: JsValue) {
+        self.fallback.replace(Some(relay));
     }
 
     /// Gives the head and the bytes to `deliver`, and returns how the response ended.
@@ -25,34 +34,65 @@ impl Transport {
         if signal.aborted() {
             return Answer::End;
         }
-        let init = init(request, signal);
-        if let Some(body) = &request.body {
-            js::set(&init, "method", &"POST".into());
-            js::set(&init, "body", &body.into());
+        match self.open(request, signal).await {
+            Ok(response) => read(response, signal, deliver).await.map_or_else(Answer::Failed, |()| Answer::End),
+            Err(failure) => Answer::Failed(failure),
         }
-        // gloo-net's own `send` panics on a rejection that is no Error, and cannot use a stand-in.
-        let fetch = self.relay.clone().unwrap_or_else(|| js::global("fetch"));
-        let sent = js::call(&fetch, &JsValue::UNDEFINED, &[&request.url.as_str().into(), &init]);
-        let failure = match js::settled(sent).await {
-            Ok(response) => match read(response, signal, deliver).await {
-                Ok(()) => return Answer::End,
-                Err(failure) => failure,
-            },
-            Err(thrown) => {
-                let probe = request.probe.as_ref().filter(|_| self.relay.is_none() && !signal.aborted());
-                let cause = match probe {
-                    Some(url) => diagnose::failed_fetch(url, request, signal).await,
-                    None => None,
-                };
-                cause.unwrap_or_else(|| NetFailure::Unreachable(js::describe(&thrown)))
+    }
+
+    async fn open(&self, request: &HttpRequest, signal: &AbortSignal) -> Result<JsValue, NetFailure> {
+        if let Some(stand_in) = &self.stand_in {
+            return call(stand_in, request, signal).await.map_err(|thrown| failure(&thrown));
+        }
+        // A page that forbids the model server forbids the services that have no probe as well.
+        let is_forbidden = self.forbidden.borrow().as_ref().is_some_and(|url| request.probe.iter().all(|it| it == url));
+        if !is_forbidden {
+            match call_directly(request, signal).await {
+                Err(NetFailure::BlockedByPage) => {}
+                settled => return settled,
             }
-        };
-        Answer::Failed(failure)
+        }
+        let relay = self.fallback.borrow().clone().ok_or(NetFailure::BlockedByPage)?;
+        let relayed = call(&relay, request, signal).await;
+        if relayed.as_ref().is_err_and(|thrown| js::get(thrown, "relay") == "missing") {
+            self.forbidden.take();
+            return Err(NetFailure::BlockedByPage);
+        }
+        if request.probe.is_some() {
+            self.forbidden.replace(request.probe.clone());
+        }
+        relayed.map_err(|thrown| failure(&thrown))
     }
 }
 
+async fn call_directly(request: &HttpRequest, signal: &AbortSignal) -> Result<JsValue, NetFailure> {
+    let thrown = match call(&js::global("fetch"), request, signal).await {
+        Ok(response) => return Ok(response),
+        Err(thrown) => thrown,
+    };
+    let cause = match &request.probe {
+        Some(url) if !signal.aborted() => diagnose::failed_fetch(url, &|| init(request, signal)).await,
+        _ => None,
+    };
+    Err(cause.unwrap_or_else(|| failure(&thrown)))
+}
+
+/// gloo-net's own `send` panics on a rejection that is no Error, and cannot use a stand-in.
+async fn call(fetch: &JsValue, request: &HttpRequest, signal: &AbortSignal) -> Result<JsValue, JsValue> {
+    let init = init(request, signal);
+    if let Some(body) = &request.body {
+        js::set(&init, "method", &"POST".into());
+        js::set(&init, "body", &body.into());
+    }
+    js::settled(js::call(fetch, &JsValue::UNDEFINED, &[&request.url.as_str().into(), &init])).await
+}
+
+fn failure(thrown: &JsValue) -> NetFailure {
+    NetFailure::Unreachable(js::describe(thrown))
+}
+
 /// A GET that carries no cookie or referrer, and follows no redirect.
-pub fn init(request: &HttpRequest, signal: &AbortSignal) -> JsValue {
+fn init(request: &HttpRequest, signal: &AbortSignal) -> JsValue {
     let headers = js::object(&[]);
     if request.body.is_some() {
         js::set(&headers, "Content-Type", &"application/json".into());
@@ -66,12 +106,8 @@ pub fn init(request: &HttpRequest, signal: &AbortSignal) -> JsValue {
     init
 }
 
-pub fn is_redirect(response: &JsValue) -> bool {
-    js::get(response, "type") == "opaqueredirect" || js::get(response, "redirected").is_truthy()
-}
-
 async fn read(response: JsValue, signal: &AbortSignal, deliver: &dyn Fn(Answer)) -> Result<(), NetFailure> {
-    if is_redirect(&response) {
+    if diagnose::is_redirect(&response) {
         return Err(NetFailure::Redirected);
     }
     // A stand-in may build its response in another frame, so `instanceof` would not do.

@@ -100,7 +100,7 @@ fn a_model_that_runs_out_before_its_reply_gets_more_tokens_once() {
 
         world.server.always(spent);
         assert_eq!(world.say("Ana", MESSAGE).code, Code::EmptyReply);
-        assert_eq!(world.server.requests.len(), 4);
+        assert_eq!(world.server.requests.len(), 3);
     }
 }
 
@@ -231,9 +231,8 @@ fn silence_an_endless_body_and_a_web_page_each_have_their_error() {
 
 #[test]
 fn a_refused_origin_comes_with_the_setting_that_allows_it() {
-    for response in [Response::status(403, ""), Response::fails(NetFailure::Cors)] {
-        assert_has(&assert_error(response, Code::Cors), "OLLAMA_ORIGINS=https://chat.example ");
-    }
+    assert_has(&assert_error(Response::status(403, ""), Code::Cors), "OLLAMA_ORIGINS=https://chat.example ");
+    assert_has(&assert_error(Response::fails(NetFailure::Cors), Code::Cors), "--cors-origins https://chat.example");
 }
 
 #[test]
@@ -242,5 +241,5 @@ fn each_failure_to_connect_has_its_own_code() {
     assert_error(Response::fails(NetFailure::BlockedByPage), Code::BlockedByPage);
     assert_error(Response::fails(NetFailure::PermissionDenied), Code::PermissionDenied);
     assert_has(&assert_error(Response::fails(NetFailure::Redirected), Code::Http), "redirect");
-    assert_has(&assert_error(Response::error(401, "Invalid API Key"), Code::Http), "llmApiKey");
+    assert_has(&assert_error(Response::error(401, "Invalid API Key"), Code::Http), "“Server key”");
 }

@@ -14,7 +14,9 @@ export const delta = (delta, finishReason = null) =>
   sse({ choices: [{ index: 0, delta, finish_reason: finishReason }] });
 
 /** Turns an answer's `text` and `toolCalls` into the chunks of a completion, streamed or whole. */
-function completion({ text = '', toolCalls, finishReason = toolCalls ? 'tool_calls' : 'stop', hang }, streamed) {
+function completion(answer, streamed) {
+  const { top, toolCalls, hang } = answer;
+  const { text = Object.keys(top ?? {})[0] ?? '', finishReason = toolCalls ? 'tool_calls' : 'stop' } = answer;
   const calls = toolCalls?.map(({ name, arguments: args = {} }, index) => ({
     index,
     id: `call_${index}`,
@@ -23,7 +25,9 @@ function completion({ text = '', toolCalls, finishReason = toolCalls ? 'tool_cal
   }));
   if (!streamed) {
     const message = { role: 'assistant', content: text, tool_calls: calls };
-    return hang ? [] : [JSON.stringify({ choices: [{ index: 0, message, finish_reason: finishReason }] })];
+    const rivals = Object.entries(top ?? {}).map(([token, share]) => ({ token, logprob: Math.log(share) }));
+    const logprobs = top && { content: [{ token: text, top_logprobs: rivals }] };
+    return hang ? [] : [JSON.stringify({ choices: [{ index: 0, message, logprobs, finish_reason: finishReason }] })];
   }
   const words = text.split(/(?= )/).map((content) => delta({ content }));
   return [
@@ -56,6 +60,7 @@ async function send(response, answer, streamed) {
  * An answer is the reply's text, or an object with some of:
  *
  * - `text`, `toolCalls: [{ name, arguments }]`, `finishReason`: a completion, streamed if the request asked for that
+ * - `top: { token: probability }`: one token, the first of these, with `logprobs`
  * - `json`, or `chunks` (strings or bytes, from any iterable): the body exactly as given
  * - `status`, `headers`, `gapMs` between chunks
  * - `hang: true` never ends the body, and `drop: true` cuts the connection after it

@@ -1,6 +1,7 @@
 import type { WebContents } from 'electron';
 import { fetchTransport, Gateway } from '../gateway.ts';
 import { endpointBase, type Policy, parseAddress } from '../policy.ts';
+import { notEnabled } from '../protocol.ts';
 import { CHANNEL } from './channel.ts';
 
 /** Serves the preload of `contents`, while its top frame shows one of `sites`. Throws on an invalid address. */
@@ -11,7 +12,7 @@ export function attachRelay(contents: WebContents, settings: Policy & { sites: s
 
   function policyForPage(): Policy {
     const { origin } = contents.mainFrame;
-    if (!sites.includes(origin)) throw new Error(`The relay is not enabled for ${origin}.`);
+    if (!sites.includes(origin)) throw notEnabled(origin);
     return policy;
   }
 

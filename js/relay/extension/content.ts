@@ -29,3 +29,10 @@ hearPage((text) => {
     disconnected();
   }
 });
+
+// The browser closes the port of a page that enters the back/forward cache, and tells only the worker.
+window.addEventListener('pageshow', ({ persisted }) => {
+  if (!persisted) return;
+  port?.disconnect();
+  disconnected();
+});

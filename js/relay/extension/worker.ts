@@ -1,4 +1,5 @@
 import { fetchTransport, Gateway, type Transport } from '../gateway.ts';
+import { notEnabled } from '../protocol.ts';
 import { hostPattern, loadSettings } from './settings.ts';
 
 /** The browser stops a worker after 30 s without an extension call, and a model can take longer to start answering. */
@@ -21,7 +22,7 @@ chrome.runtime.onConnect.addListener((port) => {
   const origin = port.sender?.origin ?? '';
   async function policyForPage() {
     const settings = await loadSettings();
-    if (!settings.sites.includes(origin)) throw new Error(`The relay is not enabled for ${origin}.`);
+    if (!settings.sites.includes(origin)) throw notEnabled(origin);
     return settings;
   }
 

@@ -36,7 +36,7 @@ pub struct ConnectionResult {
 pub struct FoundServer {
     pub port: u16,
     pub models: Vec<String>,
-    /// Why it cannot be used yet, as when it refuses this page's origin.
+    /// Why it cannot be used yet, as when it needs a key or refuses this page's origin.
     pub error: Option<String>,
 }
 
@@ -69,10 +69,15 @@ impl Connection {
         change(&mut self.server.borrow().borrow_mut());
     }
 
-    /// Starts afresh where the endpoint or model has changed, and ends any backoff.
+    /// Starts afresh where the endpoint or the choice of models has changed, and ends any backoff.
     pub(in crate::engine) fn follow_settings(&self, old: &Settings, new: &Settings) {
-        if (old.base_url(), &old.model_name) != (new.base_url(), &new.model_name) {
+        let is_same = old.base_url() == new.base_url()
+            && old.model_name == new.model_name
+            && old.allow_remote_endpoint == new.allow_remote_endpoint;
+        if !is_same {
             self.server.take().replace(Server { retired: true, ..Server::default() });
+        } else if old.llm_api_key != new.llm_api_key {
+            self.update(Server::expire_survey);
         }
         self.end_backoff();
     }
@@ -81,10 +86,16 @@ impl Connection {
         self.update(|server| server.backoff = Default::default());
     }
 
+    /// Why a reply is late, where the server is failing. A model that is only slow has no problem.
+    pub(in crate::engine) fn problem(&self) -> Option<Reason> {
+        self.server.borrow().borrow().problem.clone().filter(|problem| problem.code != Code::Timeout)
+    }
+
     /// Looks at the server with GET requests, which cost it nothing.
     pub async fn check(&self) {
         let client = self.client();
-        client.report(client.survey(self.shared.after(CHECK_PATIENCE)).await);
+        let surveyed = client.survey(self.shared.after(CHECK_PATIENCE)).await;
+        client.report(surveyed.and_then(|()| client.check_model()));
         self.shared.events.changed();
     }
 
@@ -122,7 +133,7 @@ impl Connection {
                 Client { settings: Rc::new(Settings::resolve(&[&patch]).0), server: Rc::default(), ..self.client() };
             let error = match client.list_models(self.shared.after(2 * SECOND)).await {
                 Ok(()) => None,
-                Err(reason) if matches!(reason.code, Code::Cors | Code::Loading) => Some(reason.detail),
+                Err(unlisted) if unlisted.is_obstacle() => Some(client.explain(&unlisted).detail),
                 Err(_) => continue,
             };
             found.push(FoundServer { port, models: client.server.take().models, error });

@@ -2,7 +2,7 @@ use super::*;
 use crate::json::json;
 use proptest::prelude::*;
 
-fn decode_in(body: &[u8], read_size: usize) -> Result<Answer, StreamError> {
+fn decode_in(body: &[u8], read_size: usize) -> Result<Generation, StreamError> {
     let mut decoder = Decoder::default();
     for read in body.chunks(read_size) {
         decoder.push(read)?;
@@ -57,6 +57,17 @@ fn thinking_is_never_part_of_the_reply() {
 }
 
 #[test]
+fn each_syntax_of_thinking_is_taken_out_however_it_is_split() {
+    let listed = crate::llm::thinking::SYNTAXES.iter().map(|syntax| format!("{}plan{}Hi", syntax.open, syntax.close));
+    let harmony = "<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>Hi";
+    for raw in listed.chain([harmony, "analysisplan.assistantfinalHi"].map(String::from)) {
+        let characters: Vec<_> = raw.split_inclusive(|_| true).collect();
+        assert_eq!(decode(&stream(&characters)).unwrap().text, "Hi", "{raw}");
+    }
+    assert_eq!(decode(&stream(&["Hi<|end|>"])).unwrap().text, "Hi<|end|>");
+}
+
+#[test]
 fn an_error_in_the_stream_drops_the_partial_text() {
     let errors = ["data: {\"error\":\"x\"}", "error: {\"message\":\"x\"}", "{\"error\":{}}", "{\n\"error\": 1\n}"];
     for error in errors {
@@ -71,7 +82,7 @@ fn what_is_no_whole_completion_is_malformed() {
     let broken = format!("{half}data: {{oops\n\n{}", stream(&["rest"]));
     let no_content = "{\"choices\":[{\"message\":{}}]}";
     for body in ["", "<html>hi</html>", "{}", "{\"choices\":[]}", no_content, "data: [DONE]\n", &half, &broken] {
-        assert!(matches!(decode(body), Err(StreamError::Malformed(_))), "{body}");
+        assert!(decode(body).is_err_and(|error| !matches!(error, StreamError::Reported(_))), "{body}");
     }
     assert!(Decoder::default().push(&vec![b'a'; MAX_BYTES + 1]).is_err());
 }
@@ -98,7 +109,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn text_survives_any_split(pieces in prop::collection::vec("[^<\\[]{0,8}", 1..8), read_size in 1usize..40) {
+    fn text_survives_any_split(pieces in prop::collection::vec("[^<\\[◁]{0,8}", 1..8), read_size in 1usize..40) {
         let body = stream(&pieces.iter().map(String::as_str).collect::<Vec<_>>());
         prop_assert_eq!(decode_in(body.as_bytes(), read_size).unwrap().completion.text, pieces.concat());
     }

@@ -29,6 +29,11 @@ impl Request {
         self.turns().iter().map(|(role, _)| role[..1].to_uppercase()).collect()
     }
 
+    /// Whether it asks for the probabilities of the first token.
+    pub fn wants_logprobs(&self) -> bool {
+        self.body.get("logprobs").is_some()
+    }
+
     pub fn system(&self) -> &str {
         self.turns()[0].1
     }
@@ -53,6 +58,15 @@ pub fn chunk(delta: Value, finish_reason: Option<&str>) -> String {
 impl Response {
     pub fn says(text: &str) -> Self {
         Self::ends(json!({"content": text}), "stop")
+    }
+
+    /// One token, the likeliest of these. Each comes with its probability.
+    pub fn weighs(top: &[(&str, f64)]) -> Self {
+        let rivals: Vec<_> = top.iter().map(|(token, share)| json!({"token": token, "logprob": share.ln()})).collect();
+        let token = top.iter().max_by(|one, other| one.1.total_cmp(&other.1)).unwrap().0;
+        let logprobs = json!({"content": [{"token": token, "top_logprobs": rivals}]});
+        let choice = json!({"message": {"content": token}, "logprobs": logprobs, "finish_reason": "length"});
+        Self::reads([json!({"model": "tiny", "choices": [choice]}).to_string()])
     }
 
     pub fn ends(delta: Value, finish_reason: &str) -> Self {
@@ -129,8 +143,10 @@ impl Response {
 pub struct Server {
     /// Answers once the script has run out.
     pub model: Box<dyn FnMut(&Request) -> Response>,
-    /// What a GET of each path gives. Any other is a 404.
+    /// What a GET of each path gives, the later of two. Any other is a 404.
     pub pages: Vec<(&'static str, Value)>,
+    /// How long a GET takes.
+    pub page_delay: Millis,
     pub requests: Vec<Request>,
     pub gets: Vec<String>,
     script: VecDeque<Response>,
@@ -142,6 +158,7 @@ impl Default for Server {
         Self {
             model: Box::new(move |_| Response::says(&dice.words(5)).after(100)),
             pages: vec![("/v1/models", json!({"data": [{"id": "nomic-embed-text"}, {"id": "tiny"}, {"id": "big"}]}))],
+            page_delay: 0,
             requests: Vec::new(),
             gets: Vec::new(),
             script: VecDeque::new(),
@@ -182,9 +199,10 @@ impl Server {
     pub(super) fn receive(&mut self, http: HttpRequest, caller: Caller, at: Millis) -> Vec<(Millis, Answer)> {
         let HttpRequest { url, body, bearer, .. } = http;
         let Some(body) = body else {
-            let page = self.pages.iter().find(|(path, _)| url.ends_with(path));
+            let page = self.pages.iter().rfind(|(path, _)| url.ends_with(path));
             self.gets.push(url);
-            return page.map_or(Response::status(404, ""), |(_, page)| Response::reads([page.to_string()])).0;
+            let response = page.map_or(Response::status(404, ""), |(_, page)| Response::reads([page.to_string()]));
+            return response.after(self.page_delay).0;
         };
         let request = Request { url, bearer, body: json::parse(&body).unwrap(), at, closed: None, caller };
         let response = self.script.pop_front().unwrap_or_else(|| (self.model)(&request));
