@@ -19,13 +19,15 @@ pub trait Host {
     fn contacts(&self) -> Vec<String>;
     /// Whether the host writes sent replies to its history.
     fn records_history(&self) -> bool;
+    /// Whether the real bot.js runs in the page. It never records what the owner types.
+    fn is_bot_js(&self) -> bool;
+    /// Whether the host gave the option `send`.
+    fn can_send(&self) -> bool;
     /// Runs a JavaScript regular expression.
     fn matches(&self, source: &str, flags: &str, text: &str) -> bool;
     fn origin(&self) -> &str;
     /// Unicode's compatibility decomposition, NFKD.
-    fn decompose(&self, text: &str) -> String {
-        text.to_owned()
-    }
+    fn decompose(&self, text: &str) -> String;
 }
 
 pub struct Shared {

@@ -240,6 +240,11 @@ impl Store {
         self.ids(kind).into_iter().take(count).collect()
     }
 
+    /// Changes whenever a record of this kind may have.
+    pub fn version(&self, _kind: Kind) -> Option<u64> {
+        None
+    }
+
     /// Takes in what other tabs have just written.
     pub fn refresh(&self) {}
 

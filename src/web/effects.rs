@@ -22,7 +22,7 @@ pub struct Effects {
     pub paper_search: RefCell<JsValue>,
     /// The option `send`.
     pub send: JsValue,
-    transport: Transport,
+    pub transport: Transport,
     locks: Locks,
     key: RefCell<Option<Rc<Key>>>,
     running: RefCell<Vec<(AskId, Leash)>>,

@@ -4,7 +4,8 @@ use super::{host_store, js};
 use crate::engine::Host;
 use crate::memory::host::HostHistory;
 use crate::time::{LATEST, MINUTE, Millis, Now};
-use js_sys::Date;
+use js_sys::{Date, JsString};
+use wasm_bindgen::JsValue;
 
 pub fn now() -> Now {
     let date = Date::new_0();
@@ -27,11 +28,12 @@ pub struct Page {
     origin: String,
     /// The option `hostRecordsHistory`.
     records_history: Option<bool>,
+    can_send: bool,
 }
 
 impl Page {
-    pub fn new(records_history: Option<bool>) -> Self {
-        Self { origin: js::global("origin").as_string().unwrap_or_default(), records_history }
+    pub fn new(records_history: Option<bool>, can_send: bool) -> Self {
+        Self { origin: js::global("origin").as_string().unwrap_or_default(), records_history, can_send }
     }
 }
 
@@ -47,6 +49,18 @@ impl Host for Page {
     /// Looked up each time, since bot.js may be injected after the brain.
     fn records_history(&self) -> bool {
         self.records_history.unwrap_or_else(|| js::global("__SNAPPY_MEMORY__").is_object())
+    }
+
+    fn is_bot_js(&self) -> bool {
+        js::global("__SNAPPY_RUNNING__") == JsValue::TRUE && js::global("__SNAPPY_MEMORY__").is_object()
+    }
+
+    fn can_send(&self) -> bool {
+        self.can_send
+    }
+
+    fn decompose(&self, text: &str) -> String {
+        JsString::from(text).normalize("NFKD").into()
     }
 
     fn matches(&self, source: &str, flags: &str, text: &str) -> bool {

@@ -26,6 +26,8 @@ pub struct Runtime {
     /// Aborted when the brain is destroyed or traps. Every listener and element hangs on it.
     pub lifetime: AbortSignal,
     pub effects: Effects,
+    /// The option `account`, or an empty string.
+    pub account: String,
     /// The host's event listeners, each with its type.
     pub listeners: RefCell<Vec<(String, JsValue)>>,
     /// Hears that something the overlay shows is out of date.
@@ -54,11 +56,12 @@ impl Runtime {
         let records = option("hostRecordsHistory", |it| it.as_bool().is_some(), "true or false")?;
         let fetch = option("fetch", JsValue::is_function, "a function")?;
         let send = option("send", JsValue::is_function, "a function")?;
+        let account = js::text(&option("account", JsValue::is_string, "a string")?).unwrap_or_default();
         let log = option("log", JsValue::is_function, "a function")?;
 
         // Brains that were each given a storage of their own have nothing to settle between them.
         let shares_storage = !storage.is_object() || storage == js::global("localStorage");
-        let (host, storage) = (Page::new(records.as_bool()), PageStorage::new(storage));
+        let (host, storage) = (Page::new(records.as_bool(), send.is_function()), PageStorage::new(storage));
         let engine = Engine::new(Box::new(host), Box::new(storage), page::now(), page::seed());
         engine.config.configure(
             &js::read_config(&js::global("__SNAPPY_CONFIG__")),
@@ -80,6 +83,7 @@ impl Runtime {
                 again: Cell::default(),
                 timer: RefCell::default(),
                 engine,
+                account,
                 lifetime,
                 log,
             }

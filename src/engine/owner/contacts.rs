@@ -164,6 +164,18 @@ impl Contacts {
         self.shared.port.ask(Ask::Archive(ask)).messages(NEVER).await.unwrap_or_default()
     }
 
+    /// The whole chat, oldest first.
+    pub async fn messages(&self, contact: &str) -> Result<Vec<Message>, String> {
+        self.chats.sync(contact);
+        self.shared.port.ask(Ask::Archive(ArchiveAsk::Messages { contact: contact.into() })).messages(NEVER).await
+    }
+
+    /// The first contacts whose name has this text, in any case.
+    pub async fn find(&self, part: &str, limit: usize) -> Vec<Contact> {
+        let part = text::normalize(part);
+        self.list().await.into_iter().filter(|it| text::normalize(&it.user_id).contains(&part)).take(limit).collect()
+    }
+
     /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the
     /// time keeps the host's copy from coming back, and an opt-out must still be honoured.
     pub async fn forget(&self, contact: &str) -> Result<(), String> {

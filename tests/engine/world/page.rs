@@ -31,6 +31,8 @@ pub struct HostStore {
     pub records: bool,
     pub chats: BTreeMap<String, Vec<Message>>,
     pub damaged: bool,
+    pub is_bot_js: bool,
+    pub can_send: bool,
 }
 
 impl Page {
@@ -124,6 +126,19 @@ impl Host for Page {
 
     fn records_history(&self) -> bool {
         self.host().records
+    }
+
+    fn is_bot_js(&self) -> bool {
+        self.host().is_bot_js
+    }
+
+    fn can_send(&self) -> bool {
+        self.host().can_send
+    }
+
+    /// Of all Unicode, the tests need one letter.
+    fn decompose(&self, text: &str) -> String {
+        text.replace('é', "e\u{301}")
     }
 
     /// The only patterns here are alternatives of plain words.
