@@ -36,10 +36,12 @@ export function parseAddress(typed: string, defaultScheme: 'http' | 'https'): UR
   return url;
 }
 
-/** The server's address, without `/v1` or a closing slash. */
+/** The server's address, without the API's own path or a closing slash. */
 export function endpointBase(endpoint: string): string {
-  const { origin, pathname } = parseAddress(endpoint, 'http');
-  return origin + pathname.replace(/(\/v1)?\/?$/, '');
+  const url = parseAddress(endpoint, 'http');
+  // Servers print the address that they listen on, which browsers refuse to reach.
+  if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
+  return url.origin + url.pathname.replace(/(\/v1)?(\/chat\/completions|\/models)?\/*$/, '');
 }
 
 /** Spells the usual names of loopback alike, since the brain and the relay are set up separately. */

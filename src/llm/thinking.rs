@@ -30,8 +30,8 @@ pub const SYNTAXES: &[Syntax] = &[
     Syntax { open: "<|channel|>analysis<|message|>", close: "<|end|>", closes_alone: false },
 ];
 
-/// What is left of Harmony's closer by a server that drops special tokens.
-const BARE_CLOSER: &str = "assistantfinal";
+/// What is left of Harmony's closers by a server that drops special tokens.
+const BARE_CLOSERS: [&str; 2] = ["assistantfinal", "assistantcommentary"];
 
 /// The text that one read added.
 #[derive(Debug, Default, PartialEq)]
@@ -106,7 +106,7 @@ impl Splitter {
         }
         self.new.text.push(c);
         self.text.push(c);
-        if self.text.ends_with(BARE_CLOSER) {
+        if BARE_CLOSERS.iter().any(|closer| self.text.ends_with(closer)) {
             self.close();
         }
     }

@@ -7,6 +7,7 @@ use super::schema::entries;
 use super::{CallRecord, Tool};
 use crate::json::{Lookup, Map, Value, object};
 use crate::llm::wire::{ChatMessage, Request, Role};
+use crate::rules::tools::{ASKING, FILLER};
 use crate::text::{self, Phrases, WordSet};
 
 /// The choice of no tool. Under the name `none`, a small model takes it for everything.
@@ -24,13 +25,6 @@ const EXAMPLES: [(&str, &str); 3] = [
     ("haha nice, how was your day?", r#"{"name":"chat"}"#),
     ("what time does the Oslo train leave", r#"{"name":"train_times","arguments":{"to":"Oslo"}}"#),
 ];
-
-/// A question or a request, with or without a question mark.
-const ASKING: &str = "what*|when*|where*|which|who|how*|please|pls|check|find|tell|show|give|send|look|need|want|wonder*; \
-    is|are|do|does|did|has|have|can|could|will|would i|you|u|we|it|my|the|there|this|that; ^ is|are|does|has|any|got|and; \
-    吗|呢|什么|怎么|多少|几|哪|请|帮|查|有没有";
-/// Words that say nothing about what a tool is for.
-const FILLER: &str = "that|this|they|their|them|there|with|from|have|what|when|your|about|given|some|will";
 
 /// What was said, as the plain request had it.
 #[derive(Debug, Default)]
@@ -83,11 +77,13 @@ impl Conversation {
 
     fn mentions(&self, tool: &Tool) -> bool {
         let stems = |text: &str| -> Vec<String> {
-            let telling = |word: &String| word.len() > 3 && FILLER.split('|').all(|filler| filler != word);
-            text::words(text).into_iter().filter(telling).map(|word| text::clip(&word, 4).into()).collect()
+            let telling = |word: &String| word.len() > 3 && !FILLER.has(word);
+            text::words(text).into_iter().filter(telling).map(|word| text::stem(&word)).collect()
         };
         let about = stems(&format!("{} {}", spaced(&tool.name), tool.description));
-        stems(&self.message).iter().any(|stem| about.contains(stem))
+        // A stemmer leaves `deliver` and `delivery` apart.
+        let are_kin = |one: &str, other: &str| one.starts_with(other) || other.starts_with(one);
+        stems(&self.message).iter().any(|said| about.iter().any(|stem| are_kin(said, stem)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads values as models write them: JSON, or a JavaScript or Python literal. It never goes back, so a text
 //! costs one pass however broken it is.
 
-use super::is_name_char;
+use super::{is_name_char, syntax};
 use crate::json::{self, Map, Value};
 
 const MAX_DEPTH: usize = 32;
@@ -10,16 +10,18 @@ pub struct Reader<'a> {
     pub rest: &'a str,
     /// A value broke off. What was read of it is still returned, since that shows whether it was meant as a call.
     pub broken: bool,
+    /// A string may lack its quotes, as Gemma's do once a server has dropped its special tokens.
+    pub takes_bare_strings: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, broken: false }
+        Self { rest: text, broken: false, takes_bare_strings: false }
     }
 
     /// Steps over white space and the token, in any case, if it comes next.
     pub fn eat(&mut self, token: &str) -> bool {
-        let after = strip_prefix(self.rest.trim_start(), token);
+        let after = syntax::after(self.rest.trim_start(), token);
         self.rest = after.unwrap_or(self.rest);
         after.is_some()
     }
@@ -30,7 +32,11 @@ impl<'a> Reader<'a> {
 
     /// The text before `end`, or all that is left. The reader goes on after it.
     pub fn until(&mut self, end: &str) -> &'a str {
-        let (before, after) = self.rest.split_once(end).unwrap_or((self.rest, ""));
+        let split = |(at, _)| {
+            let (before, rest) = self.rest.split_at_checked(at)?;
+            Some((before, syntax::after(rest, end)?))
+        };
+        let (before, after) = self.rest.char_indices().find_map(split).unwrap_or((self.rest, ""));
         self.rest = after;
         before
     }
@@ -69,6 +75,11 @@ impl<'a> Reader<'a> {
             Value::Array(items)
         } else if let Some(text) = self.string() {
             text.into()
+        } else if self.takes_bare_strings {
+            let end = self.rest.find([',', '}', ']']).unwrap_or_default();
+            let (text, rest) = self.rest.split_at_checked(end).unwrap_or_default();
+            (self.rest, self.broken) = (rest, self.broken || text.is_empty());
+            json::parse(text).unwrap_or_else(|_| text.trim().into())
         } else {
             match self.word() {
                 "True" => true.into(),
@@ -101,6 +112,11 @@ impl<'a> Reader<'a> {
     }
 
     fn string(&mut self) -> Option<String> {
+        if let Some(quote) = syntax::QUOTES.iter().find(|quote| self.eat(quote)) {
+            let text = self.until(quote);
+            self.broken |= self.rest.is_empty();
+            return Some(text.into());
+        }
         let mut chars = self.rest.trim_start().chars();
         let closer = match chars.next()? {
             quote @ ('"' | '\'') => quote,
@@ -134,11 +150,6 @@ impl<'a> Reader<'a> {
         self.broken = true;
         Value::Null
     }
-}
-
-pub fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(prefix.len())?;
-    head.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
 /// Arguments that came as text, which some models encode twice. `None` when they cannot be read.

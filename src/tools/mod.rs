@@ -1,10 +1,11 @@
-//! Function calling: schemas, argument checks, and the loop. `docs/tools.md` describes it from outside.
+//! Function calling: schemas, argument checks, and the loop. `docs/reference/tools.md` describes it from outside.
 
 mod forced;
 mod literal;
 mod recover;
 mod rounds;
 mod schema;
+mod syntax;
 mod transcript;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -16,6 +17,7 @@ pub use transcript::CallRecord;
 
 use crate::json::{Value, object};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 const MAX_NAME: usize = 64;
 
@@ -44,17 +46,41 @@ pub struct Tool {
     pub idempotent: bool,
 }
 
-impl Tool {
-    pub fn new(name: &str, description: &str, mut parameters: Value) -> Result<Self, String> {
-        if !is_name(name) || name == forced::NO_TOOL {
-            return Err(format!("A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"chat\"."));
+/// Why a tool cannot be registered.
+#[derive(Debug, PartialEq)]
+pub enum ToolError {
+    BadName,
+    BadSchema { tool: String, fault: String },
+    NotAnObject { tool: String },
+}
+
+impl fmt::Display for ToolError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::BadName => write!(f, "A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"chat\"."),
+            Self::BadSchema { tool, fault } => write!(f, "The parameters of {tool} are not valid: {fault}."),
+            Self::NotAnObject { tool } => write!(f, "The parameters of {tool} must be a JSON Schema of type \"object\"."),
         }
-        schema::validate(&parameters).map_err(|fault| format!("The parameters of {name} are not valid: {fault}."))?;
+    }
+}
+
+impl From<ToolError> for String {
+    fn from(error: ToolError) -> Self {
+        error.to_string()
+    }
+}
+
+impl Tool {
+    pub fn new(name: &str, description: &str, mut parameters: Value) -> Result<Self, ToolError> {
+        if !is_name(name) || name == forced::NO_TOOL {
+            return Err(ToolError::BadName);
+        }
+        schema::validate(&parameters).map_err(|fault| ToolError::BadSchema { tool: name.into(), fault })?;
         match parameters.as_object_mut() {
             Some(fields) if fields.get("type").is_none_or(|kind| kind == "object") => {
                 fields.insert("type".into(), "object".into());
             }
-            _ => return Err(format!("The parameters of {name} must be a JSON Schema of type \"object\".")),
+            _ => return Err(ToolError::NotAnObject { tool: name.into() }),
         }
         Ok(Self { name: name.into(), description: description.into(), parameters, idempotent: false })
     }

@@ -1,37 +1,13 @@
 //! Parts a model's text into the calls written in it and the prose around them.
 
-use super::literal::{Reader, parse_arguments, strip_prefix};
+use super::literal::{Reader, parse_arguments};
 use super::schema::{entries, one_or_many};
+use super::syntax::{ARGUMENTS, Body, JOINTS, SYNTAXES, Syntax, after};
 use super::{Tool, find, is_name_char, spelled_alike};
 use crate::json::{self, Lookup, Map, Value};
 
 /// Taking syntax out can join its neighbours into more. A text that needs more passes than this is given up.
 const MAX_PASSES: usize = 4;
-
-/// The opener and the closer of a call, in the chat templates of the common model families.
-const CALLS: [(&str, &str); 12] = [
-    ("[[call:", "]]"),
-    ("[[ call:", "]]"),
-    ("[[call ", "]]"),
-    ("<tool_call>", "</tool_call>"),
-    ("<tool_calls>", "</tool_calls>"),
-    ("<function_call>", "</function_call>"),
-    ("<functioncall>", "</functioncall>"),
-    ("<|tool_call|>", "<|/tool_call|>"),
-    ("<|tool_call_start|>", "<|tool_call_end|>"),
-    ("<|python_tag|>", "<|eom_id|>"),
-    ("[TOOL_CALLS]", "[/TOOL_CALLS]"),
-    ("[TOOL_REQUEST]", "[END_TOOL_REQUEST]"),
-];
-const FUNCTION: (&str, &str) = ("<function=", "</function>");
-/// Results, which a model makes up or copies from its prompt.
-const RESULTS: [(&str, &str); 5] = [
-    ("[[result:", "]]"),
-    ("[[results:", "]]"),
-    ("<tool_response>", "</tool_response>"),
-    ("<tool_result>", "</tool_result>"),
-    ("[TOOL_RESULTS]", "[/TOOL_RESULTS]"),
-];
 
 const NAME_KEYS: [&str; 5] = ["name", "tool", "tool_name", "function", "action"];
 const ARGUMENT_KEYS: [&str; 5] = ["arguments", "parameters", "args", "tool_input", "action_input"];
@@ -80,7 +56,7 @@ impl Scanner<'_> {
             let start = self.reader.rest;
             self.reader.broken = false;
             let is_syntax = match first {
-                '<' | '[' if self.marked(prose.is_empty() || prose.ends_with('\n')) => true,
+                '<' | '[' | 'c' | 't' if self.marked(prose.is_empty() || prose.ends_with('\n')) => true,
                 '{' | '[' => self.bare_value(),
                 _ if is_name_char(first) => self.bare_call(),
                 _ => false,
@@ -97,17 +73,14 @@ impl Scanner<'_> {
 
     /// Reads whatever starts with a marker.
     fn marked(&mut self, starts_line: bool) -> bool {
-        if self.reader.eat(FUNCTION.0) {
-            self.function();
-        } else if let Some((_, closer)) = CALLS.iter().find(|(opener, _)| self.reader.eat(opener)) {
-            self.marked_calls(closer);
-        } else if let Some((_, closer)) = RESULTS.iter().find(|(opener, _)| self.reader.eat(opener)) {
-            self.skip_result(closer);
-        } else if starts_line && (self.reader.eat("[result:") || self.reader.eat("[results:")) {
-            self.skip_result("]");
-        } else {
-            let mut closers = CALLS.iter().chain(&RESULTS).chain([&FUNCTION]).map(|(_, closer)| *closer);
-            return closers.any(|closer| closer != "]]" && self.reader.eat(closer));
+        match SYNTAXES.iter().find(|syntax| self.reader.eat(syntax.open)) {
+            Some(Syntax { body: Body::Call, close, .. }) => self.marked_calls(close),
+            Some(Syntax { body: Body::Element, close, .. }) => self.element(close),
+            Some(Syntax { body: Body::Result, close, .. }) => self.skip_result(close),
+            None if starts_line && (self.reader.eat("[result:") || self.reader.eat("[results:")) => {
+                self.skip_result("]");
+            }
+            None => return SYNTAXES.iter().any(|syntax| syntax.close != "]]" && self.reader.eat(syntax.close)),
         }
         true
     }
@@ -120,13 +93,15 @@ impl Scanner<'_> {
     }
 
     fn marked_calls(&mut self, closer: &str) {
+        // One marker may only wrap others.
+        if SYNTAXES.iter().any(|syntax| after(self.reader.rest.trim_start(), syntax.open).is_some()) {
+            return;
+        }
         let before = self.attempts.len();
         if self.reader.eat("```") {
             self.reader.eat("json");
         }
-        if self.reader.eat(FUNCTION.0) {
-            self.function();
-        } else if self.reader.comes(&['{']) || self.list_of_objects_comes() {
+        if self.reader.comes(&['{']) || self.list_of_objects_comes() {
             let value = self.reader.value();
             self.collect(&value, true);
         } else {
@@ -152,44 +127,51 @@ impl Scanner<'_> {
         ahead.eat("[") && ahead.eat("{")
     }
 
-    /// `f(…)`, `f{…}`, `f[ARGS]{…}`, or `f` alone.
+    /// `f(…)`, `f{…}`, `f` with elements, or `f` alone, with whatever the family puts around the name.
     fn named_call(&mut self, closer: &str) {
+        self.reader.eat("function<|tool_sep|>");
+        self.reader.takes_bare_strings = self.reader.eat("call:");
         let name = self.reader.word();
-        self.reader.eat("[ARGS]");
-        let arguments = if self.reader.eat("(") {
-            self.reader.arguments()
-        } else if self.reader.comes(&['{']) {
-            self.reader.value()
-        } else {
-            self.reader.broken |= !self.reader.eat(closer);
-            Value::Null
-        };
+        // Kimi numbers its calls, as in `functions.f:0`.
+        if let Some(numbered) = self.reader.rest.strip_prefix(':') {
+            self.reader.rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
+        }
+        while JOINTS.iter().any(|joint| self.reader.eat(joint)) {}
+        let arguments = if self.reader.eat("(") { self.reader.arguments() } else { self.arguments(name, closer) };
+        self.reader.takes_bare_strings = false;
         self.push(name, arguments);
     }
 
-    /// What follows `<function=`: a name, then an object or `<parameter=key>value</parameter>` elements.
-    fn function(&mut self) {
-        let name = self.reader.word();
-        self.reader.eat(">");
+    /// What follows `<function=` or `<invoke name=`.
+    fn element(&mut self, closer: &str) {
+        let name = bare_name(self.reader.rest);
+        self.reader.eat("\"");
+        self.reader.eat("'");
+        self.reader.word();
+        while ["\"", "'", ">"].iter().any(|leftover| self.reader.eat(leftover)) {}
+        let arguments = self.arguments(name, closer);
+        self.push(name, arguments);
+        if self.reader.broken {
+            self.reader.until(closer);
+        }
+    }
+
+    /// An object, or one element for each argument. An element's text is JSON unless the tool wants a string there.
+    fn arguments(&mut self, name: &str, closer: &str) -> Value {
+        if self.reader.comes(&['{']) {
+            return self.reader.value();
+        }
         let mut fields = Map::new();
-        while self.reader.eat("<parameter=") {
-            let (key, text) = (self.reader.until(">"), self.reader.until("</parameter>").trim());
+        while let Some([_, between, end]) = ARGUMENTS.iter().find(|[start, ..]| self.reader.eat(start)) {
+            let (key, text) = (bare_name(self.reader.until(between)), self.reader.until(end).trim());
             self.reader.broken |= self.reader.rest.is_empty();
             let mut known =
                 find(self.tools, name).into_iter().flat_map(|tool| entries(tool.parameters.at("properties")));
             let is_text = known.any(|(known, schema)| spelled_alike(known, key) && schema.at("type") == "string");
             fields.insert(key.into(), json::parse(text).ok().filter(|_| !is_text).unwrap_or_else(|| text.into()));
         }
-        let arguments = if self.reader.comes(&['{']) {
-            self.reader.value()
-        } else {
-            self.reader.broken |= fields.is_empty() && !self.reader.comes(&['<']);
-            Value::Object(fields)
-        };
-        self.push(name, arguments);
-        if self.reader.broken {
-            self.reader.until(FUNCTION.1);
-        }
+        self.reader.broken |= fields.is_empty() && !self.reader.eat(closer) && !self.reader.eat("</tool_call>");
+        Value::Object(fields)
     }
 
     /// Reads an object, or a list of them, and says whether it was a call.
@@ -212,8 +194,13 @@ impl Scanner<'_> {
         is_call
     }
 
-    /// Reads a word, and says whether it began `f({…})` or `f(key=…)` for a tool on offer.
+    /// Reads a word, and says whether it began `f({…})`, `f(key=…)` or `call:f{…}` for a tool on offer.
     fn bare_call(&mut self) -> bool {
+        let mut ahead = Reader::new(self.reader.rest);
+        if ahead.eat("call:") && find(self.tools, ahead.word()).is_some() && ahead.comes(&['{']) {
+            self.named_call("\n");
+            return true;
+        }
         let name = self.reader.word();
         let Some(inside) = self.reader.rest.strip_prefix('(') else { return false };
         let mut ahead = Reader::new(inside);
@@ -265,8 +252,12 @@ impl Scanner<'_> {
 }
 
 fn opens_marker(text: &str) -> bool {
-    let mut markers = CALLS.iter().chain(&RESULTS).chain([&FUNCTION]).flat_map(|(opener, closer)| [*opener, *closer]);
-    markers.any(|marker| strip_prefix(text, marker).is_some())
+    SYNTAXES.iter().any(|syntax| after(text, syntax.open).or_else(|| after(text, syntax.close)).is_some())
+}
+
+/// The name at the start of `city>`, `"city" string="true"` or `city</arg_key>`.
+fn bare_name(text: &str) -> &str {
+    text.trim_start_matches(['"', '\'', ' ']).split(['"', '\'', '<', '>', '{', '\n']).next().unwrap_or_default().trim()
 }
 
 /// Clears away the code fences and the gaps that the syntax leaves behind.

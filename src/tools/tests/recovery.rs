@@ -2,7 +2,7 @@ use super::*;
 use crate::tools::recover::recover;
 use proptest::prelude::*;
 
-const CALLS: [&str; 20] = [
+const CALLS: &[&str] = &[
     r#"{"name": "get_weather", "arguments": {"city": "Paris"}}"#,
     r#"{"arguments": "{\"city\": \"Paris\"}", "name": "get_weather"}"#,
     r#"{"tool": "get_weather", "city": "Paris"}"#,
@@ -23,6 +23,28 @@ const CALLS: [&str; 20] = [
     r#"<|tool_call_start|>[get_weather(city="Paris")]<|tool_call_end|>"#,
     r#"get_weather({"city": "Paris"})"#,
     "```tool_code\nget_weather(city='Paris')\n```",
+    r#"<|tool_call>call:get_weather{city:<|"|>Paris<|"|>}<tool_call|>"#,
+    "<start_function_call>call:get_weather{city:<escape>Paris<escape>}<end_function_call>",
+    "call:get_weather{city:Paris}",
+    r#"<|channel|>commentary to=functions.get_weather <|constrain|>json<|message|>{"city":"Paris"}<|call|>"#,
+    r#"<|start|>assistant<|channel|>commentary to=functions.get_weather json<|message|>{"city":"Paris"}"#,
+    r#"<|start|>assistant to=functions.get_weather<|channel|>commentary json<|message|>{"city":"Paris"}<|call|>"#,
+    r#"to=functions.get_weather json{"city":"Paris"}"#,
+    "<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>function<｜tool▁sep｜>get_weather\n```json\n{\"city\": \"Paris\"}\n```\
+        <｜tool▁call▁end｜><｜tool▁calls▁end｜>",
+    r#"<｜tool▁call▁begin｜>get_weather<｜tool▁sep｜>{"city": "Paris"}<｜tool▁call▁end｜>"#,
+    "<｜DSML｜function_calls>\n<｜DSML｜invoke name=\"get_weather\">\n\
+        <｜DSML｜parameter name=\"city\" string=\"true\">Paris</｜DSML｜parameter>\n\
+        </｜DSML｜invoke>\n</｜DSML｜function_calls>",
+    "<｜｜DSML｜｜tool_calls><｜｜DSML｜｜invoke name=\"get_weather\">\
+        <｜｜DSML｜｜parameter name=\"city\">Paris</｜｜DSML｜｜parameter></｜｜DSML｜｜invoke></｜｜DSML｜｜tool_calls>",
+    "<minimax:tool_call>\n<invoke name=\"get_weather\">\n<parameter name=\"city\">Paris</parameter>\n</invoke>\n\
+        </minimax:tool_call>",
+    "<|tool_calls_section_begin|><|tool_call_begin|>functions.get_weather:0<|tool_call_argument_begin|>\
+        {\"city\": \"Paris\"}<|tool_call_end|><|tool_calls_section_end|>",
+    "<tool_call>get_weather\n<arg_key>city</arg_key>\n<arg_value>Paris</arg_value>\n</tool_call>",
+    "<seed:tool_call><function=get_weather><parameter=city>Paris</parameter></function></seed:tool_call>",
+    r#"<|START_ACTION|>[{"tool_name": "get_weather", "parameters": {"city": "Paris"}}]<|END_ACTION|>"#,
 ];
 
 fn strip(text: &str) -> String {
@@ -50,6 +72,8 @@ fn a_call_that_breaks_off_is_removed_but_has_no_arguments() {
         "<tool_call>the weather please</tool_call>",
         "<tool_call>",
         "<function=get_weather><parameter=city>Par",
+        "<tool_call>get_weather<arg_key>city</arg_key><arg_value>Par",
+        r#"<|tool_call>call:get_weather{city:<|"|>Par"#,
     ] {
         let found = recover(&format!("Hm. {call}"), &[weather()]);
         assert_eq!((&*found.prose, &found.attempts[0].arguments), ("Hm.", &None), "{call}");
@@ -82,6 +106,7 @@ fn ordinary_prose_stays_whole() {
         "```js\nf({a: 1})\n```\n\nIt's a call: ring me [result: 3-1]",
         "I used get_weather (it's handy).",
         "好的{没问题}",
+        "Give me a call: get_weather is down, and the commentary to the match is at <https://example.com>",
     ] {
         let found = recover(prose, &[weather()]);
         assert_eq!((&*found.prose, found.attempts.len()), (prose, 0));
@@ -90,7 +115,7 @@ fn ordinary_prose_stays_whole() {
 
 #[test]
 fn deep_or_repeated_openers_are_survived() {
-    for piece in ["{a:", "[{", "{“ [[result:]] ", "<tool_call>", "get_weather(a="] {
+    for piece in ["{a:", "[{", "{“ [[result:]] ", "<tool_call>", "get_weather(a=", "call:get_weather{a:", "<|"] {
         assert!(!recover(&piece.repeat(64_000 / piece.len()), &[weather()]).prose.contains("tool_call"));
     }
 }
