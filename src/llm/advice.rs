@@ -49,6 +49,7 @@ impl Advice<'_> {
             Broken::Net(NetFailure::Unreachable(cause)) => Code::Unreachable
                 .because(format!("The server is down: no answer from {url} ({cause}). Check the port, or start it:"))
                 .with_fix(&self.start_command()),
+            Broken::Net(NetFailure::Relay(cause)) => Code::Unreachable.because(cause),
             Broken::Net(NetFailure::Cors) => self.allow_origin(self.software),
             Broken::Net(NetFailure::BlockedByPage) => Code::BlockedByPage
                 .because(format!(

@@ -192,6 +192,10 @@ impl Client<'_> {
         self.check_allowed(&model, deadline).await?;
         let call = self.port.ask(Ask::Http(self.http("/v1/chat/completions", Some(body))));
         let is_loading = self.server.borrow().catalog.must_load(&model);
+        // Ollama gives up a load when its client hangs up, so a slow model would never get loaded.
+        if is_loading {
+            call.linger();
+        }
         let head = http::head(&call, deadline).await.map_err(|broken| match broken {
             Broken::Timeout if is_loading => FailedAttempt::new(advice::loading(), Remedy::GiveUp),
             broken => self.broken(&broken),

@@ -118,4 +118,6 @@ pub enum NetFailure {
     BlockedByPage,
     PermissionDenied,
     Redirected,
+    /// The relay is missing or refused, in its own words.
+    Relay(String),
 }

@@ -36,6 +36,8 @@ pub struct Port {
     last_id: Cell<AskId>,
     effects: RefCell<VecDeque<Effect>>,
     open: RefCell<Vec<(AskId, VecDeque<Answer>)>>,
+    /// Asks that are not dropped before their first answer.
+    lingering: RefCell<Vec<AskId>>,
     wake: Cell<Option<Millis>>,
     moved: Cell<bool>,
 }
@@ -105,8 +107,12 @@ impl Port {
     }
 
     pub fn answer(&self, id: AskId, answer: Answer) {
+        let has_lingered = self.lingering.borrow().contains(&id);
+        self.lingering.borrow_mut().retain(|lingering| *lingering != id);
         if let Some((_, answers)) = self.open.borrow_mut().iter_mut().find(|(open, _)| *open == id) {
             answers.push_back(answer);
+        } else if has_lingered {
+            self.effects.borrow_mut().push_back(Effect::Drop(id));
         }
     }
 
@@ -130,6 +136,11 @@ impl Pending<'_> {
     /// The next answer, or `None` at the deadline.
     pub fn next(&self, deadline: Millis) -> impl Future<Output = Option<Answer>> {
         self.port.wait(deadline, || self.take())
+    }
+
+    /// Puts off the effect of dropping this until its first answer has come.
+    pub fn linger(&self) {
+        self.port.lingering.borrow_mut().push(self.id);
     }
 
     fn take(&self) -> Option<Answer> {
@@ -157,6 +168,8 @@ impl Pending<'_> {
 impl Drop for Pending<'_> {
     fn drop(&mut self) {
         self.port.open.borrow_mut().retain(|(open, _)| *open != self.id);
-        self.port.effects.borrow_mut().push_back(Effect::Drop(self.id));
+        if !self.port.lingering.borrow().contains(&self.id) {
+            self.port.effects.borrow_mut().push_back(Effect::Drop(self.id));
+        }
     }
 }

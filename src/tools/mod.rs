@@ -57,9 +57,13 @@ pub enum ToolError {
 impl fmt::Display for ToolError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::BadName => write!(f, "A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"chat\"."),
+            Self::BadName => {
+                write!(f, "A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"chat\".")
+            }
             Self::BadSchema { tool, fault } => write!(f, "The parameters of {tool} are not valid: {fault}."),
-            Self::NotAnObject { tool } => write!(f, "The parameters of {tool} must be a JSON Schema of type \"object\"."),
+            Self::NotAnObject { tool } => {
+                write!(f, "The parameters of {tool} must be a JSON Schema of type \"object\".")
+            }
         }
     }
 }

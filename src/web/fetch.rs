@@ -88,7 +88,10 @@ async fn call(fetch: &JsValue, request: &HttpRequest, signal: &AbortSignal) -> R
 }
 
 fn failure(thrown: &JsValue) -> NetFailure {
-    NetFailure::Unreachable(js::describe(thrown))
+    match js::get(thrown, "message").as_string() {
+        Some(message) if js::get(thrown, "relay").is_string() => NetFailure::Relay(message),
+        _ => NetFailure::Unreachable(js::describe(thrown)),
+    }
 }
 
 /// A GET that carries no cookie or referrer, and follows no redirect.

@@ -179,6 +179,15 @@ fn a_loading_model_gets_the_whole_time_limit() {
 }
 
 #[test]
+fn a_load_that_outlasts_the_time_limit_is_left_to_finish() {
+    let mut world = ollama(json!({"modelName": "big"}), &["big"]);
+    world.server.will(Response::streams("It was very loud").paced(SECOND).after(40 * SECOND));
+    assert_eq!(world.say("Sam", MESSAGE).code, Code::Loading);
+    world.wait(MINUTE);
+    assert_eq!(world.server.last().closed, Some(world.server.last().at + 40 * SECOND));
+}
+
+#[test]
 fn a_model_that_always_thinks_keeps_its_larger_budget_also_for_facts() {
     let mut world = World::with(json!({"learnFacts": true}));
     world.server.model = Box::new(|request| match request.body["max_tokens"].as_u64() < Some(1000) {
@@ -203,4 +212,12 @@ fn each_server_has_its_own_fix_for_a_refused_origin() {
         assert_has(&detail, fix);
         assert_eq!(detail.contains("Ollama"), port == 11434);
     }
+}
+
+#[test]
+fn a_relay_that_refuses_is_quoted_and_not_retried() {
+    let mut world = World::new();
+    world.server.always(|| Response::fails(NetFailure::Relay("The relay is not enabled.".into())));
+    assert_eq!(world.say("Sam", MESSAGE).detail, "The relay is not enabled.");
+    assert_eq!(world.server.requests.len(), 1);
 }

@@ -50,19 +50,19 @@ fn keys_are_respelled_and_optional_nulls_dropped() {
 #[test]
 fn a_schema_that_refers_to_itself_for_ever_is_an_error() {
     let endless = json!({"anyOf": [{"$ref": "#/properties/x"}, {"$ref": "#/properties/x"}]});
-    assert!(check(endless, json!(1)).unwrap_err().contains("too deeply nested"));
+    assert!(check(endless, json!(1)).unwrap_err().to_string().contains("too deeply nested"));
 }
 
 #[test]
 fn a_bad_tool_is_refused_when_it_is_made() {
     for name in ["", "a b", "天气", "chat", &"a".repeat(65)] {
-        assert!(Tool::new(name, "", json!({})).unwrap_err().contains("name"), "{name}");
+        assert!(Tool::new(name, "", json!({})).unwrap_err().to_string().contains("name"), "{name}");
     }
     let schemas = json!([
         null, true, {"type": "string"}, {"required": "a"}, {"properties": {"a": {"type": "text"}}}, {"properties": {"a": 1}},
         {"properties": {"a": {"$ref": "#/missing"}}}, {"anyOf": {}}, {"properties": {"a": {"minimum": "1"}}}
     ]);
     for schema in schemas.as_array().unwrap() {
-        assert!(Tool::new("f", "", schema.clone()).unwrap_err().contains("parameters of f"), "{schema}");
+        assert!(Tool::new("f", "", schema.clone()).unwrap_err().to_string().contains("parameters of f"), "{schema}");
     }
 }
