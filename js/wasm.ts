@@ -1,4 +1,5 @@
-import { type Core, createGlue, deflatedWasm } from '#core';
+import { XzReadableStream } from 'xz-decompress';
+import { type Core, compressedWasm, createGlue } from '#core';
 
 let compiling: Promise<WebAssembly.Module> | undefined;
 
@@ -11,17 +12,17 @@ function decode(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-async function inflateAndCompile(): Promise<WebAssembly.Module> {
+async function unpackAndCompile(): Promise<WebAssembly.Module> {
   // Not a Blob, whose bytes would travel to another process and back.
-  const deflated = new ReadableStream({
+  const compressed = new ReadableStream({
     start(controller) {
-      controller.enqueue(decode(deflatedWasm));
+      controller.enqueue(decode(compressedWasm));
       controller.close();
     },
   });
-  const bytes = await new Response(deflated.pipeThrough(new DecompressionStream('deflate-raw'))).arrayBuffer();
   try {
-    return await WebAssembly.compile(bytes);
+    // The decoder is WebAssembly too.
+    return await WebAssembly.compile(await new Response(new XzReadableStream(compressed)).arrayBuffer());
   } catch (cause) {
     throw new Error(
       'Snappy Brain cannot start: this page or browser forbids WebAssembly. ' +
@@ -33,7 +34,7 @@ async function inflateAndCompile(): Promise<WebAssembly.Module> {
 
 /** Compiles the inlined module, once for all brains. */
 export function compile(): Promise<WebAssembly.Module> {
-  compiling ??= inflateAndCompile();
+  compiling ??= unpackAndCompile();
   return compiling;
 }
 

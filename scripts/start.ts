@@ -1,10 +1,9 @@
 import { parseArgs } from 'node:util';
 import { endpointBase } from '../js/relay/policy.ts';
 import { build } from './build/index.ts';
-import { isObtainable } from './lib/conda.ts';
 import { serveDemo } from './lib/demo.ts';
-import { configFor, findServer, LLAMA_CPP, startModelServer } from './lib/model-server.ts';
-import { Failure } from './lib/process.ts';
+import { configFor, findServer, startModelServer } from './lib/model-server.ts';
+import { Failure, which } from './lib/process.ts';
 
 const USAGE = `npm start -- [options]
 
@@ -62,7 +61,8 @@ async function connect(): Promise<object> {
     console.log(`Using the model server at ${running}`);
     return { ...configFor(running, options.model), allowRemoteEndpoint: options['allow-remote'] ?? false };
   }
-  const kind = options.kind ?? (isObtainable(LLAMA_CPP) ? 'llama.cpp' : 'ollama');
+  // The user's own llama.cpp is the fastest. conda-forge's has no AVX2, and reads at a quarter of Ollama's speed.
+  const kind = options.kind ?? (which('llama-server') ? 'llama.cpp' : 'ollama');
   console.log(
     `Starting ${kind} with SmolLM2-${options.size}. It is enough for a demo; use a stronger model for real chats.`,
   );
@@ -82,7 +82,7 @@ async function serve(ai: object) {
 if (options.help) {
   console.log(USAGE);
 } else {
-  if (!options['skip-build']) await build(options);
-  const demo = await serve(await connect());
+  const [ai] = await Promise.all([connect(), options['skip-build'] || build({ dev: options.dev, demo: true })]);
+  const demo = await serve(ai);
   console.log(`\nThe demo is at ${demo.url}\nCtrl-C stops it, and all that it started.`);
 }

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
 import { build, gzippedSize } from './build/index.ts';
+import { setUpTestRunner } from './build/programs.ts';
 import { chromedriverPath } from './lib/browser.ts';
 import { setUpModel } from './lib/model-server.ts';
 import { Failure, run } from './lib/process.ts';
@@ -16,14 +17,17 @@ const steps: Record<string, () => Promise<void>> = {
   async lint() {
     await setUpLinters();
     await cargo('fmt', '--check');
+    await cargo('fmt', '--check', '--manifest-path', 'scripts/build/programs/Cargo.toml');
     await node('node_modules/@biomejs/biome/bin/biome', 'ci', '--error-on-warnings');
     await cargo('clippy', '--all-targets', '--all-features', '--', '-D', 'warnings');
     await cargo('clippy', '--target', WASM_TARGET, '--lib', '--tests', '--', '-D', 'warnings');
+    await cargo('clippy', '--target', WASM_TARGET, '--lib', '--no-default-features', '--', '-D', 'warnings');
   },
 
   rust: () => cargo('test'),
 
   async wasm() {
+    await setUpTestRunner();
     const env = {
       CHROMEDRIVER: await chromedriverPath(),
       WASM_BINDGEN_USE_BROWSER: '1',
@@ -34,8 +38,10 @@ const steps: Record<string, () => Promise<void>> = {
 
   async build() {
     await build();
-    const excess = (await gzippedSize()) - manifest.gzippedSizeBudget;
-    if (excess > 0) throw new Failure(`The script is ${excess} bytes over gzippedSizeBudget in package.json.`);
+    for (const [script, budget] of Object.entries(manifest.gzippedSizeBudget)) {
+      const excess = (await gzippedSize(script)) - budget;
+      if (excess > 0) throw new Failure(`${script} is ${excess} bytes over gzippedSizeBudget in package.json.`);
+    }
   },
 
   // After the build, which generates the types of the wasm module.

@@ -20,6 +20,10 @@ export async function bundleBrain(dev: boolean): Promise<void> {
   await bundle('js/index.ts', 'dist/snappy-brain.mjs', { minify: !dev, format: 'esm' });
 }
 
+export async function bundleLean(): Promise<void> {
+  await bundle('js/script.ts', 'dist/snappy-brain.lean.js', { minify: true, conditions: ['lean'] });
+}
+
 /** The privileged sides are not minified, so that the owner can read what they install. */
 export async function bundleRelays(): Promise<void> {
   const source = (path: string) => readFile(inRoot('js/relay', path), 'utf8');

@@ -1,18 +1,10 @@
-import { deflateRawSync } from 'node:zlib';
 import type { Wasm } from './wasm.ts';
-
-async function deflateHard(bytes: Buffer): Promise<Uint8Array> {
-  // Loaded only when needed, because it adds its own handlers for uncaught errors to the process.
-  const { deflateAsync } = await import('@gfx/zopfli');
-  return deflateAsync(bytes, { numiterations: 15 });
-}
 
 /**
  * The source of `#core`: the compressed wasm, and wasm-bindgen's glue.
  * The glue keeps its one instance in module variables, so it is wrapped in a function to give each brain its own.
  */
-export async function coreModule({ bytes, glue, declarations, shortNames }: Wasm, dev: boolean): Promise<string> {
-  const deflated = dev ? deflateRawSync(bytes, { level: 1 }) : await deflateHard(bytes);
+export function coreModule({ compressed, glue, declarations, shortNames }: Wasm): string {
   const nameInWasm = (name: string) => shortNames?.get(name) ?? name;
 
   const imports = [...glue.matchAll(/^export (?:function|const) (__wb\w+)/gm)]
@@ -22,7 +14,7 @@ export async function coreModule({ bytes, glue, declarations, shortNames }: Wasm
   const body = glue.replace(/^export /gm, '').replace(/\bwasm\.(\w+)/g, (_, name) => `wasm.${nameInWasm(name)}`);
   const asyncMethods = [...declarations.matchAll(/^ {4}(\w+)\(.*\): Promise<.*;$/gm)].map(([, name]) => name);
 
-  return `export const deflatedWasm = '${Buffer.from(deflated).toString('base64')}';
+  return `export const compressedWasm = '${compressed.toString('base64')}';
 export const asyncMethods = ${JSON.stringify(asyncMethods)};
 export function createGlue() {
 ${body}

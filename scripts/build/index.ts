@@ -2,21 +2,52 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { inRoot } from '../lib/paths.ts';
 import { setUpToolchain } from '../lib/toolchain.ts';
-import { bundleBrain, bundleRelays } from './bundle.ts';
-import { writeDeclarations } from './declarations.ts';
+import { bundleBrain, bundleLean, bundleRelays } from './bundle.ts';
+import { dataTypes, writeDeclarations } from './declarations.ts';
 import { coreModule } from './glue.ts';
-import { compileWasm } from './wasm.ts';
+import { type Programs, setUpPrograms } from './programs.ts';
+import { compileWasm, type Profile } from './wasm.ts';
 
-export const gzippedSize = async () => gzipSync(await readFile(inRoot('dist/snappy-brain.js'))).length;
+export interface BuildOptions {
+  /** Skips every optimisation and the lean script, so the build is quick to make, large and slow. */
+  dev?: boolean;
+  /** Skips the lean script and the types, which the demo does not use. */
+  demo?: boolean;
+}
 
-/** Writes `dist/`. A `dev` build skips every optimisation, so it is quick to make, large and slow. */
-export async function build({ dev = false } = {}): Promise<void> {
+export const gzippedSize = async (script = 'snappy-brain.js') =>
+  gzipSync(await readFile(inRoot('dist', script))).length;
+
+async function showSize(script: string): Promise<void> {
+  console.log(`dist/${script}: ${(await gzippedSize(script)).toLocaleString('en')} bytes gzipped`);
+}
+
+/** Writes the module that `#core` stands for, and returns wasm-bindgen's declarations. */
+async function writeCore(name: string, profile: Profile, programs: Promise<Programs>): Promise<string> {
+  const wasm = await compileWasm(profile, programs);
+  await writeFile(inRoot('build', name), coreModule(wasm));
+  return wasm.declarations;
+}
+
+/** Writes `dist/`. */
+export async function build({ dev = false, demo = false }: BuildOptions = {}): Promise<void> {
   await setUpToolchain();
   await mkdir(inRoot('dist'), { recursive: true });
-  const wasm = await compileWasm(dev);
-  await writeFile(inRoot('build/core.js'), await coreModule(wasm, dev));
-  await writeDeclarations(wasm.declarations);
-  await bundleBrain(dev);
-  await bundleRelays();
-  console.log(`dist/snappy-brain.js: ${(await gzippedSize()).toLocaleString('en')} bytes gzipped`);
+  const programs = setUpPrograms();
+
+  async function full(): Promise<void> {
+    const declarations = await writeCore('core.js', dev ? 'dev' : 'release', programs);
+    await bundleBrain(dev);
+    if (!demo) await writeDeclarations(await dataTypes(), declarations);
+    await showSize('snappy-brain.js');
+  }
+
+  async function lean(): Promise<void> {
+    await writeCore('lean.js', 'lean', programs);
+    await bundleLean();
+    await showSize('snappy-brain.lean.js');
+  }
+
+  // Link-time optimisation uses one core, so the two scripts are made side by side.
+  await Promise.all([programs, full(), dev || demo || lean(), bundleRelays()]);
 }

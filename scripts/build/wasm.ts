@@ -3,14 +3,19 @@ import { resolve } from 'node:path';
 import { inRoot, root } from '../lib/paths.ts';
 import { capture, run } from '../lib/process.ts';
 import { WASM_TARGET } from '../lib/toolchain.ts';
+import type { Programs } from './programs.ts';
+
+/** Cargo's. `lean` also leaves out the optional features. */
+export type Profile = 'dev' | 'release' | 'lean';
 
 export interface Wasm {
-  bytes: Buffer;
+  /** As xz, which makes the script a tenth smaller than deflate would, even with its decoder. */
+  compressed: Buffer;
   /** wasm-bindgen's JavaScript. */
   glue: string;
   /** wasm-bindgen's TypeScript. */
   declarations: string;
-  /** What each import and export of the glue is called in `bytes`, where they were shortened. */
+  /** What each import and export of the glue is called in the wasm, where they were shortened. */
   shortNames?: Map<string, string>;
 }
 
@@ -24,14 +29,13 @@ const FEATURES = [
   'multivalue',
 ];
 
-const generated = (name: string) => inRoot('build/bindgen', name);
-
 /** Optimises in place. The names of imports end in hashes, which do not compress, so they are shortened too. */
 async function optimise(path: string): Promise<Map<string, string>> {
   const passes = [
     '-Oz',
     // The download is compressed, and functions compress best when they stay small and next to their kin.
     '--one-caller-inline-max-function-size=15',
+    '--skip-pass=merge-similar-functions',
     '--reorder-functions-by-name',
     '--strip-debug',
     '--strip-producers',
@@ -45,14 +49,17 @@ async function optimise(path: string): Promise<Map<string, string>> {
   return new Map([...imports, ...exports].map((names) => names.slice(-2) as [string, string]));
 }
 
-export async function compileWasm(dev: boolean): Promise<Wasm> {
-  await run('cargo', ['build', '--lib', '--target', WASM_TARGET, '--profile', dev ? 'dev' : 'release']);
-  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', WASM_TARGET, dev ? 'debug' : 'release');
-  const output = ['--target', 'bundler', '--out-dir', generated(''), '--out-name', 'core'];
-  await run('wasm-bindgen', [resolve(target, 'snappy_brain.wasm'), ...output]);
-  const shortNames = dev ? undefined : await optimise(generated('core_bg.wasm'));
+export async function compileWasm(profile: Profile, programs: Promise<Programs>): Promise<Wasm> {
+  const features = profile === 'lean' ? ['--no-default-features'] : [];
+  await run('cargo', ['build', '--lib', '--target', WASM_TARGET, '--profile', profile, ...features]);
+  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', WASM_TARGET);
+  const generated = (name: string) => inRoot('build', profile, name);
+  const { bindgen, xz } = await programs;
+  await bindgen(resolve(target, profile === 'dev' ? 'debug' : profile, 'snappy_brain.wasm'), generated(''));
+  const shortNames = profile === 'dev' ? undefined : await optimise(generated('core_bg.wasm'));
+  await xz(generated('core_bg.wasm'), generated('core_bg.wasm.xz'), profile === 'dev' ? 0 : 6);
   return {
-    bytes: await readFile(generated('core_bg.wasm')),
+    compressed: await readFile(generated('core_bg.wasm.xz')),
     glue: await readFile(generated('core_bg.js'), 'utf8'),
     declarations: await readFile(generated('core.d.ts'), 'utf8'),
     shortNames,

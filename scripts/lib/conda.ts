@@ -17,8 +17,6 @@ const cachedPath = (program: CondaProgram) => inCache(program.folder, 'bin', pro
 
 export const isCached = (program: CondaProgram) => existsSync(cachedPath(program));
 
-export const isObtainable = (program: CondaProgram) => isCached(program) || !!which(program.command, 'micromamba');
-
 /** The path of the cache's copy of `program`, installed first if need be. */
 export async function fromConda(program: CondaProgram): Promise<string> {
   if (isCached(program)) return cachedPath(program);

@@ -33,7 +33,7 @@ export interface ServerOptions {
   env?: NodeJS.ProcessEnv;
 }
 
-export const LLAMA_CPP: CondaProgram = {
+const LLAMA_CPP: CondaProgram = {
   command: 'llama-server',
   folder: 'llama.cpp',
   packages: ['llama.cpp=*=cpu*'],

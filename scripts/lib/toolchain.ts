@@ -1,14 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { type CondaProgram, fromConda, isCached } from './conda.ts';
-import { inCache, inRoot } from './paths.ts';
+import { inRoot } from './paths.ts';
 import { Failure, prependToPath, probe, run, which } from './process.ts';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 
 const manifest = readFileSync(inRoot('Cargo.toml'), 'utf8');
 const oldestRust = /^rust-version = "(.+)"/m.exec(manifest)?.[1] ?? '';
-const bindgenVersion = /^wasm-bindgen = "=(.+)"/m.exec(manifest)?.[1] ?? '';
 
 const RUST: CondaProgram = {
   command: 'cargo',
@@ -51,19 +50,10 @@ function requireLinker(): void {
   throw new Failure(`Rust needs a C linker. Install one with \`${command}\`, or your system's equivalent.`);
 }
 
-async function setUpBindgen(): Promise<void> {
-  const prefix = inCache(`wasm-bindgen-${bindgenVersion}`);
-  prependToPath(join(prefix, 'bin'));
-  if (probe('wasm-bindgen', ['--version']) === `wasm-bindgen ${bindgenVersion}`) return;
-  console.log(`Compiling wasm-bindgen ${bindgenVersion} into ${prefix}. This takes a few minutes, once.`);
-  await run('cargo', ['install', 'wasm-bindgen-cli', '--version', bindgenVersion, '--root', prefix, '--force']);
-}
-
-/** Puts a cargo that can build wasm, and the matching wasm-bindgen, on this process's PATH. */
+/** Puts a cargo that can build wasm on this process's PATH. */
 export async function setUpToolchain(): Promise<void> {
   await setUpRust();
   requireLinker();
-  await setUpBindgen();
 }
 
 /** A minimal rustup profile leaves these out. */
