@@ -1,17 +1,17 @@
 import type { Brain, Options } from '#core';
 import { openMailbox } from './mailbox.ts';
+import { relayFetch } from './relay/page.ts';
 import { Supervisor } from './supervisor.ts';
-import { compile } from './wasm.ts';
 
 export { version } from '../package.json';
-export { relayFetch } from './relay/page.ts';
+export { relayFetch };
 
 /** A registered symbol, so that every copy of this code in the page finds the same brain. */
 const INSTALLED = Symbol.for('snappy-brain.installed');
 const page: typeof globalThis & { [INSTALLED]?: Promise<Brain> } = globalThis;
 
 export async function create(options?: Options): Promise<Brain> {
-  return new Supervisor(await compile(), options).brain;
+  return (await Supervisor.start(options)).brain;
 }
 
 export function install(options?: Options): Promise<Brain> {
@@ -23,10 +23,10 @@ export function install(options?: Options): Promise<Brain> {
 }
 
 async function installFresh(options: Options | undefined): Promise<Brain> {
-  const supervisor = new Supervisor(await compile(), options);
+  const supervisor = await Supervisor.start(options);
   try {
-    supervisor.call('attach');
-    openMailbox(async (request) => supervisor.call('answerMailbox', [request]), supervisor.destroyed);
+    supervisor.call('__attach', [relayFetch()]);
+    openMailbox(supervisor);
   } catch (error) {
     supervisor.brain.destroy();
     throw error;

@@ -1,9 +1,11 @@
 // An unmodified host asks for a reply by setting one global, and polls another for the answer.
+import type { Supervisor } from './supervisor.ts';
+
 const REQUEST = '__SNAPPY_AI_REQUEST__';
 const RESPONSE = '__SNAPPY_AI_RESPONSE__';
 
-/** Answers the host's requests, including one that is already waiting, until `closed` aborts. */
-export function openMailbox(answer: (request: object) => Promise<unknown>, closed: AbortSignal): void {
+/** Answers the host's requests, including one that is already waiting, until the brain is destroyed. */
+export function openMailbox(supervisor: Supervisor): void {
   let received = 0;
   let newestAnswered = 0;
 
@@ -11,7 +13,7 @@ export function openMailbox(answer: (request: object) => Promise<unknown>, close
     if (typeof request !== 'object' || request === null) return;
     const id: unknown = Reflect.get(request, 'id');
     const position = ++received;
-    const reply = await answer(request);
+    const reply = await supervisor.call('__answerMailbox', [request]);
     if (position < newestAnswered) return;
     newestAnswered = position;
     Reflect.set(globalThis, RESPONSE, { id, reply });
@@ -22,6 +24,6 @@ export function openMailbox(answer: (request: object) => Promise<unknown>, close
   const waiting: unknown = Reflect.get(globalThis, REQUEST);
   // It reads back null, or the host's Electron shell, which polls it, would answer the request too.
   Object.defineProperty(globalThis, REQUEST, { configurable: true, enumerable: true, get: () => null, set: receive });
-  closed.addEventListener('abort', () => Reflect.deleteProperty(globalThis, REQUEST));
+  supervisor.destroyed.addEventListener('abort', () => Reflect.deleteProperty(globalThis, REQUEST));
   receive(waiting);
 }

@@ -1,20 +1,22 @@
 import { asyncMethods, type Brain, type Options } from '#core';
 import { Session } from './session.ts';
+import { compile } from './wasm.ts';
 
 /** What the methods that never reject give when they could not run. */
 const FALLBACKS: Record<string, (detail: string) => unknown> = {
   decide: (detail) => ({ outcome: 'error', reply: null, code: 'internal', detail, trace: {} }),
   decideReply: () => null,
   findReply: () => null,
-  answerMailbox: () => null,
+  __answerMailbox: () => null,
+  __answerBotJs: () => null,
   testConnection: (error) => ({ success: false, code: 'internal', error }),
 };
 
 /** Their effects live in the instance and not in storage, so a fresh instance has to hear them again. */
-const REPLAYED = ['registerTool', 'on', 'setPapers', 'attach'];
+const REPLAYED = ['registerTool', 'on', 'setPapers', '__takeHostConfig', '__attach'];
 
-/** Members of `Core` that `Brain` leaves out, beside wasm-bindgen's own, which start with `__`. */
-const INTERNAL = ['constructor', 'free', 'attach', 'answerMailbox'];
+/** Members of `Core` that `Brain` leaves out, beside those that start with `__`. */
+const INTERNAL = ['constructor', 'free', 'ready'];
 
 /** Keeps one brain alive across traps, by giving it a fresh session after each. */
 export class Supervisor {
@@ -25,7 +27,19 @@ export class Supervisor {
   #session: Session;
   #journal: { method: string; args: unknown[] }[] = [];
 
-  constructor(module: WebAssembly.Module, options: Options | undefined) {
+  /** Resolves once the stored records are open. */
+  static async start(options: Options | undefined): Promise<Supervisor> {
+    const supervisor = new Supervisor(await compile(), options);
+    try {
+      await supervisor.call('ready');
+    } catch (error) {
+      supervisor.brain.destroy();
+      throw error;
+    }
+    return supervisor;
+  }
+
+  private constructor(module: WebAssembly.Module, options: Options | undefined) {
     this.#newSession = () => new Session(module, options);
     this.#session = this.#newSession();
     const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(this.#session.core))
@@ -59,6 +73,7 @@ export class Supervisor {
   }
 
   #record(method: string, args: unknown[]): void {
+    if (method === '__takeHostConfig') this.#journal = this.#journal.filter((entry) => entry.method !== method);
     if (REPLAYED.includes(method)) this.#journal.push({ method, args });
     if (method === 'off') {
       const [type, listener] = args;

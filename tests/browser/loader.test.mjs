@@ -49,7 +49,7 @@ describe('loading', () => {
     const names = await page.evaluate(async () => Object.keys(await SnappyBrain.create()));
     assert.ok(names.includes('decide'));
     assert.deepEqual(
-      names.filter((name) => /^(_|free$|attach$|answerMailbox$|constructor$)/.test(name)),
+      names.filter((name) => /^(_|free$|ready$|constructor$)/.test(name)),
       [],
     );
   });

@@ -1,13 +1,17 @@
 //! The exported class. `js/supervisor.ts` forwards its methods, and the declarations are generated from them.
 //!
+//! A method whose name starts with `__` is for `js/` alone.
+//!
 //! Arguments arrive as `JsValue`, since wasm-bindgen would take any value for a declared type on trust.
 
 mod data;
 mod facts;
+mod host;
 mod import;
 mod owner;
 
 use super::js;
+#[cfg(feature = "overlay")]
 use super::overlay::Overlay;
 use super::runtime::{Runtime, Work};
 use crate::engine::{Engine, Entry, Event, USUAL_PORTS, ValidationResult};
@@ -16,12 +20,13 @@ use crate::llm::Status;
 use crate::port::NEVER;
 use crate::settings;
 use js_sys::Promise;
+#[cfg(feature = "overlay")]
 use std::cell::OnceCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
-const MESSAGE_KEYS: [&str; 5] = ["sender", "messageText", "messageId", "timestamp", "conversationId"];
+const MESSAGE_KEYS: [&str; 6] = ["sender", "messageText", "messageId", "timestamp", "conversationId", "isGroup"];
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -61,6 +66,7 @@ export interface Brain {
 #[wasm_bindgen]
 pub struct Core {
     runtime: Rc<Runtime>,
+    #[cfg(feature = "overlay")]
     overlay: OnceCell<Overlay>,
 }
 
@@ -71,18 +77,7 @@ impl Core {
         lifetime: AbortSignal,
     ) -> Result<Core, JsValue> {
         let runtime = Runtime::new(options, lifetime).map_err(|cause| js::error(&cause))?;
-        Ok(Self { runtime, overlay: OnceCell::new() })
-    }
-
-    pub fn attach(&self) {
-        self.runtime.attached.set(true);
-        self.overlay();
-        let engine = self.runtime.engine.clone();
-        self.runtime.spawn(async move {
-            let check = Box::pin(engine.connection.check());
-            let _destroyed_meanwhile =
-                engine.shared.port.unless(NEVER, || engine.shared.is_destroyed().then_some(()), check).await;
-        });
+        Ok(Self::new(runtime))
     }
 
     /// Never rejects.
@@ -106,15 +101,6 @@ impl Core {
         #[wasm_bindgen(unchecked_param_type = "string")] username: &JsValue,
     ) -> Promise {
         self.reply(message(username, text), Entry::FindReply)
-    }
-
-    #[wasm_bindgen(js_name = answerMailbox, unchecked_return_type = "Promise<string | null>")]
-    pub fn answer_mailbox(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
-        self.runtime.with(|engine| engine.config.take_request_config(&js::read_config(&js::get(request, "config"))));
-        // The other messages are the history, which the brain reads for itself.
-        let last = js::invoke(&js::get(request, "messages"), "at", &[&(-1).into()]).unwrap_or_default();
-        let text = [js::get(&last, "content"), js::get(&last, "text")].into_iter().find(JsValue::is_string);
-        self.reply(message(&js::get(request, "username"), &text.unwrap_or(last)), Entry::Mailbox)
     }
 
     /// The messages that `decide` would send now. Changes nothing.
@@ -234,14 +220,20 @@ impl Core {
 
     /// The overlay is a `<snappy-brain-overlay>` element with an open shadow root.
     #[wasm_bindgen(js_name = showSettings)]
-    pub fn show_settings(&self) {
+    pub fn show_settings(&self) -> Result<(), JsValue> {
+        if cfg!(not(feature = "overlay")) {
+            return Err(js::error("This build has no overlay. Use the full script, snappy-brain.js."));
+        }
+        #[cfg(feature = "overlay")]
         if let Some(overlay) = self.overlay() {
             overlay.show();
         }
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = hideSettings)]
     pub fn hide_settings(&self) {
+        #[cfg(feature = "overlay")]
         if let Some(overlay) = self.overlay.get() {
             overlay.hide();
         }
@@ -256,6 +248,15 @@ impl Core {
 }
 
 impl Core {
+    fn new(runtime: Rc<Runtime>) -> Self {
+        Self {
+            runtime,
+            #[cfg(feature = "overlay")]
+            overlay: OnceCell::new(),
+        }
+    }
+
+    #[cfg(feature = "overlay")]
     fn overlay(&self) -> Option<&Overlay> {
         (!self.runtime.engine.shared.is_destroyed()).then(|| self.overlay.get_or_init(|| Overlay::mount(&self.runtime)))
     }

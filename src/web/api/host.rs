@@ -1,0 +1,47 @@
+//! What `js/` calls on behalf of the host script: installing, the mailbox, and the host's module build.
+
+use super::{Core, message};
+use crate::engine::Entry;
+use crate::port::NEVER;
+use crate::web::js;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+impl Core {
+    /// Joins the page: its log, the overlay's button, and `relay` for requests that its policy blocks.
+    #[wasm_bindgen(js_name = __attach)]
+    pub fn attach(&self, #[wasm_bindgen(unchecked_param_type = "Options['fetch']")] relay: JsValue) {
+        self.runtime.attached.set(true);
+        self.runtime.effects.transport.fall_back_on(relay);
+        #[cfg(feature = "overlay")]
+        self.overlay();
+        let engine = self.runtime.engine.clone();
+        self.runtime.spawn(async move {
+            let check = Box::pin(engine.connection.check());
+            let _destroyed_meanwhile =
+                engine.shared.port.unless(NEVER, || engine.shared.is_destroyed().then_some(()), check).await;
+        });
+    }
+
+    /// Replaces the host's layer of the settings, which is never saved.
+    #[wasm_bindgen(js_name = __takeHostConfig)]
+    pub fn take_host_config(&self, #[wasm_bindgen(unchecked_param_type = "object")] config: &JsValue) {
+        self.runtime.with(|engine| engine.config.take_request_config(&js::read_config(config)));
+    }
+
+    #[wasm_bindgen(js_name = __answerMailbox, unchecked_return_type = "Promise<string | null>")]
+    pub fn answer_mailbox(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
+        self.answer_request(request, Entry::Mailbox)
+    }
+}
+
+impl Core {
+    fn answer_request(&self, request: &JsValue, entry: Entry) -> Promise {
+        self.take_host_config(&js::get(request, "config"));
+        // The other messages are the history, which the brain reads for itself.
+        let last = js::invoke(&js::get(request, "messages"), "at", &[&(-1).into()]).unwrap_or_default();
+        let text = [js::get(&last, "content"), js::get(&last, "text")].into_iter().find(JsValue::is_string);
+        self.reply(message(&js::get(request, "username"), &text.unwrap_or(last)), entry)
+    }
+}
