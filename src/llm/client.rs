@@ -191,6 +191,7 @@ impl Client<'_> {
         let model = self.server.borrow().model(&self.settings).to_owned();
         self.check_allowed(&model, deadline).await?;
         let call = self.port.ask(Ask::Http(self.http("/v1/chat/completions", Some(body))));
+        self.server.borrow_mut().requests += 1;
         let is_loading = self.server.borrow().catalog.must_load(&model);
         // Ollama gives up a load when its client hangs up, so a slow model would never get loaded.
         if is_loading {

@@ -46,6 +46,10 @@ pub struct Server {
     pub catalog: Catalog,
     /// It can keep the cache of the history that follows a dropped block, as llama.cpp can.
     pub shifts_cache: bool,
+    /// It caches one prompt, so each request evicts the one before.
+    pub has_one_slot: bool,
+    /// How many completions it has been asked for.
+    pub requests: u32,
     /// Its chat models.
     pub models: Vec<String>,
     /// The model asked for, where the owner named none.

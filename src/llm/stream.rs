@@ -88,7 +88,6 @@ impl Decoder {
         }
         let mut delta = self.splitter.take_new();
         delta.thinking.push_str(&std::mem::take(&mut self.reasoning));
-        self.answer.has_thinking |= !delta.thinking.trim().is_empty();
         Ok(delta)
     }
 
@@ -121,6 +120,7 @@ impl Decoder {
 
     /// The answer as far as it has come.
     pub fn interrupt(mut self) -> Generation {
+        self.answer.has_thinking |= self.splitter.has_thinking;
         self.answer.completion.text = self.splitter.finish();
         for (_, mut call) in self.calls.into_iter().filter(|(_, call)| !call.name.is_empty()) {
             let calls = &mut self.answer.completion.calls;

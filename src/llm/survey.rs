@@ -99,6 +99,7 @@ impl Client<'_> {
         server.context = stated.or(server.catalog.context_of(server.model(&self.settings))).or(server.context);
         let takes_tools = [props.at("chat_template_caps"), &props].map(|caps| caps.at("supports_tools").as_bool());
         server.refuses_tools |= takes_tools.contains(&Some(false));
+        server.has_one_slot = props.at("total_slots") == 1 || server.catalog.software == Software::Ollama;
         server.shifts_cache = is_llama_cpp || generation.is_object();
     }
 
@@ -155,6 +156,13 @@ impl Client<'_> {
             return Err(advice::runs_in_the_cloud(name));
         }
         Ok(())
+    }
+
+    /// Whether the model is on this server and loaded, as far as the last survey could tell.
+    pub fn has_model_in_memory(&self) -> bool {
+        let server = self.server.borrow();
+        let model = server.model(&self.settings);
+        !server.catalog.must_load(model) && !server.catalog.is_remote(model)
     }
 
     /// Whether the last survey found a model that could answer.

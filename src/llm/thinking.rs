@@ -55,6 +55,8 @@ pub struct Splitter {
     /// The tag that opened the block which is being read.
     inside: Option<&'static str>,
     new: Delta,
+    /// An empty block, which is how some models switch thinking off, does not count.
+    pub has_thinking: bool,
 }
 
 impl Splitter {
@@ -95,13 +97,14 @@ impl Splitter {
 
     fn close(&mut self) {
         if self.inside.take().is_none() {
-            self.text.clear();
+            self.has_thinking |= !std::mem::take(&mut self.text).trim().is_empty();
             self.new.thinking.push_str(&std::mem::take(&mut self.new.text));
         }
     }
 
     fn release(&mut self, c: char) {
         if self.inside.is_some() {
+            self.has_thinking |= !c.is_whitespace();
             return self.new.thinking.push(c);
         }
         self.new.text.push(c);

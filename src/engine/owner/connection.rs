@@ -65,6 +65,14 @@ impl Connection {
         self.server.borrow().borrow().clone()
     }
 
+    pub(in crate::engine) fn is_failing(&self) -> bool {
+        self.server.borrow().borrow().backoff.failures > 0
+    }
+
+    pub(in crate::engine) fn requests(&self) -> u32 {
+        self.server.borrow().borrow().requests
+    }
+
     pub(in crate::engine) fn update(&self, change: impl FnOnce(&mut Server)) {
         change(&mut self.server.borrow().borrow_mut());
     }

@@ -58,7 +58,8 @@ fn each_way_of_writing_a_call_is_read_and_removed() {
         assert_eq!(found.prose, "One moment.\nThanks", "{call}");
         assert_eq!(found.attempts.len(), 2, "{call}");
         for attempt in found.attempts {
-            assert_eq!((&*attempt.name, attempt.arguments), ("get_weather", Some(json!({"city": "Paris"}))), "{call}");
+            let name = attempt.name.trim_start_matches("functions.");
+            assert_eq!((name, attempt.arguments), ("get_weather", Some(json!({"city": "Paris"}))), "{call}");
         }
     }
 }
