@@ -1,45 +1,73 @@
-//! Lifts the lists of messages out of a file, one message at a time. Parsing a large file at once would freeze the
+//! Lifts the lists of messages out of a JSON file, one message at a time. Parsing a large file at once would freeze the
 //! page and take ten times its size in memory. What remains is a small outline, with `[n]` in place of list `n`.
 
+use super::thread::Thread;
+use super::{STEP, ToUtc, messengers};
 use crate::json::{self, Value};
 use crate::memory::Message;
 use crate::memory::host::{read_message, value_length};
 
-/// The bytes that are read in one step.
-const STEP: usize = 100_000;
-/// A contact is an object at one of these depths. Anything deeper is inside its records.
-const CONTACT_DEPTHS: [usize; 2] = [2, 3];
+/// Whose rows a list holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Rows {
+    /// The host's, or those of the brain's export.
+    Own,
+    Messenger,
+    Snapchat,
+}
 
+/// What was read from one list. Its rows fill either `messages` or `thread`.
+#[derive(Default)]
+pub struct List {
+    pub messages: Vec<Message>,
+    pub thread: Thread,
+    rows: usize,
+    /// What is wrong with the first row that cannot be read.
+    fault: Option<String>,
+}
+
+#[derive(Default)]
 pub struct Lifter {
     text: String,
     at: usize,
     depth: usize,
-    in_list: bool,
+    /// The key of the file's top level under which the reading is.
+    section: String,
+    in_list: Option<Rows>,
     outline: String,
-    lists: Vec<Result<Vec<Message>, String>>,
+    lists: Vec<List>,
+    /// The chats of a Snapchat export, whose lists need not be one chat each.
+    pub snapchat: Option<Vec<Thread>>,
 }
 
 impl Lifter {
     pub fn new(text: String) -> Self {
-        Self { text, at: 0, depth: 0, in_list: false, outline: String::new(), lists: Vec::new() }
+        Self { text, ..Self::default() }
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.at as f64 / self.text.len().max(1) as f64
     }
 
     /// Reads on, and gives the outline at the end of the file.
-    pub fn step(&mut self) -> Option<&str> {
+    pub fn step(&mut self, to_utc: ToUtc) -> Option<&str> {
         let stop = self.at + STEP;
         while self.at < stop {
-            let Some(length) = (if self.in_list { self.lift_message() } else { self.copy_token() }) else {
-                return Some(&self.outline);
+            let length = match self.in_list {
+                Some(rows) => self.lift_row(rows, to_utc),
+                None => self.copy_token(),
             };
+            let Some(length) = length else { return Some(&self.outline) };
             self.at += length;
         }
         None
     }
 
-    /// The list that this part of the outline stands for.
-    pub fn take(&mut self, stand_in: &Value) -> Result<Vec<Message>, String> {
+    /// The list that this part of the outline stands for, or what is wrong with it.
+    pub fn take(&mut self, stand_in: &Value) -> Result<List, String> {
         let list = stand_in.get(0).and_then(Value::as_u64).and_then(|number| self.lists.get_mut(number as usize));
-        list.map_or_else(|| Err("\"messages\" is not a list".into()), |list| std::mem::replace(list, Ok(Vec::new())))
+        let mut list = std::mem::take(list.ok_or("\"messages\" is not a list")?);
+        list.fault.take().map_or(Ok(list), Err)
     }
 
     /// Copies one string or character to the outline, and returns the bytes that were read.
@@ -52,14 +80,19 @@ impl Lifter {
         match first {
             '{' | '[' => self.depth += 1,
             '}' | ']' => self.depth = self.depth.saturating_sub(1),
-            '"' if CONTACT_DEPTHS.contains(&self.depth) => {
-                let value = after.trim_ascii_start().strip_prefix(':').map(str::trim_ascii_start);
-                if let Some(list) = value.and_then(|value| value.strip_prefix('['))
-                    && json::parse(token).is_ok_and(|key| key == "messages")
-                {
-                    self.outline.push_str(&format!(":[{}", self.lists.len()));
-                    self.lists.push(Ok(Vec::new()));
-                    self.in_list = true;
+            '"' if self.depth <= 4 => {
+                let Some(value) = after.trim_ascii_start().strip_prefix(':') else { return Some(token.len()) };
+                let key = json::parse(token).unwrap_or_default();
+                let key = key.as_str().unwrap_or_default();
+                if self.depth == 1 {
+                    key.clone_into(&mut self.section);
+                }
+                let Some(list) = value.trim_ascii_start().strip_prefix('[') else { return Some(token.len()) };
+                self.in_list = self.rows_of(key, list);
+                if self.in_list.is_some() {
+                    let gap = after.get(..after.len() - list.len())?;
+                    self.outline.push_str(&format!("{gap}{}", self.lists.len()));
+                    self.lists.push(List::default());
                     return Some(rest.len() - list.len());
                 }
             }
@@ -68,23 +101,37 @@ impl Lifter {
         Some(token.len())
     }
 
-    /// Reads one message with the comma or bracket after it, and returns their bytes.
-    fn lift_message(&mut self) -> Option<usize> {
+    /// `None` for a list that holds no messages, such as one inside a contact's records.
+    fn rows_of(&self, key: &str, list: &str) -> Option<Rows> {
+        match (self.depth, key) {
+            (1, _) if messengers::is_snapchat(list) => Some(Rows::Snapchat),
+            (1, "messages") => Some(Rows::Messenger),
+            (2 | 3, "messages") => Some(Rows::Own),
+            (4, "messages") if self.section.ends_with("chats") => Some(Rows::Messenger),
+            _ => None,
+        }
+    }
+
+    /// Reads one row with the comma or bracket after it, and returns their bytes.
+    fn lift_row(&mut self, rows: Rows, to_utc: ToUtc) -> Option<usize> {
         let rest = self.text.get(self.at..)?;
         let (item, after) = rest.split_at_checked(value_length(rest)?)?;
         self.outline.extend(item.matches('\n'));
-        self.in_list = after.starts_with(',');
-        if !self.in_list {
+        let is_last = !after.starts_with(',');
+        if is_last {
+            self.in_list = None;
             self.outline.extend(after.chars().next());
         }
         let list = self.lists.last_mut()?;
-        if let Ok(messages) = list
-            && (self.in_list || !messages.is_empty() || !item.trim_ascii().is_empty())
-        {
-            match json::parse(item).map_err(|_| "it is not valid JSON").and_then(|item| read_message(&item)) {
-                Ok(message) => messages.push(message),
-                Err(cause) => *list = Err(format!("in message {}, {cause}", messages.len() + 1)),
-            }
+        let is_empty_list = is_last && list.rows == 0 && item.trim_ascii().is_empty();
+        list.rows += 1;
+        if list.fault.is_none() && !is_empty_list {
+            let read = json::parse(item).map_err(|_| "it is not valid JSON").and_then(|row| match rows {
+                Rows::Own => read_message(&row).map(|message| list.messages.push(message)),
+                Rows::Messenger => messengers::read_row(&row, &mut list.thread, to_utc),
+                Rows::Snapchat => messengers::read_snapchat_row(&row, &self.section, self.snapchat.get_or_insert_default()),
+            });
+            list.fault = read.err().map(|cause| format!("in message {}, {cause}", list.rows));
         }
         Some(item.len() + 1)
     }

@@ -1,17 +1,27 @@
-//! Reads a file for import: the brain's own export, or a copy of the host's store. It is taken whole or not at all.
+//! Reads a file for import: the brain's own export, a copy of the host's store, or a messenger's export.
+//! It is taken whole or not at all.
 
-mod encoding;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod chat_tests;
+pub mod date;
+mod error;
 mod lift;
+mod messengers;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+mod thread;
+mod whatsapp;
+pub mod zip;
 
-pub use encoding::decode;
+pub use date::DateOrder;
+pub use error::ImportError;
 
 use super::Message;
 use super::host::KEY;
-use crate::json::{self, Lookup, Value};
-use crate::text::quoted;
-use lift::Lifter;
+use crate::json::{self, Lookup, Map, Value};
+use crate::time::Millis;
+use lift::{Lifter, List};
+use thread::Thread;
 
 /// What an export has in its `format` and `version` fields.
 pub const FORMAT: &str = "snappy-brain";
@@ -19,14 +29,31 @@ pub const VERSION: u32 = 1;
 
 /// About a million messages.
 pub const MOST_BYTES: usize = 200_000_000;
+/// The bytes that are read in one step, a few milliseconds' worth.
+const STEP: usize = 25_000;
 /// How many times over a file may be wrapped in a string.
 const MOST_WRAPPINGS: u8 = 3;
+
+/// Turns the time that a clock on the owner's wall showed into an instant.
+pub type ToUtc = fn(Millis) -> Millis;
+
+/// What the owner says about a messenger's export.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    /// Their own name in it.
+    pub me: Option<String>,
+    /// The name to file the chat under.
+    pub contact: Option<String>,
+    pub date_order: Option<DateOrder>,
+}
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Import {
     /// Null unless the file is an export.
     pub settings: Value,
     pub contacts: Vec<ImportedContact>,
+    /// A messenger wrote the file, so the lines in the owner's name are their own.
+    pub is_from_messenger: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -37,89 +64,149 @@ pub struct ImportedContact {
     pub records: Value,
 }
 
-/// Reads a file in one go. In a page, take a [`Reading`] step by step.
-pub fn read(text: &str) -> Result<Import, String> {
-    let mut reading = Reading::new(text.to_owned())?;
-    loop {
-        if let Some(import) = reading.step()? {
-            return Ok(import);
-        }
-    }
+/// Reads a file in one go, with local times as UTC. In a page, take a [`Reading`] step by step.
+pub fn read_with(text: &str, choices: &Choices) -> Result<Import, ImportError> {
+    let mut reading = Reading::new(choices.clone(), |local| local);
+    reading.open(text.to_owned())?;
+    while reading.step()?.is_some() {}
+    reading.finish()
 }
 
-/// A file that is being read, a few milliseconds at a time.
+pub fn read(text: &str) -> Result<Import, ImportError> {
+    read_with(text, &Choices::default())
+}
+
+enum Source {
+    Json { lifter: Lifter, wrappings: u8 },
+    WhatsApp(whatsapp::Reader),
+}
+
+/// A file, or the files of a zip one after another, read a few milliseconds at a time.
 pub struct Reading {
-    lifter: Lifter,
-    wrappings: u8,
+    choices: Choices,
+    to_utc: ToUtc,
+    source: Option<Source>,
+    import: Import,
+    threads: Vec<Thread>,
 }
 
 impl Reading {
-    pub fn new(text: String) -> Result<Self, String> {
-        check_size(text.len())?;
-        Ok(Self { lifter: Lifter::new(encoding::recover(text)?), wrappings: 0 })
+    pub fn new(choices: Choices, to_utc: ToUtc) -> Self {
+        Self { choices, to_utc, source: None, import: Import::default(), threads: Vec::new() }
     }
 
-    /// Reads on, and gives the result once there is one.
-    pub fn step(&mut self) -> Result<Option<Import>, String> {
-        let Some(outline) = self.lifter.step() else { return Ok(None) };
-        if outline.trim_start_matches('\u{feff}').trim().is_empty() {
-            return Err("The file is empty.".into());
-        }
-        let file = json::parse(outline).map_err(|error| {
-            // The outline has the file's lines, but not its columns.
-            format!("The file is not valid JSON: {}.", error.split(" column ").next().unwrap_or_default())
-        })?;
-        let wrapped = file.get(KEY).filter(|inner| !inner.at("messages").is_array());
-        match wrapped.unwrap_or(&file) {
-            Value::String(inner) if self.wrappings < MOST_WRAPPINGS => {
-                *self = Self { lifter: Lifter::new(inner.clone()), wrappings: self.wrappings + 1 };
-                Ok(None)
-            }
-            export if export.at("format").is_string() => self.export(export).map(Some),
-            Value::Object(store) => {
-                let contacts = store.iter().map(|(id, record)| self.contact(id, record, Value::Null));
-                Ok(Some(Import { settings: Value::Null, contacts: contacts.collect::<Result<_, _>>()? }))
-            }
-            _ => Err(format!("The file is neither a Snappy Brain export nor a copy of {KEY}.")),
-        }
+    pub fn open(&mut self, text: String) -> Result<(), ImportError> {
+        let first = text.trim_start_matches('\u{feff}').trim_start().chars().next().ok_or(ImportError::Empty)?;
+        let json = |text| Source::Json { lifter: Lifter::new(text), wrappings: 0 };
+        self.source = Some(match first {
+            '{' | '"' => json(text),
+            _ => match whatsapp::Reader::new(text, self.choices.date_order) {
+                Ok(reader) => Source::WhatsApp(reader),
+                Err(text) if first == '[' => json(text),
+                Err(_) if first == '<' => return Err(ImportError::Html),
+                Err(_) => return Err(ImportError::UnknownText),
+            },
+        });
+        Ok(())
     }
 
-    fn export(&mut self, file: &Value) -> Result<Import, String> {
-        if file.text("format") != FORMAT {
-            return Err(format!("The file's format is {}, not \"{FORMAT}\".", quoted(file.text("format"), 40)));
-        }
-        match file.at("version").as_u64() {
-            Some(version) if version == u64::from(VERSION) => {}
-            Some(version @ 1..) => {
-                return Err(format!("The export has version {version}. Update Snappy Brain to import it."));
+    /// Reads on in the open file, and gives the share that is read. At its end it gives `None`.
+    pub fn step(&mut self) -> Result<Option<f64>, ImportError> {
+        match &mut self.source {
+            Some(Source::WhatsApp(reader)) => match reader.step(self.to_utc)? {
+                Some(thread) => self.threads.push(thread),
+                None => return Ok(Some(reader.progress())),
+            },
+            Some(Source::Json { lifter, wrappings }) => {
+                let Some(outline) = lifter.step(self.to_utc) else { return Ok(Some(lifter.progress())) };
+                // The outline has the file's lines, but not its columns.
+                let without_column = |error: String| error.split(" column ").next().unwrap_or_default().into();
+                let file = json::parse(outline).map_err(|error| ImportError::BadJson(without_column(error)))?;
+                match file.get(KEY).filter(|inner| !inner.at("messages").is_array()).unwrap_or(&file) {
+                    Value::String(inner) if *wrappings < MOST_WRAPPINGS => {
+                        (*lifter, *wrappings) = (Lifter::new(inner.clone()), *wrappings + 1);
+                        return Ok(Some(0.0));
+                    }
+                    file => read_outline(file, lifter, &mut self.import, &mut self.threads)?,
+                }
             }
-            _ => return Err("The export has no valid \"version\".".into()),
+            None => {}
         }
-        let object = |value: &Value| (value.is_object() || value.is_null()).then(|| value.clone());
-        let settings = object(file.at("settings")).ok_or("The export's \"settings\" is not an object.")?;
-        let mut contacts = Vec::new();
-        for contact in file.at("contacts").as_array().ok_or("The export's \"contacts\" is not a list.")? {
-            let id = contact.at("id").as_str();
-            let id = id.ok_or_else(|| format!("Contact {} of the export has no \"id\".", contacts.len() + 1))?;
-            let records = object(contact.at("records")).ok_or_else(|| fault(id, "\"records\" is not an object"))?;
-            contacts.push(self.contact(id, contact, records)?);
-        }
-        Ok(Import { settings, contacts })
+        self.source = None;
+        Ok(None)
     }
 
-    fn contact(&mut self, id: &str, record: &Value, records: Value) -> Result<ImportedContact, String> {
-        let messages = self.lifter.take(record.at("messages")).map_err(|cause| fault(id, &cause))?;
-        Ok(ImportedContact { id: id.to_owned(), messages, records })
+    pub fn finish(mut self) -> Result<Import, ImportError> {
+        if !self.threads.is_empty() {
+            self.import.contacts.extend(thread::contacts(self.threads, &self.choices)?);
+            self.import.is_from_messenger = true;
+        }
+        Ok(self.import)
     }
 }
 
-fn fault(contact: &str, cause: &str) -> String {
-    format!("Contact {} cannot be read: {cause}.", quoted(contact, 60))
-}
-
-fn check_size(bytes: usize) -> Result<(), String> {
-    if bytes > MOST_BYTES {
-        return Err(format!("The file is larger than the limit of {} MB.", MOST_BYTES / 1_000_000));
+fn read_outline(
+    file: &Value,
+    lifter: &mut Lifter,
+    import: &mut Import,
+    threads: &mut Vec<Thread>,
+) -> Result<(), ImportError> {
+    let fields = file.as_object().ok_or(ImportError::UnknownJson)?;
+    let chats = match file.at("messages") {
+        Value::Array(_) => std::slice::from_ref(file),
+        _ => file.at("chats").list("list"),
+    };
+    if file.at("format").is_string() {
+        read_export(file, lifter, import)?;
+    } else if let Some(mut snapchat) = lifter.snapchat.take() {
+        check_snapchat_lists(fields, lifter)?;
+        snapchat.iter_mut().for_each(Thread::put_oldest_first);
+        threads.append(&mut snapchat);
+    } else if !chats.is_empty() {
+        for chat in chats {
+            let mut thread = take(lifter, chat.text("name"), chat.at("messages"))?.thread;
+            messengers::describe(chat, &mut thread);
+            threads.push(thread);
+        }
+    } else {
+        for (id, record) in fields {
+            let messages = take(lifter, id, record.at("messages"))?.messages;
+            import.contacts.push(ImportedContact { id: id.clone(), messages, records: Value::Null });
+        }
     }
     Ok(())
+}
+
+fn read_export(file: &Value, lifter: &mut Lifter, import: &mut Import) -> Result<(), ImportError> {
+    use ImportError::BadExport;
+    if file.text("format") != FORMAT {
+        return Err(ImportError::OtherFormat(file.text("format").into()));
+    }
+    match file.at("version").as_u64() {
+        None | Some(0) => return Err(BadExport("it has no valid \"version\"")),
+        Some(version) if version > VERSION.into() => return Err(ImportError::NewerExport(version)),
+        Some(_) => {}
+    }
+    let object = |value: &Value| (value.is_object() || value.is_null()).then(|| value.clone());
+    import.settings = object(file.at("settings")).ok_or(BadExport("\"settings\" is not an object"))?;
+    for contact in file.at("contacts").as_array().ok_or(BadExport("\"contacts\" is not a list"))? {
+        let id = contact.at("id").as_str().ok_or(BadExport("a contact has no \"id\""))?;
+        let records = object(contact.at("records")).ok_or_else(|| bad_chat(id, "\"records\" is not an object".into()))?;
+        let messages = take(lifter, id, contact.at("messages"))?.messages;
+        import.contacts.push(ImportedContact { id: id.into(), messages, records });
+    }
+    Ok(())
+}
+
+fn check_snapchat_lists(lists: &Map<String, Value>, lifter: &mut Lifter) -> Result<(), ImportError> {
+    let mut filled = lists.iter().filter(|(_, list)| list.get(0).is_some());
+    filled.try_for_each(|(name, list)| take(lifter, name, list).map(drop))
+}
+
+fn take(lifter: &mut Lifter, name: &str, stand_in: &Value) -> Result<List, ImportError> {
+    lifter.take(stand_in).map_err(|cause| bad_chat(name, cause))
+}
+
+fn bad_chat(name: &str, cause: String) -> ImportError {
+    ImportError::BadChat { name: name.into(), cause }
 }

@@ -6,12 +6,8 @@ use proptest::prelude::*;
 
 const STORE: &str = r#"{"Ann":{"username":"Ann","messages":[{"text":"hi","from":"them","timestamp":5}]}}"#;
 
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(bytes).collect()
-}
-
 fn refusal(text: &str) -> String {
-    read(text).unwrap_err()
+    read(text).unwrap_err().to_string()
 }
 
 #[test]
@@ -20,7 +16,7 @@ fn an_export_of_version_1_is_read() {
         {"id":"小明","messages":[{"text":"a\ud83d","from":"me","timestamp":7}],"records":{"messages":[1]}}]}"#;
     let messages = vec![Message::new(Speaker::Me, "a\u{fffd}", 7)];
     let contacts = vec![ImportedContact { id: "小明".into(), messages, records: json!({"messages": [1]}) }];
-    assert_eq!(read(file), Ok(Import { settings: json!({"temperature": 0.5}), contacts }));
+    assert_eq!(read(file), Ok(Import { settings: json!({"temperature": 0.5}), contacts, ..Import::default() }));
 }
 
 #[test]
@@ -37,44 +33,30 @@ fn a_refusal_names_its_cause() {
         (r#"{"format":"other"}"#.into(), "format is \"other\""),
         (export(r#""version":2,"contacts":[{"id":"a","messages":[0]}]"#), "has version 2"),
         (export(r#""contacts":[]"#), "no valid \"version\""),
-        (export(r#""version":1,"contacts":[{"messages":[]}]"#), "Contact 1 of the export"),
+        (export(r#""version":1,"contacts":[{"messages":[]}]"#), "a contact has no \"id\""),
         (export(r#""version":1,"settings":3,"contacts":[]"#), "\"settings\" is not an object"),
         ("[".repeat(100_000), "recursion limit"),
     ] {
         assert!(refusal(&file).contains(cause), "{cause}: {}", refusal(&file));
     }
-    assert!(decode(b"{\xff}").unwrap_err().contains("byte 2"));
-    assert!(decode(b"{\0}").unwrap_err().contains("cut off"));
-    assert!(decode(&vec![0; MOST_BYTES + 1]).unwrap_err().contains("200 MB"));
-}
-
-#[test]
-fn misread_utf16_is_recovered_only_without_loss() {
-    let as_utf8 = |text: &str| String::from_utf8_lossy(&utf16(text, u16::to_le_bytes)).into_owned();
-    assert_eq!(read(&as_utf8(STORE)), read(STORE));
-    assert_eq!(read(&as_utf8(&format!("\u{feff}{STORE}"))), read(STORE));
-    let accented = format!("\u{feff}{}", STORE.replace("hi", "café 小明"));
-    assert!(refusal(&as_utf8(&accented)).contains("UTF-16"));
-    let as_latin: String = utf16(&accented, u16::to_be_bytes).into_iter().map(char::from).collect();
-    assert_eq!(read(&as_latin).unwrap().contacts[0].messages[0].text, "café 小明");
 }
 
 #[test]
 fn a_long_file_takes_many_steps() {
     let file = json!({"Ann": {"messages": vec![Message::new(Speaker::Me, "x".repeat(1000), 1); 1000]}});
-    let mut reading = Reading::new(file.to_string()).unwrap();
-    let steps = std::iter::repeat_with(|| reading.step().unwrap()).take_while(Option::is_none).count();
-    assert_eq!(steps, 10);
+    let mut reading = Reading::new(Choices::default(), |local| local);
+    reading.open(file.to_string()).unwrap();
+    let shares: Vec<_> = std::iter::from_fn(|| reading.step().unwrap()).collect();
+    assert!(shares.len() >= 1_000_000 / STEP && shares.is_sorted());
 }
 
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn every_wrapping_and_encoding_gives_the_same_contacts(
+    fn every_wrapping_gives_the_same_contacts(
         chats in prop::collection::btree_map(hostile(), messages(), 0..4),
         shape in 0..5,
-        encoding in 0..3,
         indent: bool,
         mark in "\u{feff}?",
     ) {
@@ -88,12 +70,7 @@ proptest! {
             _ => json!({"contacts": listed, "format": FORMAT, "version": VERSION}),
         };
         let text = mark + &if indent { format!("{file:#}").replace('\n', "\r\n") } else { file.to_string() };
-        let bytes = match encoding {
-            0 => text.into_bytes(),
-            1 => utf16(&text, u16::to_le_bytes),
-            _ => utf16(&text, u16::to_be_bytes),
-        };
-        let contacts = read(&decode(&bytes).unwrap()).unwrap().contacts;
+        let contacts = read(&text).unwrap().contacts;
         let found: Vec<_> = contacts.into_iter().map(|contact| (contact.id, contact.messages)).collect();
         prop_assert_eq!(found, Vec::from_iter(chats));
     }
@@ -115,7 +92,7 @@ proptest! {
 
     #[test]
     fn random_bytes_are_refused_with_a_sentence(bytes in prop::collection::vec(any::<u8>(), 8..40)) {
-        let refusal = decode(&bytes).and_then(|text| read(&text)).unwrap_err();
+        let refusal = refusal(&String::from_utf8_lossy(&bytes));
         prop_assert!(refusal.starts_with("The file") && refusal.ends_with('.'));
     }
 }

@@ -1,24 +1,67 @@
 //! The method that imports a file.
 
 use super::Core;
+use crate::memory::import::{Choices, DateOrder, ImportError};
 use crate::web::{import, js};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+export interface ImportOptions {
+  /** The owner's name in a messenger's export. */
+  me?: string;
+  /** The name to file the chat under. In a file with several chats, it picks one. */
+  contact?: string;
+  /** For a WhatsApp chat whose dates can be read in two ways. */
+  dateOrder?: 'dmy' | 'mdy' | 'ymd';
+  /** Gets the share of the file that is read, from 0 to 1. */
+  onProgress?: (share: number) => void;
+}
+"#;
+
 #[wasm_bindgen]
 impl Core {
-    /// Takes an export or a `snappy_memories` file, as text or bytes. Rejects, changing nothing, on one it cannot read.
+    /// Takes an export, a `snappy_memories` file or a messenger's export, as text or bytes. Rejects, changing nothing,
+    /// on one it cannot read. Where the owner cannot be told, the error's `speakers` lists the names found.
     #[wasm_bindgen(js_name = importData, unchecked_return_type = "Promise<ImportReport>")]
     pub fn import_data(
         &self,
         #[wasm_bindgen(unchecked_param_type = "string | ArrayBuffer | Uint8Array")] file: &JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "ImportOptions")] options: &JsValue,
     ) -> Promise {
-        let (core, file) = (Self { runtime: self.runtime.clone(), overlay: Default::default() }, file.clone());
+        let (core, file) = (Self::new(self.runtime.clone()), file.clone());
+        let (choices, on_progress) = (choices(options), js::get(options, "onProgress"));
         wasm_bindgen_futures::future_to_promise(async move {
-            let read = import::read(&file).await;
+            let progress = |share: f64| {
+                if on_progress.is_function() {
+                    let _harms_only_itself = js::call(&on_progress, &JsValue::NULL, &[&share.into()]);
+                }
+            };
+            let read = import::read_file(&file, &choices?, &progress).await.map_err(rejection)?;
             let imported =
-                core.run(|engine| Box::pin(async move { Ok(js::write(&engine.transfer.import(read?).await?)) }));
+                core.run(|engine| Box::pin(async move { Ok(js::write(&engine.transfer.import(read).await?)) }));
             js::settled(Ok(imported.into())).await
         })
     }
+}
+
+fn choices(options: &JsValue) -> Result<Choices, JsValue> {
+    let option = |name: &str| match js::get(options, name) {
+        value if value.is_null_or_undefined() => Ok(None),
+        value => js::required_text(&value, name).map(|text| Some(text).filter(|text| !text.trim().is_empty())),
+    };
+    let order = |code: String| {
+        let known = DateOrder::ALL.into_iter().find(|order| order.code() == code);
+        known.ok_or_else(|| js::error("dateOrder must be 'dmy', 'mdy' or 'ymd'."))
+    };
+    Ok(Choices { me: option("me")?, contact: option("contact")?, date_order: option("dateOrder")?.map(order).transpose()? })
+}
+
+fn rejection(cause: ImportError) -> JsValue {
+    let error = js::error(&cause.to_string());
+    if let ImportError::WhoIsOwner(speakers) | ImportError::Group(speakers) = &cause {
+        js::set(&error, "speakers", &js::write(speakers));
+    }
+    error
 }

@@ -1,0 +1,174 @@
+use super::*;
+use crate::json::json;
+use crate::memory::Speaker::{Me, Them};
+use proptest::prelude::*;
+
+const ANDROID: &str = include_str!("../../../tests/fixtures/chats/whatsapp-android.txt");
+const IPHONE: &str = include_str!("../../../tests/fixtures/chats/whatsapp-iphone.txt");
+const TELEGRAM: &str = include_str!("../../../tests/fixtures/chats/telegram.json");
+const MESSENGER: &str = include_str!("../../../tests/fixtures/chats/messenger.json");
+const SNAPCHAT: &str = include_str!("../../../tests/fixtures/chats/snapchat.json");
+
+/// 4 March 2024, 18:20 UTC.
+const EVENING: Millis = 1_709_576_400_000;
+
+fn the_chat() -> Vec<Message> {
+    vec![
+        Message::new(Them, "café at 7? my treat 🎉", EVENING),
+        Message::new(Me, "yes!\nbringing: the map", EVENING),
+        Message::new(Them, "我到家了", 1_710_374_700_000),
+        Message::new(Me, "good night", 1_710_374_760_000),
+    ]
+}
+
+fn as_jo() -> Choices {
+    Choices { me: Some(" jo".into()), ..Choices::default() }
+}
+
+fn filed(text: &str, choices: &Choices) -> Vec<(String, Vec<Message>)> {
+    read_with(text, choices).unwrap().contacts.into_iter().map(|contact| (contact.id, contact.messages)).collect()
+}
+
+fn on_dates(dates: &[&str]) -> String {
+    dates.iter().map(|date| format!("{date}, 18:20 - Ann: hi\n")).collect()
+}
+
+#[test]
+fn every_messenger_gives_the_same_chat() {
+    let files = [ANDROID, IPHONE, TELEGRAM, MESSENGER].map(|file| (file, "Zoë Hart"));
+    for (file, name) in files.into_iter().chain([(SNAPCHAT, "zoe_h")]) {
+        for file in [file.to_owned(), format!("\u{feff}{}", file.replace('\n', "\r\n"))] {
+            assert_eq!(filed(&file, &as_jo()), [(name.into(), the_chat())]);
+        }
+    }
+}
+
+#[test]
+fn the_owner_is_asked_for_only_where_the_file_does_not_tell() {
+    for file in [TELEGRAM, MESSENGER, SNAPCHAT] {
+        assert_eq!(filed(file, &Choices::default())[0].1, the_chat());
+    }
+    let question = Err(ImportError::WhoIsOwner(vec!["Zoë Hart".into(), "Jo".into()]));
+    assert_eq!(read(ANDROID), question);
+    for file in [ANDROID, TELEGRAM] {
+        assert_eq!(read_with(file, &Choices { me: Some("Joe".into()), ..Choices::default() }), question);
+    }
+    assert_eq!(filed(IPHONE, &Choices { contact: Some("zoë hart".into()), ..Choices::default() })[0].1, the_chat());
+    assert_eq!(filed(IPHONE, &Choices { contact: Some("Zo".into()), ..as_jo() }), [("Zo".into(), the_chat())]);
+}
+
+#[test]
+fn a_phone_may_spell_the_time_in_many_ways() {
+    for header in [
+        "24.03.24, 18:20 - ",
+        "24-03-2024 18:20 - ",
+        "24/3/2024 à 18:20 - ",
+        "24/03/24 18.20 - ",
+        "3/24/24, 6:20 p.\u{a0}m. - ",
+        "2024/3/24 下午6:20 - ",
+        "2024. 3. 24. 오후 6:20 - ",
+        "٢٤\u{200f}/٣\u{200f}/٢٠٢٤، ٦:٢٠ م - ",
+        "[2024-03-24 18:20:00] ",
+        "[3/24/24, 6:20:00\u{202f}PM] ",
+        "[18:20, 24/03/2024] ",
+    ] {
+        let messages = vec![Message::new(Them, "hi", EVENING + 20 * crate::time::DAY)];
+        assert_eq!(filed(&format!("My chat\n{header}Ann: hi"), &as_jo()), [("Ann".into(), messages)], "{header}");
+    }
+}
+
+#[test]
+fn day_and_month_are_settled_from_the_whole_file_or_asked_for() {
+    let first_time = |dates: &[&str], date_order| {
+        read_with(&on_dates(dates), &Choices { date_order, ..as_jo() }).map(|it| it.contacts[0].messages[0].timestamp)
+    };
+    assert_eq!(first_time(&["04/03/24", "05/03/24", "13/03/24"], None), Ok(EVENING));
+    assert_eq!(first_time(&["03/04/24", "03/13/24"], None), Ok(EVENING));
+    assert_eq!(first_time(&["04/03/24", "01/04/24"], None), Ok(EVENING));
+    assert_eq!(first_time(&["04/03/24", "05/03/24"], Some(DateOrder::DayFirst)), Ok(EVENING));
+    assert!(first_time(&["04/04/2024", "05/05/2024"], None).is_ok());
+    let ambiguous = first_time(&["04/03/24", "05/03/24"], None).unwrap_err().to_string();
+    assert!(ambiguous.contains("ambiguous, such as \"04/03/24, 18:20\"") && ambiguous.contains("'mdy'"), "{ambiguous}");
+    let header = "03/32/2024, 18:20".into();
+    assert_eq!(first_time(&["13/03/2024", "03/32/2024"], None), Err(ImportError::BadDate { line: 2, header }));
+}
+
+#[test]
+fn a_group_is_filed_only_under_a_name_and_no_member_gets_anothers_words() {
+    let group = format!("{ANDROID}3/15/24, 9:00 AM - Raj: I live in York\n");
+    assert!(matches!(read_with(&group, &as_jo()), Err(ImportError::Group(names)) if names.len() == 3));
+    let under = |name: &str| filed(&group, &Choices { contact: Some(name.into()), ..as_jo() }).remove(0).1;
+    assert_eq!((under("Zoë Hart"), under("Walking club").len()), (the_chat(), 5));
+}
+
+#[test]
+fn a_whole_account_gives_each_person_a_contact_and_leaves_groups_out() {
+    let chat = |id: u32, kind: &str| {
+        let row = json!({"date": "2024-03-04T18:20:00", "from": "Sam", "from_id": format!("user{id}"), "text": "hi"});
+        json!({"name": "Sam", "type": kind, "id": id, "messages": [row]})
+    };
+    let chats = [chat(1, "personal_chat"), chat(2, "private_group"), chat(3, "personal_chat"), json::parse(TELEGRAM).unwrap()];
+    let file = json!({"about": "", "contacts": {"list": []}, "chats": {"list": chats}}).to_string();
+    let hi = vec![Message::new(Them, "hi", EVENING)];
+    let zoe = ("Zoë Hart".to_owned(), the_chat());
+    assert_eq!(filed(&file, &as_jo()), [("Sam".into(), hi.clone()), ("Sam (2)".into(), hi), zoe.clone()]);
+    assert_eq!(filed(&file, &Choices { contact: Some("Zoë Hart".into()), ..as_jo() }), [zoe]);
+}
+
+#[test]
+fn older_snapchat_and_encrypted_messenger_exports_are_read() {
+    let snap = |side: &str, text: &str| json!([{side: "ann", "Media Type": "TEXT", "Created": "2024-03-04 18:20:00 UTC", "Text": text}]);
+    let snapchat = json!({"Received Saved Chat History": snap("From", "hi"), "Sent Saved Chat History": snap("To", "hey")});
+    let row = |name: &str, text: &str| json!({"senderName": name, "text": text, "timestamp": EVENING, "type": "text"});
+    let messenger = json!({"participants": ["Jo", "ann"], "threadName": "ann_3", "messages": [row("ann", "hi"), row("Jo", "hey")]});
+    for file in [snapchat, messenger] {
+        let messages = vec![Message::new(Them, "hi", EVENING), Message::new(Me, "hey", EVENING)];
+        assert_eq!(filed(&file.to_string(), &Choices::default()), [("ann".into(), messages)]);
+    }
+}
+
+#[test]
+fn a_bad_chat_is_refused_with_its_cause() {
+    for (file, cause) in [
+        (MESSENGER.replacen("timestamp_ms", "when", 3), "in message 1, there is no valid date"),
+        (SNAPCHAT.replace("Created(", "(").replacen("2024-03-14", "2024-02-30", 1), "no valid date"),
+        (TELEGRAM[..TELEGRAM.len() - 40].into(), "not valid JSON"),
+        ("<!DOCTYPE html><p>hi".into(), "web page"),
+        ("Ann: hi\nJo: hey".into(), "no line of a WhatsApp chat"),
+        ("24/03/24, 18:20 - Ann: <Media omitted>".into(), "no text messages"),
+        ("24/03/24, 18:20 - Jo: hello?".into(), "Only you speak"),
+    ] {
+        let refusal = read_with(&file, &as_jo()).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{cause}: {refusal}");
+    }
+}
+
+#[test]
+fn iso_dates_are_read_with_their_zone() {
+    for date in ["2024-03-04T18:20:00.000Z", "2024-03-04 18:20", "2024-03-04T19:50:00+01:30", "2024-03-04T13:20-0500"] {
+        assert_eq!(date::parse(date), Some(EVENING), "{date}");
+    }
+    assert_eq!(["2023-02-29", "yesterday!!", "2024-03-04Tx"].map(date::parse), [None; 3]);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn no_mangled_chat_panics(file in 0..5_usize, at in 0..900_usize, junk in "[\\]\\[0-9:/., \\-\n\"é<>\u{200e}]{0,6}") {
+        let mut text: Vec<char> = [ANDROID, IPHONE, TELEGRAM, MESSENGER, SNAPCHAT][file].chars().collect();
+        let at = at % text.len();
+        text.splice(at..=at, junk.chars());
+        if let Ok(import) = read_with(&String::from_iter(text), &as_jo()) {
+            prop_assert!(import.contacts.iter().flat_map(|it| &it.messages).all(|message| !message.text.is_empty()));
+        }
+    }
+
+    #[test]
+    fn no_mangled_zip_points_outside_itself(head in prop::collection::vec(any::<u8>(), 42), size in 0..90_u8) {
+        let end = [b"PK\x05\x06".as_slice(), &[0; 8], &[size, 0, 0, 0], &[0; 6]].concat();
+        let file = [b"PK\x01\x02".as_slice(), &head[..24], &[5, 0, 0, 0, 0, 0], &head[30..], b"a.txt", &end].concat();
+        let read = |range: std::ops::Range<usize>| file.get(range).unwrap_or_default().to_vec();
+        prop_assert!(zip::chats(file.len(), &read).iter().flatten().all(|entry| entry.bytes.end <= file.len()));
+    }
+}

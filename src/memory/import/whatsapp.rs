@@ -1,0 +1,217 @@
+//! WhatsApp's export: text, in which each message starts with a date and time spelled as the phone spells them.
+//!
+//! The file is read twice: once to settle the order of day and month, and once for the messages.
+
+use super::thread::Thread;
+use super::{DateOrder, ImportError, STEP, ToUtc};
+use crate::rules::import::{AFTERNOON, ATTACHED, MORNING};
+use crate::text;
+use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
+
+/// An iPhone puts this left-to-right mark before all that no person typed.
+const MARK: char = '\u{200e}';
+const LONGEST_HEADER: usize = 48;
+const LONGEST_NAME: usize = 80;
+/// A title or a note may stand above the first message.
+const MOST_LINES_ABOVE: usize = 20;
+
+/// The start of a message: `[04/03/2024, 18:20:05] ` on an iPhone, and `3/4/24, 6:20 PM - ` on Android.
+struct Header<'a> {
+    text: &'a str,
+    has_brackets: bool,
+    date: [i64; 3],
+    time: Millis,
+    rest: &'a str,
+}
+
+impl<'a> Header<'a> {
+    fn of(line: &'a str) -> Option<Self> {
+        let line = line.trim_start_matches(|c: char| is_invisible(c) || c == ' ');
+        let (has_brackets, line) = line.strip_prefix('[').map_or((false, line), |inner| (true, inner));
+        line.chars().next().and_then(digit)?;
+        let ends: &[&str] = if has_brackets { &["]"] } else { &[" - ", " – "] };
+        let (text, rest) = ends.iter().find_map(|end| line.split_once(end))?;
+        if text.len() > LONGEST_HEADER * 2 || text::length(text) > LONGEST_HEADER {
+            return None;
+        }
+
+        // Each number, with the character that follows it.
+        let (mut numbers, mut open) = (Vec::new(), None);
+        for c in text.chars().filter(|&c| !is_invisible(c)).chain([' ']) {
+            match digit(c) {
+                Some(digit) => open = Some((open.unwrap_or(0) * 10 + digit).min(99_999)),
+                None => numbers.extend(open.take().map(|number| (number, c))),
+            }
+        }
+        // A chat that was copied from WhatsApp Web has the time first.
+        if numbers.len() > 3 && numbers.first()?.1 == ':' {
+            numbers.rotate_right(3);
+        }
+        let ([(first, joint @ ('/' | '.' | '-')), (second, again), (third, _), (hour, ':' | '.'), (minute, _)], more) =
+            numbers.split_first_chunk().map(|(five, more)| (*five, more))?
+        else {
+            return None;
+        };
+        let marker = text::normalize(&text.matches(char::is_alphabetic).collect::<String>());
+        let hour = match marker.as_str() {
+            "" => hour,
+            marker if AFTERNOON.has(marker) => hour % 12 + 12,
+            marker if MORNING.has(marker) => hour % 12,
+            _ => hour,
+        };
+        let time = hour * HOUR + minute * MINUTE + more.first().map_or(0, |(second, _)| second * SECOND);
+        let is_sound = joint == again && more.len() <= 1 && minute < 60 && time <= DAY;
+        is_sound.then_some(Self { text, has_brackets, date: [first, second, third], time, rest })
+    }
+}
+
+/// How well the file's dates fit one order.
+#[derive(Clone, Copy, Default)]
+struct Fit {
+    is_ruled_out: bool,
+    /// How often a message would be over a day older than the one before it.
+    steps_back: usize,
+    first: Option<Millis>,
+    last: Millis,
+}
+
+pub struct Reader {
+    text: String,
+    at: usize,
+    line: usize,
+    has_brackets: bool,
+    /// For each of [`DateOrder::ALL`].
+    fits: [Fit; 3],
+    /// A header whose day and month differ.
+    example: Option<String>,
+    /// Known from the second reading on.
+    order: Option<DateOrder>,
+    /// The time and text of the message whose lines are being read.
+    open: Option<(Millis, String)>,
+    thread: Thread,
+}
+
+impl Reader {
+    /// Gives the text back if it is no WhatsApp chat.
+    pub fn new(text: String, order: Option<DateOrder>) -> Result<Self, String> {
+        let top = text::clip(&text, 20_000).split(['\n', '\r']).filter(|line| !line.is_empty());
+        let Some(has_brackets) = top.take(MOST_LINES_ABOVE).find_map(Header::of).map(|it| it.has_brackets) else {
+            return Err(text);
+        };
+        let fit = |other| Fit { is_ruled_out: order.is_some_and(|order| order != other), ..Fit::default() };
+        let (at, line, example, order, open, thread) = Default::default();
+        Ok(Self { text, at, line, has_brackets, fits: DateOrder::ALL.map(fit), example, order, open, thread })
+    }
+
+    pub fn progress(&self) -> f64 {
+        let read = self.at as f64 / self.text.len() as f64;
+        if self.order.is_some() { 0.2 + 0.8 * read } else { 0.2 * read }
+    }
+
+    /// Reads on, and gives the chat at the end of the file.
+    pub fn step(&mut self, to_utc: ToUtc) -> Result<Option<Thread>, ImportError> {
+        let (text, stop) = (std::mem::take(&mut self.text), self.at + STEP);
+        while let Some(rest) = text.get(self.at..).filter(|rest| !rest.is_empty() && self.at < stop) {
+            let (line, after) = rest.split_at_checked(rest.find(['\n', '\r']).unwrap_or(rest.len())).unwrap_or_default();
+            self.at += line.len() + if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
+            self.line += 1;
+            match (Header::of(line).filter(|header| header.has_brackets == self.has_brackets), self.order) {
+                (Some(header), None) => self.weigh(&header)?,
+                (Some(header), Some(order)) => {
+                    self.close_message();
+                    let local = order.midnight(header.date).unwrap_or_default() + header.time;
+                    self.open = Some((to_utc(local), header.rest.into()));
+                }
+                (None, _) => self.open.iter_mut().for_each(|(_, text)| text.extend(["\n", line])),
+            }
+        }
+        self.text = text;
+        if self.at < self.text.len() {
+            return Ok(None);
+        }
+        if self.order.is_none() {
+            (self.order, self.at) = (Some(self.settle_order()?), 0);
+            return Ok(None);
+        }
+        self.close_message();
+        Ok(Some(std::mem::take(&mut self.thread)))
+    }
+
+    fn weigh(&mut self, header: &Header) -> Result<(), ImportError> {
+        for (order, fit) in DateOrder::ALL.iter().zip(&mut self.fits) {
+            match order.midnight(header.date) {
+                Some(day) => {
+                    fit.steps_back += usize::from(day < fit.last - DAY);
+                    (fit.first, fit.last) = (fit.first.or(Some(day)), day);
+                }
+                None => fit.is_ruled_out = true,
+            }
+        }
+        let [first, second, _] = header.date;
+        if first != second && self.example.is_none() {
+            self.example = Some(header.text.into());
+        }
+        if self.fits.iter().all(|fit| fit.is_ruled_out) {
+            return Err(ImportError::BadDate { line: self.line, header: header.text.into() });
+        }
+        Ok(())
+    }
+
+    /// The one order in which every date exists and time runs forward.
+    fn settle_order(&self) -> Result<DateOrder, ImportError> {
+        let mut fitting: Vec<_> = DateOrder::ALL.into_iter().zip(self.fits).collect();
+        fitting.retain(|(_, fit)| !fit.is_ruled_out);
+        let fewest = fitting.iter().map(|(_, fit)| fit.steps_back).min();
+        fitting.retain(|(_, fit)| Some(fit.steps_back) == fewest);
+        // Few phones start with a two-digit year, so that counts only where it makes the chat's span the shortest.
+        let span = |fit: &Fit| fit.last - fit.first.unwrap_or_default();
+        let rival = fitting.iter().filter(|(order, _)| *order != DateOrder::YearFirst).map(|(_, fit)| span(fit)).min();
+        fitting.retain(|(order, fit)| *order != DateOrder::YearFirst || rival.is_none_or(|rival| span(fit) < rival));
+
+        let orders: Vec<_> = fitting.iter().map(|(order, _)| *order).collect();
+        match (&orders[..], &self.example) {
+            (&[order], _) | (&[order, ..], None) => Ok(order),
+            (_, example) => Err(ImportError::AmbiguousDates { example: example.clone().unwrap_or_default(), orders }),
+        }
+    }
+
+    fn close_message(&mut self) {
+        let Some((timestamp, message)) = self.open.take() else { return };
+        // A notice has no name, though it may quote a subject that has a colon.
+        let is_name = |name: &str| {
+            name.len() <= LONGEST_NAME && !name.contains('\n') && name.matches(['"', '“', '”']).count() % 2 == 0
+        };
+        let Some((name, text)) = message.split_once(':').filter(|(name, _)| is_name(name)) else { return };
+        let (name, text) = (text::one_line(&name.replace(is_invisible, "")), text.trim_start());
+        if !(self.has_brackets && text.starts_with(MARK)) {
+            self.thread.push(name.trim_start_matches(['~', ' ']), "", typed(text), timestamp);
+        }
+    }
+}
+
+/// The text without what the phone wrote around it: a file's name, or a note such as `<This message was edited>`.
+fn typed(text: &str) -> &str {
+    let text = text.trim_start_matches(MARK).trim_end();
+    let (first, caption) = text.split_once('\n').unwrap_or((text, ""));
+    let is_file = first.ends_with(')') && text::Phrases::of(text::clip(first, 300)).has(ATTACHED);
+    let text = if is_file { caption } else { text };
+    if let Some((own, note)) = text.split_once(MARK)
+        && (note.starts_with('<') || note.ends_with(" omitted") || own.ends_with("• "))
+    {
+        return if own.ends_with("• ") { "" } else { own };
+    }
+    let is_note = |note: &str| note.ends_with('>') && note.starts_with(char::is_alphabetic) && !note.contains('\n');
+    match text.rsplit_once('<') {
+        Some((own, note)) if is_note(note) && (own.is_empty() || note == "This message was edited>") => own,
+        _ => text,
+    }
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// A Western, Arabic, Persian or Devanagari digit.
+fn digit(c: char) -> Option<i64> {
+    [0x30, 0x660, 0x6f0, 0x966].iter().map(|zero| c as i64 - zero).find(|digit| (0..10).contains(digit))
+}
