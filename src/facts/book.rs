@@ -1,6 +1,7 @@
 //! What is known about a contact or one of their cases: one value per key, with where it came from.
 
-use crate::text::{self, Phrases, WordSet};
+use crate::rules::facts::SEVERAL;
+use crate::text::{self, WordSet};
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 
@@ -9,13 +10,35 @@ pub const MAX_KEY: usize = 60;
 pub const MAX_VALUE: usize = 500;
 const MAX_SUPERSEDED: usize = 5;
 
-/// Keys of which a contact can have several, as can those of [`PETS`].
-const SEVERAL: &str = "allergy|condition|medication|pet|hobby|language|son|daughter|brother|sister|friend|\
-    儿子|女儿|哥哥|姐姐|弟弟|妹妹|朋友";
+/// Why a fact is not stored.
+#[derive(Debug, PartialEq)]
+pub enum FactError {
+    KeyLength,
+    ValueLength,
+    Confidence,
+    TooMany,
+    /// These three have the fact's key.
+    WrittenByOwner(String),
+    Locked(String),
+    NeedsPassphrase(String),
+}
 
-pub const PETS: &str = "dog|dogs|puppy|cat|cats|kitten|kittens|rabbit|rabbits|bunny|hamster|parrot|budgie|horse|pony|\
-    tortoise|turtle|snake|gecko|ferret|guinea_pig|goldfish|chickens|labrador|retriever|terrier|spaniel|poodle|beagle|\
-    collie|corgi|husky|pug|bulldog|dachshund|greyhound|shepherd|狗|猫|兔子|仓鼠|鹦鹉|乌龟|金毛|柯基|泰迪";
+/// A sentence for the owner or the model.
+impl From<FactError> for String {
+    fn from(error: FactError) -> Self {
+        match error {
+            FactError::KeyLength => format!("A fact's key must have 1 to {MAX_KEY} characters."),
+            FactError::ValueLength => format!("A fact's value must have 1 to {MAX_VALUE} characters."),
+            FactError::Confidence => "A fact's confidence must be from 0 to 1.".into(),
+            FactError::TooMany => format!("A contact has at most {MAX_FACTS} facts."),
+            FactError::WrittenByOwner(key) => format!("The owner wrote the fact {key}, so it stays as it is."),
+            FactError::Locked(key) => format!("The fact {key} is locked."),
+            FactError::NeedsPassphrase(key) => {
+                format!("The fact {key} is sensitive. Unlock with your passphrase to store it.")
+            }
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -82,25 +105,26 @@ impl Fact {
 pub struct FactBook(pub Vec<Fact>);
 
 impl FactBook {
-    /// Adds the fact, or corrects the one under its key. The error is a sentence for the owner or the model.
-    pub fn store(&mut self, mut fact: Fact, now: Millis) -> Result<Fact, String> {
+    /// Adds the fact, or corrects the one under its key.
+    pub fn store(&mut self, mut fact: Fact, now: Millis) -> Result<Fact, FactError> {
         fact.key = fact_key(&fact.key);
         fact.value = text::one_line(&fact.value);
-        for (name, text, limit) in [("key", &fact.key, MAX_KEY), ("value", &fact.value, MAX_VALUE)] {
-            if !(1..=limit).contains(&text::length(text)) {
-                return Err(format!("A fact's {name} must have 1 to {limit} characters."));
-            }
+        if !(1..=MAX_KEY).contains(&text::length(&fact.key)) {
+            return Err(FactError::KeyLength);
+        }
+        if !(1..=MAX_VALUE).contains(&text::length(&fact.value)) {
+            return Err(FactError::ValueLength);
         }
         if !(0.0..=1.0).contains(&fact.confidence) {
-            return Err("A fact's confidence must be from 0 to 1.".into());
+            return Err(FactError::Confidence);
         }
         (fact.created_at, fact.updated_at, fact.encrypted) = (now, now, None);
         let count = self.0.len();
         match self.slot(&fact) {
             Some(old) if old.source == FactSource::Owner && fact.source != FactSource::Owner => {
-                return Err(format!("The owner wrote the fact {}, so it stays as it is.", fact.key));
+                return Err(FactError::WrittenByOwner(fact.key));
             }
-            Some(old) if old.is_locked() => return Err(format!("The fact {} is locked.", fact.key)),
+            Some(old) if old.is_locked() => return Err(FactError::Locked(fact.key)),
             Some(old) => {
                 fact.created_at = old.created_at;
                 // The vault writes the old ciphertext until the new one is ready.
@@ -113,7 +137,7 @@ impl FactBook {
                 }
                 *old = fact.clone();
             }
-            None if count >= MAX_FACTS => return Err(format!("A contact has at most {MAX_FACTS} facts.")),
+            None if count >= MAX_FACTS => return Err(FactError::TooMany),
             None => self.0.push(fact.clone()),
         }
         Ok(fact)
@@ -121,14 +145,12 @@ impl FactBook {
 
     /// Stores a learned fact. Where a contact can have several, a new value goes beside the others, as `allergy_2`.
     /// The key is numbered, not named after its value, because keys are never encrypted.
-    pub fn learn(&mut self, mut fact: Fact, now: Millis) -> Result<Fact, String> {
+    pub fn learn(&mut self, mut fact: Fact, now: Millis) -> Result<Fact, FactError> {
         if holds_several(&fact.key) {
             let value = WordSet::of(&fact.value);
             let key = |number: usize| if number == 1 { fact.key.clone() } else { format!("{}_{number}", fact.key) };
-            let same = self.of(fact.case_id).find(|old| {
-                old.key.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') == fact.key
-                    && WordSet::of(&old.value) == value
-            });
+            let same =
+                self.of(fact.case_id).find(|old| base_key(&old.key) == fact.key && WordSet::of(&old.value) == value);
             let free = || (1..=MAX_FACTS + 1).map(key).find(|key| self.of(fact.case_id).all(|old| old.key != *key));
             fact.key = same.map(|old| old.key.clone()).or_else(free).unwrap_or_default();
         }
@@ -136,8 +158,12 @@ impl FactBook {
     }
 
     /// The fact of the same case and key.
-    pub(super) fn slot(&mut self, fact: &Fact) -> Option<&mut Fact> {
+    pub fn slot(&mut self, fact: &Fact) -> Option<&mut Fact> {
         self.0.iter_mut().find(|old| old.case_id == fact.case_id && old.key == fact.key)
+    }
+
+    pub fn get(&self, case_id: Option<u32>, key: &str) -> Option<&Fact> {
+        self.of(case_id).find(|fact| fact.key == key)
     }
 
     /// The facts of one case, or with `None` those about the contact.
@@ -159,7 +185,12 @@ impl FactBook {
 
 /// Whether a second value under this key adds to the first. Under any other key it is a correction.
 pub fn holds_several(key: &str) -> bool {
-    Phrases::of(key).has(&format!("^ {SEVERAL}|{PETS} $"))
+    SEVERAL.has(key)
+}
+
+/// The key without the number that tells several of a kind apart.
+pub fn base_key(key: &str) -> &str {
+    key.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_')
 }
 
 /// `Employer name` and `employer_name` are one key.
@@ -196,7 +227,7 @@ mod tests {
         let mut book = FactBook::default();
         let owners = |value| Fact { source: FactSource::Owner, ..fact("city", value) };
         book.store(owners("York"), 1).unwrap();
-        assert!(book.learn(fact("city", "Hull"), 2).unwrap_err().contains("The owner wrote"));
+        assert_eq!(book.learn(fact("city", "Hull"), 2), Err(FactError::WrittenByOwner("city".into())));
         assert_eq!(book.store(owners("Bath"), 3).unwrap().superseded, ["York"]);
     }
 
@@ -241,7 +272,7 @@ mod tests {
             (Fact { confidence: f64::NAN, ..fact("1", "y") }, "confidence"),
             (fact("new", "y"), "at most 200"),
         ] {
-            assert!(book.store(bad, 1).unwrap_err().contains(cause), "{cause}");
+            assert!(String::from(book.store(bad, 1).unwrap_err()).contains(cause), "{cause}");
         }
         assert_eq!(book, before);
         assert!(book.store(fact("1", "y"), 1).is_ok());

@@ -4,3 +4,4 @@ pub mod book;
 pub mod learn;
 pub mod summary;
 pub mod vault;
+pub mod withheld;

@@ -7,7 +7,7 @@
 //! Each ciphertext carries its own salt. A stored book can therefore be exported as it is, and needs only its
 //! passphrase to be read elsewhere.
 
-use super::book::{Fact, FactBook};
+use super::book::{Fact, FactBook, FactError};
 use crate::json::{self, Lookup};
 use serde::{Deserialize, Serialize};
 
@@ -65,9 +65,9 @@ impl Vault {
     }
 
     /// Refuses a fact that could not be written: sensitive plaintext, with no key at hand to encrypt it.
-    pub fn admit(&self, fact: &Fact) -> Result<(), String> {
+    pub fn admit(&self, fact: &Fact) -> Result<(), FactError> {
         if self.state == VaultState::Locked && fact.sensitive && !fact.is_locked() {
-            return Err(format!("The fact {} is sensitive. Unlock with your passphrase to store it.", fact.key));
+            return Err(FactError::NeedsPassphrase(fact.key.clone()));
         }
         Ok(())
     }
@@ -213,7 +213,7 @@ mod tests {
         vault.remember(ciphertexts(&stored).collect(), payload(&fact("pin", "1234", true)));
         let mut book = vault.open(stored.clone());
         assert!(book.0[0].is_locked());
-        assert_eq!(book.store(fact("pin", "0", false), 2), Err("The fact pin is locked.".into()));
+        assert_eq!(book.store(fact("pin", "0", false), 2), Err(FactError::Locked("pin".into())));
         assert!(vault.admit(&fact("iban", "GB1", true)).is_err() && vault.admit(&fact("city", "York", false)).is_ok());
         assert_eq!(vault.close(book), (stored.clone(), vec![]));
         assert_eq!(unlocked().decrypted(stored.clone()), stored);

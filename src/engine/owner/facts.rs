@@ -1,10 +1,26 @@
-//! The owner's access to the facts and cases of a contact.
+//! The owner's access to the facts and cases of a contact, and what their changes keep out of prompts.
 
 use super::vault::Facts;
+use crate::engine::records::{Chat, Summary};
 use crate::facts::book::{Fact, FactBook, FactSource, FactType, fact_key};
-use crate::memory::store::Author;
+use crate::facts::vault::VaultState;
+use crate::facts::withheld::{Marks, Withheld};
+use crate::memory::Message;
+use crate::memory::host::HostHistory;
+use crate::memory::store::{Author, Kind, Record};
+use crate::port::{ArchiveAsk, Ask};
 use crate::profile::legal::{Case, Casebook};
+use crate::text;
+use crate::time::{Millis, SECOND};
 use serde::Deserialize;
+
+/// How long the archive is waited for, and how many of its messages are read, to find where a secret was said.
+const SEARCH_PATIENCE: Millis = 5 * SECOND;
+const SEARCH_LIMIT: usize = 20;
+
+impl Record for Marks {
+    const KIND: Kind = Kind("withheld");
+}
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS), ts(optional_fields))]
@@ -14,7 +30,7 @@ pub struct NewFact {
     pub value: String,
     pub case_id: Option<u32>,
     pub fact_type: Option<FactType>,
-    /// The default is `owner`.
+    /// The default is `owner`. A fact of which only `sensitive` changes keeps its source and quote.
     pub source: Option<FactSource>,
     pub confidence: Option<f64>,
     /// The default is what the fact was before, or false.
@@ -33,8 +49,9 @@ impl Facts {
             return Err(format!("This contact has no case {id}."));
         }
         let mut book = self.book(contact);
-        let old = book.of(new.case_id).find(|old| old.key == fact_key(&new.key)).cloned().unwrap_or_default();
-        let fact = Fact {
+        let old = book.get(new.case_id, &fact_key(&new.key)).cloned().unwrap_or_default();
+        let is_unchanged = !old.is_locked() && old.value == text::one_line(&new.value);
+        let mut fact = Fact {
             case_id: new.case_id,
             fact_type: new.fact_type.unwrap_or(old.fact_type),
             key: new.key,
@@ -45,17 +62,27 @@ impl Facts {
             ..Fact::default()
         };
         self.admit(&fact)?;
-        let fact = book.store(fact, self.shared.now())?;
+        let only_marks = is_unchanged && new.sensitive.is_some() && new.source.is_none() && new.confidence.is_none();
+        match book.slot(&old).filter(|_| only_marks) {
+            Some(known) => {
+                (known.sensitive, known.fact_type) = (fact.sensitive, fact.fact_type);
+                fact = known.clone();
+            }
+            None => fact = book.store(fact, self.shared.now())?,
+        }
         self.save_book(contact, book, Author::Owner).await?;
+        self.shared.stored().await.map_err(|cause| cause.to_string())?;
         Ok(fact)
     }
 
     /// Whether there was such a fact.
     pub fn delete(&self, contact: &str, key: &str, case_id: Option<u32>) -> Result<bool, String> {
-        let mut stored: FactBook = self.shared.store.load(contact);
-        let found = stored.delete(case_id, key);
+        let mut book = self.book(contact);
+        let found = book.delete(case_id, key);
         if found {
-            self.shared.save(contact, &stored)?;
+            self.shared
+                .store
+                .all_or_nothing(&mut || self.save_plain(contact, book.clone(), Author::Owner).map(drop))?;
         }
         Ok(found)
     }
@@ -66,14 +93,98 @@ impl Facts {
 
     /// Deletes a case with its evidence and facts. It says whether there was one.
     pub fn delete_case(&self, contact: &str, id: u32) -> Result<bool, String> {
-        let (mut cases, mut stored): (Casebook, FactBook) =
-            (self.shared.store.load(contact), self.shared.store.load(contact));
-        let found = cases.delete_case(id, &mut stored);
+        let (mut cases, mut book) = (self.shared.store.load::<Casebook>(contact), self.book(contact));
+        let found = cases.delete_case(id, &mut book);
         if found {
             self.shared.store.all_or_nothing(&mut || {
-                self.shared.save(contact, &stored).and_then(|()| self.shared.save(contact, &cases))
+                self.save_plain(contact, book.clone(), Author::Owner)?;
+                self.shared.save(contact, &cases)
             })?;
         }
         Ok(found)
+    }
+
+    /// What must stay out of the contact's prompts now.
+    pub fn withheld(&self, contact: &str) -> Withheld {
+        Withheld::new(self.shared.store.load(contact), &self.book(contact))
+    }
+
+    /// What no record may hold in plain: the same, as if the passphrase had not been given.
+    pub(in crate::engine) fn unfit_to_store(&self, contact: &str) -> Withheld {
+        Withheld::new(self.shared.store.load(contact), &self.shared.store.load(contact))
+    }
+
+    /// Only what was deleted or corrected.
+    pub(in crate::engine) fn deleted(&self, contact: &str) -> Withheld {
+        Withheld::new(self.shared.store.load(contact), &FactBook::default())
+    }
+
+    /// The end of the chat, from the host's history and the brain's log.
+    pub(in crate::engine) fn recent_messages(&self, contact: &str) -> Vec<Message> {
+        let chat: Chat = self.shared.store.load(contact);
+        let mut messages = match self.shared.host.history(contact) {
+            HostHistory::Found(messages) => messages,
+            _ => Vec::new(),
+        };
+        messages.extend(chat.log.messages(None, true).chain(chat.log.messages(None, false)).cloned());
+        messages.extend(chat.sent);
+        messages
+    }
+
+    /// A reply may tell a secret that the chat did not hold before.
+    pub(in crate::engine) fn note_recent_mentions(&self, contact: &str) {
+        if self.vault_state() == VaultState::Unlocked {
+            let book = self.book(contact);
+            let secrets = book.0.iter().filter(|fact| fact.sensitive && !fact.is_locked());
+            secrets.for_each(|fact| self.note_mentions(contact, fact, Vec::new()));
+        }
+    }
+
+    /// Marks where the chat states an encrypted fact, so that those lines can be told once it is locked.
+    pub(super) async fn find_mentions(&self, contact: &str, fact: &Fact) {
+        let query = [&fact.value, " ", &fact.superseded.join(" ")].concat();
+        let ask = Ask::Archive(ArchiveAsk::Search { contact: contact.into(), query, limit: SEARCH_LIMIT });
+        self.note_mentions(contact, fact, Vec::new());
+        let archived = self.shared.port.ask(ask).messages(self.shared.after(SEARCH_PATIENCE)).await;
+        if self.book(contact).get(fact.case_id, &fact.key).is_some() {
+            self.note_mentions(contact, fact, archived.unwrap_or_default());
+        }
+    }
+
+    fn note_mentions(&self, contact: &str, fact: &Fact, mut messages: Vec<Message>) {
+        messages.extend(self.recent_messages(contact));
+        let summary: Summary = self.shared.store.load(contact);
+        let mut texts: Vec<_> = messages.iter().map(|message| message.text.as_str()).collect();
+        texts.extend([&summary.text].into_iter().chain(&summary.next).map(String::as_str));
+        let _kept_in_memory_at_worst =
+            self.change_marks(contact, Author::Brain, &|marks| marks.note_mentions(fact, &texts));
+    }
+
+    pub(super) fn mark_changes(
+        &self,
+        contact: &str,
+        before: &FactBook,
+        after: &FactBook,
+        author: Author,
+    ) -> Result<(), String> {
+        let has_passphrase = self.vault_state() != VaultState::NoPassphrase;
+        self.change_marks(contact, author, &|marks| marks.follow(before, after, has_passphrase, self.shared.now()))
+    }
+
+    /// The model's summary loses what the new marks cover. The owner's own is only filtered in prompts.
+    fn change_marks(&self, contact: &str, author: Author, change: &dyn Fn(&mut Marks)) -> Result<(), String> {
+        let before: Marks = self.shared.store.load(contact);
+        let mut marks = before.clone();
+        change(&mut marks);
+        if marks == before {
+            return Ok(());
+        }
+        self.shared.store.save(contact, &marks, author, self.shared.now())?;
+        let (summary, withheld) = (self.shared.store.load::<Summary>(contact), self.unfit_to_store(contact));
+        let (text, next) = (withheld.summary(&summary.text), summary.next.as_deref().map(|it| withheld.summary(it)));
+        if !summary.by_owner && (text != summary.text || next != summary.next) {
+            self.shared.keep(contact, &Summary { text, next, ..summary });
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,11 @@
 //! The passphrase, and reading and writing facts through it.
 
 use crate::engine::shared::Shared;
-use crate::facts::book::{Fact, FactBook};
+use crate::facts::book::{Fact, FactBook, FactError};
 use crate::facts::vault::{self, Header, Vault, VaultState};
+use crate::facts::withheld::Marks;
 use crate::json::{self, Lookup, Value};
-use crate::memory::store::{Author, Record, Shelf};
+use crate::memory::store::{Author, Kind, Record};
 use crate::port::{Ask, CryptoAsk, NEVER};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,7 +13,7 @@ use std::rc::Rc;
 const HEADER_ID: &str = "header";
 
 impl Record for Option<Header> {
-    const SHELF: Shelf = Shelf("vault");
+    const KIND: Kind = Kind("vault");
 }
 
 pub struct Facts {
@@ -38,7 +39,7 @@ impl Facts {
 
     /// Opens the sensitive facts. Where there is no passphrase yet, this sets it and encrypts them.
     pub async fn unlock(&self, passphrase: String) -> Result<(), String> {
-        let contacts = self.shared.store.ids(FactBook::SHELF);
+        let contacts = self.shared.store.ids(FactBook::KIND);
         let ciphertexts =
             contacts.iter().flat_map(|it| vault::ciphertexts(&self.shared.store.load(it)).collect::<Vec<_>>());
         let header: Option<Header> = self.shared.store.load(HEADER_ID);
@@ -57,8 +58,13 @@ impl Facts {
             let stored = self.shared.store.load(contact);
             let plain = self.vault.borrow().waiting(stored);
             self.encrypt(contact, plain, Author::Owner).await?;
+            for fact in self.book(contact).0.iter().filter(|fact| fact.sensitive && !fact.is_locked()) {
+                if !self.shared.store.load::<Marks>(contact).covers(fact) {
+                    self.find_mentions(contact, fact).await;
+                }
+            }
         }
-        Ok(())
+        self.shared.stored().await.map_err(|cause| cause.to_string())
     }
 
     pub fn lock(&self) {
@@ -72,16 +78,32 @@ impl Facts {
         if self.vault_state() == VaultState::Locked {
             return Err("Unlock with the passphrase before you remove it.".into());
         }
+        self.drop_passphrase(false).map(drop)
+    }
+
+    /// Removes a forgotten passphrase, at the price of the facts that are locked. It gives their number.
+    pub fn reset_passphrase(&self) -> Result<usize, String> {
+        self.drop_passphrase(true)
+    }
+
+    fn drop_passphrase(&self, deletes_locked: bool) -> Result<usize, String> {
+        let mut deleted = 0;
+        self.vault_state();
         self.shared.store.all_or_nothing(&mut || {
-            for contact in self.shared.store.ids(FactBook::SHELF) {
-                let stored = self.shared.store.load(&contact);
-                let plain = self.vault.borrow().decrypted(stored);
-                self.shared.save(&contact, &plain)?;
+            for contact in self.shared.store.ids(FactBook::KIND) {
+                let stored: FactBook = self.shared.store.load(&contact);
+                let mut plain = self.vault.borrow().decrypted(stored.clone());
+                plain.0.retain(|fact| !(deletes_locked && fact.is_locked()));
+                deleted += stored.0.len() - plain.0.len();
+                if plain != stored {
+                    self.mark_changes(&contact, &self.book(&contact), &plain, Author::Owner)?;
+                    self.shared.save(&contact, &plain)?;
+                }
             }
             self.shared.save(HEADER_ID, &None::<Header>)
         })?;
         self.lock();
-        Ok(())
+        Ok(deleted)
     }
 
     /// The contact's facts, with the values of those that are unlocked.
@@ -91,7 +113,7 @@ impl Facts {
         self.vault.borrow().open(stored)
     }
 
-    pub(in crate::engine) fn admit(&self, fact: &Fact) -> Result<(), String> {
+    pub(in crate::engine) fn admit(&self, fact: &Fact) -> Result<(), FactError> {
         self.vault_state();
         self.vault.borrow().admit(fact)
     }
@@ -113,8 +135,15 @@ impl Facts {
         book: FactBook,
         author: Author,
     ) -> Result<Vec<Fact>, String> {
-        self.vault_state();
-        let (safe, waiting) = self.vault.borrow().close(book);
+        let (before, stored) = (self.book(contact), self.shared.store.load::<FactBook>(contact));
+        let (mut safe, waiting) = self.vault.borrow().close(book.clone());
+        // A plain fact that turns sensitive stays as it was until its ciphertext is ready.
+        for (place, old) in stored.0.into_iter().enumerate() {
+            if book.get(old.case_id, &old.key).is_some() && safe.get(old.case_id, &old.key).is_none() {
+                safe.0.insert(place.min(safe.0.len()), old);
+            }
+        }
+        self.mark_changes(contact, &before, &book, author)?;
         self.shared.store.save(contact, &safe, author, self.shared.now())?;
         self.shared.events.changed();
         waiting.iter().try_for_each(|fact| self.admit(fact))?;
@@ -134,8 +163,9 @@ impl Facts {
                 break;
             }
             let mut stored = self.shared.store.load(contact);
-            self.vault.borrow_mut().put(&mut stored, fact, ciphertext.as_str().unwrap_or_default().into());
+            self.vault.borrow_mut().put(&mut stored, fact.clone(), ciphertext.as_str().unwrap_or_default().into());
             self.shared.store.save(contact, &stored, author, self.shared.now())?;
+            self.find_mentions(contact, &fact).await;
             self.shared.events.changed();
         }
         Ok(())

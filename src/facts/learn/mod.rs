@@ -1,76 +1,150 @@
 //! Learns facts about a contact from one of their messages.
 //!
-//! A small model is good at pointing to a value, and bad at naming it or at knowing when there is none. So the model
-//! only proposes. A fact is kept where the contact's own wording states it, and that wording gives its key, its
-//! value and its quote. Nothing that the model made up can be stored.
+//! The model only proposes, and every value and quote is cut from the message, so nothing that it made up is stored.
+//! A small model is good at pointing to a value, and bad at naming it or at knowing when there is none: its proposal
+//! counts only where the rules know the wording. A trusted model's counts wherever it can quote the message.
 
-mod rules;
+mod claims;
+mod kinds;
+mod quoted;
+mod retract;
 mod statement;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 use crate::facts::book::Fact;
-use crate::json::{self, Lookup, Value};
+use crate::facts::withheld::stems;
+use crate::json::{self, Lookup, Map, Value};
 use crate::llm::wire::{ChatMessage, Request, Role};
-use crate::text;
-pub(super) use rules::ORDERS;
-use statement::Statement;
+use crate::rules::facts::{EXAMPLES, LONG_AGO, QUOTED_EXAMPLES, SENSITIVE};
+use crate::text::{self, Language, Phrases};
+use statement::{Span, Statement};
 
 const INSTRUCTION: &str = "List the lasting facts that the writer states about themselves, as JSON. \
     Copy each value from the message. Leave out jokes, wishes, moods, orders and other people.";
-
-const EXAMPLES: [(&str, &str); 4] = [
-    ("hi, I'm Ingrid and I work as a florist", r#"{"key":"name","value":"Ingrid"},{"key":"job","value":"florist"}"#),
-    ("can't eat that, I'm allergic to sesame", r#"{"key":"allergy","value":"sesame"}"#),
-    ("我住在青岛", r#"{"key":"city","value":"青岛"}"#),
-    ("my parrot Kiwi woke me up again", r#"{"key":"parrot","value":"Kiwi"}"#),
-];
-
-const SCHEMA: &str = r#"{"type":"object","properties":{"facts":{"type":"array","maxItems":3,"items":{"type":"object",
-"properties":{"key":{"type":"string"},"value":{"type":"string"}},"required":["key","value"],
-"additionalProperties":false}}},"required":["facts"],"additionalProperties":false}"#;
+const QUOTING: &str = " Leave out questions, plans, the past and what they are doing now. Copy the quote word for word. \
+    Keys: name, age, city, hometown, nationality, job, employer, school, studies, family, children, pet, car, hobby, \
+    likes, dislikes, diet, allergy, condition, medication, religion, language, appearance, about.";
 
 /// How much of a message the model reads. Of a longer one, it reads only the sentences that may hold a fact.
 const MAX_SHOWN: usize = 500;
 const MAX_PROPOSALS: usize = 12;
 
+pub const CONFIDENCE: f64 = 0.9;
+/// For what was so long ago, and may not be now.
+const DATED_CONFIDENCE: f64 = 0.6;
+
+/// How far the model's word is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trust {
+    WithRules,
+    WithQuote,
+}
+
 /// What to ask the model, or `None` when the message has nothing to learn.
-pub fn request(message: &str) -> Option<Request> {
-    let promising: Vec<_> = Statement::all(message).iter().filter(|it| it.is_promising()).map(|it| it.text).collect();
+pub fn request(message: &str, trust: Trust) -> Option<Request> {
+    let language = Language::of(text::clip(message, MAX_SHOWN));
+    let mut promising = if trust == Trust::WithQuote { Statement::all(message) } else { Statement::personal(message) };
+    promising.retain(|it| (trust == Trust::WithQuote && quoted::is_promising(it, language)) || it.is_promising());
     if promising.is_empty() {
         return None;
     }
+    let promising: Vec<_> = promising.iter().map(|statement| statement.text).collect();
     let shown = text::one_line(&if text::length(message) <= MAX_SHOWN { message.into() } else { promising.join(" ") });
-    let mut messages = vec![ChatMessage::new(Role::System, INSTRUCTION)];
-    for (example, facts) in EXAMPLES {
+
+    let (quoting, examples, fields, max_tokens): (_, _, &[&str], _) = match trust {
+        Trust::WithRules => ("", EXAMPLES, &["key", "value"], 80),
+        Trust::WithQuote => (QUOTING, QUOTED_EXAMPLES, &["key", "value", "quote"], 140),
+    };
+    let mut messages = vec![ChatMessage::new(Role::System, [INSTRUCTION, quoting].concat())];
+    for (example, facts) in examples.rows() {
+        let item = |fact: &str| object(fields, &mut fact.split(": ").map(Value::from));
+        let items = facts.split("; ").filter(|fact| !fact.is_empty()).map(item).collect();
         messages.push(ChatMessage::new(Role::User, example));
-        messages.push(ChatMessage::new(Role::Assistant, format!(r#"{{"facts":[{facts}]}}"#)));
+        messages.push(ChatMessage::new(Role::Assistant, json::object([("facts", items)]).to_string()));
     }
     messages.push(ChatMessage::new(Role::User, text::neutralize(text::shorten(&shown, MAX_SHOWN))));
-    Some(Request { messages, schema: json::parse(SCHEMA).ok(), max_tokens: 80, ..Request::default() })
+    Some(Request { messages, schema: Some(schema(fields)), max_tokens, ..Request::default() })
+}
+
+fn schema(fields: &[&str]) -> Value {
+    let closed = |names: &[&str], kind: Value| {
+        json::object([
+            ("type", "object".into()),
+            ("properties", object(names, &mut std::iter::repeat(kind))),
+            ("required", names.into()),
+            ("additionalProperties", false.into()),
+        ])
+    };
+    let item = closed(fields, json::object([("type", "string".into())]));
+    closed(&["facts"], json::object([("type", "array".into()), ("maxItems", 3.into()), ("items", item)]))
+}
+
+fn object(names: &[&str], values: &mut dyn Iterator<Item = Value>) -> Value {
+    let mut fields = Map::new();
+    for (name, value) in names.iter().zip(values) {
+        fields.insert((*name).into(), value);
+    }
+    fields.into()
 }
 
 /// The facts in the model's answer that the message bears out. Store them with
 /// [`FactBook::learn`](crate::facts::book::FactBook::learn), so that a second allergy does not replace the first.
-pub fn facts(message: &str, answer: &str) -> Vec<Fact> {
+pub fn facts(message: &str, answer: &str, trust: Trust) -> Vec<Fact> {
     let plain = |text: &str| text::normalize(&text::one_line(text));
     let said = plain(message);
     let mut proposals = proposals(answer);
     proposals.retain(|proposal| said.contains(plain(&proposal.quote).trim_end_matches(['.', '。'])));
+
+    let mut found: Vec<_> = Statement::personal(message).iter().flat_map(|it| it.agreed_facts(&proposals)).collect();
+    if trust == Trust::WithQuote {
+        let (statements, language) = (Statement::all(message), Language::of(text::clip(message, MAX_SHOWN)));
+        found.extend(
+            proposals.iter().filter_map(|it| statements.iter().find_map(|said| quoted::fact(said, it, language))),
+        );
+    }
     let mut facts: Vec<Fact> = Vec::new();
-    for fact in Statement::all(message).iter().flat_map(|statement| statement.facts(&proposals)) {
-        if !facts.iter().any(|known| known.value == fact.value) {
+    for fact in found {
+        let words = stems(&fact.value);
+        let overlaps = |known: &Fact| {
+            let known = stems(&known.value);
+            known.iter().all(|word| words.contains(word)) || words.iter().all(|word| known.contains(word))
+        };
+        if !facts.iter().any(|known| known.value == fact.value || (trust == Trust::WithQuote && overlaps(known))) {
             facts.push(fact);
         }
     }
     facts
 }
 
+/// Whether the message could take back a fact.
+pub fn may_take_back(message: &str) -> bool {
+    Statement::personal(message).iter().any(retract::is_promising)
+}
+
+pub fn takes_back(message: &str, fact: &Fact) -> bool {
+    Statement::personal(message).iter().any(|statement| retract::takes_back(statement, fact))
+}
+
+fn stated_fact(statement: &Statement, key: String, value: Span, quote: Span) -> Fact {
+    let is_dated = statement.has(statement.clause(&value), LONG_AGO);
+    let quote = statement.source(quote);
+    let about = Phrases::of(&[&key, " ", quote].concat());
+    Fact {
+        sensitive: about.has(SENSITIVE) || kinds::CONDITION.fits(&about),
+        key,
+        value: statement.source(value).into(),
+        quote: Some(quote.into()),
+        confidence: if is_dated { DATED_CONFIDENCE } else { CONFIDENCE },
+        ..Fact::default()
+    }
+}
+
 /// One item of the model's answer.
-struct Proposal {
+pub struct Proposal {
     key: String,
     value: String,
-    /// The schema asks for none, since a small model invents them. A model may give one all the same.
+    /// Only a trusted model is asked for one, since a small model invents them.
     quote: String,
 }
 

@@ -2,6 +2,14 @@ use super::*;
 use crate::facts::book::FactBook;
 use proptest::prelude::*;
 
+fn request(message: &str) -> Option<Request> {
+    super::request(message, Trust::WithRules)
+}
+
+fn facts(message: &str, answer: &str) -> Vec<Fact> {
+    super::facts(message, answer, Trust::WithRules)
+}
+
 fn answer(key: &str, value: &str) -> String {
     json::json!({"facts": [{"key": key, "value": value}]}).to_string()
 }
@@ -123,6 +131,84 @@ fn a_move_is_a_correction_and_an_allergy_an_addition() {
     }
     assert_eq!(book.0.iter().map(|fact| &fact.value).collect::<Vec<_>>(), ["Leeds", "cats", "dust", "pollen"]);
     assert_eq!(book.0[0].superseded, ["York"]);
+}
+
+fn quoted(message: &str, key: &str, value: &str, quote: &str) -> Vec<String> {
+    let answer = json::json!({"facts": [{"key": key, "value": value, "quote": quote}]}).to_string();
+    super::facts(message, &answer, Trust::WithQuote).iter().map(|fact| format!("{}={}", fact.key, fact.value)).collect()
+}
+
+#[test]
+fn a_trusted_model_finds_wording_that_the_rules_do_not_know() {
+    for (message, key, value, quote, fact) in [
+        (
+            "nice. i teach first grade, you?",
+            "occupation",
+            "teach first grade",
+            "i teach first grade",
+            "job=teach first grade",
+        ),
+        ("I can’t stand olives", "dislikes", "Olives", "I can't stand olives", "dislikes=olives"),
+        ("ich wohne seit Jahren in Bremen", "city", "Bremen", "ich wohne seit Jahren in Bremen", "city=Bremen"),
+        ("我在超市收银，挺忙的", "job", "收银", "我在超市收银", "job=收银"),
+    ] {
+        assert!(super::request(message, Trust::WithQuote).is_some(), "{message}");
+        assert_eq!(quoted(message, key, value, quote), [fact]);
+    }
+}
+
+#[test]
+fn even_a_trusted_model_stores_nothing_unquoted_passing_or_about_others() {
+    for (message, key, value, quote) in [
+        ("I teach first grade", "job", "teacher", "I teach first grade"),
+        ("I teach first grade", "job", "first grade", "I am a first grade teacher"),
+        ("I teach first grade", "job", "first grade", ""),
+        ("my sister teaches maths", "job", "teaches maths", "teaches maths"),
+        ("I'm in Paris for the weekend", "city", "Paris", "I'm in Paris"),
+        ("I used to live in Hull", "city", "Hull", "live in Hull"),
+        ("I no longer work at Acme", "employer", "Acme", "work at Acme"),
+        ("my exam is tomorrow", "exam", "tomorrow", "my exam is tomorrow"),
+        ("my exam is on Friday", "exam", "Friday", "my exam is on Friday"),
+        ("I wish I had a boat", "about", "a boat", "I had a boat"),
+        ("I don't eat fish", "likes", "fish", "eat fish"),
+        ("I love it", "likes", "it", "I love it"),
+        ("you owe me 50 quid", "about", "50 quid", "you owe me 50 quid"),
+    ] {
+        assert_eq!(quoted(message, key, value, quote), [""; 0], "{message}");
+    }
+}
+
+#[test]
+fn a_fact_is_taken_back_only_by_words_that_end_it() {
+    let fact = |key: &str, value: &str| Fact { key: key.into(), value: value.into(), ..Fact::default() };
+    let vinyl = Fact { quote: Some("I collect vinyl".into()), ..fact("hobby_2", "vinyl") };
+    let (acme, york, insulin) = (fact("employer", "Acme"), fact("city", "York"), fact("medication", "insulin"));
+    for (message, fact, is_taken_back) in [
+        ("I no longer work at Acme", &acme, true),
+        ("btw I don't work for Acme any more", &acme, true),
+        ("I used to work at Acme", &acme, true),
+        ("I left Acme last month", &acme, true),
+        ("big news, I quit my job!", &acme, true),
+        ("I don't live in York anymore, sadly", &york, true),
+        ("we moved out of York", &york, true),
+        ("I stopped taking insulin", &insulin, true),
+        ("I'm not vegan anymore", &fact("diet", "vegan"), true),
+        ("I'm no longer a nurse", &fact("job", "nurse"), true),
+        ("turns out I'm not allergic to cats", &fact("allergy_2", "cats"), true),
+        ("I don't collect vinyl anymore", &vinyl, true),
+        ("我不在腾讯工作了", &fact("employer", "腾讯"), true),
+        ("I no longer work at Initech", &acme, false),
+        ("I don't like Acme anymore", &acme, false),
+        ("I'm not working at Acme today", &acme, false),
+        ("I left Acme at five", &acme, false),
+        ("my brother no longer works at Acme", &acme, false),
+        ("what if I quit my job", &acme, false),
+        ("I lost my keys", &acme, false),
+        ("I used to live in Hull but I live in York", &york, false),
+        ("I don't take insulin at night", &insulin, false),
+    ] {
+        assert_eq!(may_take_back(message) && takes_back(message, fact), is_taken_back, "{message}");
+    }
 }
 
 proptest! {

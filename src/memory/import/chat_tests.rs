@@ -107,7 +107,8 @@ fn a_whole_account_gives_each_person_a_contact_and_leaves_groups_out() {
         let row = json!({"date": "2024-03-04T18:20:00", "from": "Sam", "from_id": format!("user{id}"), "text": "hi"});
         json!({"name": "Sam", "type": kind, "id": id, "messages": [row]})
     };
-    let chats = [chat(1, "personal_chat"), chat(2, "private_group"), chat(3, "personal_chat"), json::parse(TELEGRAM).unwrap()];
+    let chats =
+        [chat(1, "personal_chat"), chat(2, "private_group"), chat(3, "personal_chat"), json::parse(TELEGRAM).unwrap()];
     let file = json!({"about": "", "contacts": {"list": []}, "chats": {"list": chats}}).to_string();
     let hi = vec![Message::new(Them, "hi", EVENING)];
     let zoe = ("Zoë Hart".to_owned(), the_chat());
@@ -118,9 +119,11 @@ fn a_whole_account_gives_each_person_a_contact_and_leaves_groups_out() {
 #[test]
 fn older_snapchat_and_encrypted_messenger_exports_are_read() {
     let snap = |side: &str, text: &str| json!([{side: "ann", "Media Type": "TEXT", "Created": "2024-03-04 18:20:00 UTC", "Text": text}]);
-    let snapchat = json!({"Received Saved Chat History": snap("From", "hi"), "Sent Saved Chat History": snap("To", "hey")});
+    let snapchat =
+        json!({"Received Saved Chat History": snap("From", "hi"), "Sent Saved Chat History": snap("To", "hey")});
     let row = |name: &str, text: &str| json!({"senderName": name, "text": text, "timestamp": EVENING, "type": "text"});
-    let messenger = json!({"participants": ["Jo", "ann"], "threadName": "ann_3", "messages": [row("ann", "hi"), row("Jo", "hey")]});
+    let messenger =
+        json!({"participants": ["Jo", "ann"], "threadName": "ann_3", "messages": [row("ann", "hi"), row("Jo", "hey")]});
     for file in [snapchat, messenger] {
         let messages = vec![Message::new(Them, "hi", EVENING), Message::new(Me, "hey", EVENING)];
         assert_eq!(filed(&file.to_string(), &Choices::default()), [("ann".into(), messages)]);

@@ -11,15 +11,24 @@ pub enum ImportError {
     /// With the names of the speakers.
     WhoIsOwner(Vec<String>),
     Group(Vec<String>),
-    AmbiguousDates { example: String, orders: Vec<DateOrder> },
+    AmbiguousDates {
+        example: String,
+        orders: Vec<DateOrder>,
+    },
     /// The owner is the only speaker, and the file has no title.
     UnnamedChat,
     NoSuchChat(String),
     NoMessages,
-    BadDate { line: usize, header: String },
+    BadDate {
+        line: usize,
+        header: String,
+    },
     /// With the parser's words.
     BadJson(String),
-    BadChat { name: String, cause: String },
+    BadChat {
+        name: String,
+        cause: String,
+    },
     /// With what is wrong with an export's own fields.
     BadExport(&'static str),
     OtherFormat(String),

@@ -129,7 +129,9 @@ impl Lifter {
             let read = json::parse(item).map_err(|_| "it is not valid JSON").and_then(|row| match rows {
                 Rows::Own => read_message(&row).map(|message| list.messages.push(message)),
                 Rows::Messenger => messengers::read_row(&row, &mut list.thread, to_utc),
-                Rows::Snapchat => messengers::read_snapchat_row(&row, &self.section, self.snapchat.get_or_insert_default()),
+                Rows::Snapchat => {
+                    messengers::read_snapchat_row(&row, &self.section, self.snapchat.get_or_insert_default())
+                }
             });
             list.fault = read.err().map(|cause| format!("in message {}, {cause}", list.rows));
         }

@@ -16,7 +16,12 @@ pub fn read_row(row: &Value, thread: &mut Thread, to_utc: ToUtc) -> Result<(), &
         let is_typed = matches!(row.text("type"), "" | "Generic" | "Share")
             && row.at("call_duration").is_null()
             && row.at("is_unsent") != true;
-        thread.push(&unescape_bytes(name), "", &unescape_bytes(if is_typed { row.text("content") } else { "" }), timestamp);
+        thread.push(
+            &unescape_bytes(name),
+            "",
+            &unescape_bytes(if is_typed { row.text("content") } else { "" }),
+            timestamp,
+        );
     } else if let Some(name) = row.at("senderName").as_str() {
         // Messenger's end-to-end encrypted chats.
         let is_typed = row.text("type") != "placeholder" && row.at("isUnsent") != true;
@@ -30,7 +35,8 @@ pub fn read_row(row: &Value, thread: &mut Thread, to_utc: ToUtc) -> Result<(), &
 
 fn read_telegram_row(row: &Value, thread: &mut Thread, to_utc: ToUtc) -> Result<(), &'static str> {
     let seconds = row.at("date_unixtime").as_i64().or(row.text("date_unixtime").parse().ok());
-    let timestamp = seconds.map(|seconds| instant(seconds as f64)).or_else(|| date::parse(row.text("date")).map(to_utc));
+    let timestamp =
+        seconds.map(|seconds| instant(seconds as f64)).or_else(|| date::parse(row.text("date")).map(to_utc));
     let mut text = row.text("text").to_owned();
     text.extend(row.list("text").iter().map(|part| part.as_str().unwrap_or(part.text("text"))));
     if row.get("forwarded_from").is_some() {

@@ -191,7 +191,8 @@ fn read_export(file: &Value, lifter: &mut Lifter, import: &mut Import) -> Result
     import.settings = object(file.at("settings")).ok_or(BadExport("\"settings\" is not an object"))?;
     for contact in file.at("contacts").as_array().ok_or(BadExport("\"contacts\" is not a list"))? {
         let id = contact.at("id").as_str().ok_or(BadExport("a contact has no \"id\""))?;
-        let records = object(contact.at("records")).ok_or_else(|| bad_chat(id, "\"records\" is not an object".into()))?;
+        let records =
+            object(contact.at("records")).ok_or_else(|| bad_chat(id, "\"records\" is not an object".into()))?;
         let messages = take(lifter, id, contact.at("messages"))?.messages;
         import.contacts.push(ImportedContact { id: id.into(), messages, records });
     }

@@ -112,7 +112,8 @@ impl Reader {
     pub fn step(&mut self, to_utc: ToUtc) -> Result<Option<Thread>, ImportError> {
         let (text, stop) = (std::mem::take(&mut self.text), self.at + STEP);
         while let Some(rest) = text.get(self.at..).filter(|rest| !rest.is_empty() && self.at < stop) {
-            let (line, after) = rest.split_at_checked(rest.find(['\n', '\r']).unwrap_or(rest.len())).unwrap_or_default();
+            let (line, after) =
+                rest.split_at_checked(rest.find(['\n', '\r']).unwrap_or(rest.len())).unwrap_or_default();
             self.at += line.len() + if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
             self.line += 1;
             match (Header::of(line).filter(|header| header.has_brackets == self.has_brackets), self.order) {

@@ -89,4 +89,10 @@ impl Core {
     pub fn remove_passphrase(&self) -> Result<(), JsValue> {
         self.attempt(&|engine| engine.facts.remove_passphrase())
     }
+
+    /// Removes a forgotten passphrase. The facts that are locked are deleted for good: it gives their number.
+    #[wasm_bindgen(js_name = resetPassphrase)]
+    pub fn reset_passphrase(&self) -> Result<usize, JsValue> {
+        self.attempt(&|engine| engine.facts.reset_passphrase())
+    }
 }

@@ -55,7 +55,11 @@ fn choices(options: &JsValue) -> Result<Choices, JsValue> {
         let known = DateOrder::ALL.into_iter().find(|order| order.code() == code);
         known.ok_or_else(|| js::error("dateOrder must be 'dmy', 'mdy' or 'ymd'."))
     };
-    Ok(Choices { me: option("me")?, contact: option("contact")?, date_order: option("dateOrder")?.map(order).transpose()? })
+    Ok(Choices {
+        me: option("me")?,
+        contact: option("contact")?,
+        date_order: option("dateOrder")?.map(order).transpose()?,
+    })
 }
 
 fn rejection(cause: ImportError) -> JsValue {

@@ -1,0 +1,228 @@
+//! Learning facts and summarising, in the model's idle time. Both give way at once to a reply.
+
+mod lessons;
+mod summaries;
+
+use super::idle::Idle;
+use super::owner::connection::Connection;
+use super::owner::vault::Facts;
+use super::queue::Turn;
+use super::shared::Shared;
+use crate::facts::learn::{self, Trust};
+use crate::facts::vault::VaultState;
+use crate::llm::Patience;
+use crate::llm::wire::{Completion, Request};
+use crate::memory::Message;
+use crate::port::NEVER;
+use crate::time::{MINUTE, Millis, SECOND};
+use lessons::{Lesson, Lessons};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use summaries::Outline;
+
+/// A server cannot stop in the middle of a batch, so a chore waits a moment for a reply that follows at once.
+const SETTLE: Millis = 400;
+/// Each interruption delays a reply a little, so the chore then waits for a lull this many times longer, up to a minute.
+const SHYNESS: Millis = 8;
+const MAX_CHORES: usize = 100;
+/// The wait after a failed lesson starts at a second and grows fourfold, so its tries span an hour and a half.
+const MAX_FAILURES: u32 = 8;
+
+struct Chore {
+    contact: String,
+    work: Work,
+    /// When its message came, or the summary was planned.
+    planned: Millis,
+    /// How long the model must have been idle before it starts.
+    lull: Cell<Millis>,
+    failures: Cell<u32>,
+    /// The steady time before which it is not tried again.
+    due: Cell<Millis>,
+    needs_passphrase: Cell<bool>,
+}
+
+enum Work {
+    Learn(String),
+    Summarise(Outline),
+}
+
+pub struct Background {
+    shared: Rc<Shared>,
+    idle: Rc<Idle>,
+    connection: Rc<Connection>,
+    facts: Rc<Facts>,
+    lessons: Lessons,
+    chores: RefCell<Vec<Rc<Chore>>>,
+    working: Cell<bool>,
+}
+
+impl Background {
+    pub fn new(shared: &Rc<Shared>, idle: &Rc<Idle>, connection: &Rc<Connection>, facts: &Rc<Facts>) -> Rc<Self> {
+        let background = Rc::new(Self {
+            shared: shared.clone(),
+            idle: idle.clone(),
+            connection: connection.clone(),
+            facts: facts.clone(),
+            lessons: Lessons::new(shared, facts),
+            chores: RefCell::default(),
+            working: Cell::default(),
+        });
+        shared.spawn(Box::pin(background.clone().resume()));
+        background
+    }
+
+    pub(super) fn plan_learning(self: &Rc<Self>, turn: &Turn) {
+        let (contact, text) = (turn.contact(), turn.text.clone());
+        self.facts.note_recent_mentions(contact);
+        let teaches = || learn::request(&text, self.trust()).is_some() || self.lessons.may_take_back(contact, &text);
+        if self.shared.settings().learn_facts && teaches() {
+            let at = self.shared.date_of(turn.admitted);
+            self.lessons.note(contact, &text, at);
+            self.plan(contact, Work::Learn(text), at);
+        }
+    }
+
+    /// `older` is the history that has left the prompt.
+    pub(super) fn plan_summary(self: &Rc<Self>, contact: &str, older: &[Message]) {
+        let is_planned = |chore: &Rc<Chore>| chore.contact == contact && matches!(chore.work, Work::Summarise(_));
+        // Each holds its messages, and one that finds no room is planned again after the contact's next reply.
+        let has_room = self.chores.borrow().len() < MAX_CHORES / 10 && !self.chores.borrow().iter().any(is_planned);
+        if has_room && let Some(outline) = Outline::due(&self.shared, contact, older) {
+            self.plan(contact, Work::Summarise(outline), self.shared.now());
+        }
+    }
+
+    pub(super) fn drop_chores(&self, contact: &str) {
+        self.chores.borrow_mut().retain(|chore| chore.contact != contact);
+        self.lessons.change(&|lesson| lesson.contact != contact);
+    }
+
+    /// Takes up the lessons that an earlier page left unfinished.
+    async fn resume(self: Rc<Self>) {
+        self.shared.catch_up().await;
+        for lesson in self.lessons.unfinished() {
+            let is_planned = self.chores.borrow().iter().any(|chore| is_about(chore, &lesson));
+            if !is_planned && let Some(text) = self.lessons.text_of(&lesson).await {
+                self.plan(&lesson.contact, Work::Learn(text), lesson.at).needs_passphrase.set(lesson.needs_passphrase);
+            }
+        }
+    }
+
+    fn trust(&self) -> Trust {
+        Trust::WithRules
+    }
+
+    fn plan(self: &Rc<Self>, contact: &str, work: Work, planned: Millis) -> Rc<Chore> {
+        let mut chores = self.chores.borrow_mut();
+        if chores.len() >= MAX_CHORES {
+            chores.remove(0);
+        }
+        // A summary is slow and in no hurry, so facts go first.
+        let place = match work {
+            Work::Learn(_) => chores.iter().take_while(|chore| matches!(chore.work, Work::Learn(_))).count(),
+            Work::Summarise(_) => chores.len(),
+        };
+        let (failures, due, needs_passphrase) = Default::default();
+        let lull = SETTLE.into();
+        let chore = Rc::new(Chore { contact: contact.into(), work, planned, lull, failures, due, needs_passphrase });
+        chores.insert(place, chore.clone());
+        if !self.working.replace(true) {
+            self.shared.spawn(Box::pin(self.clone().work_through_chores()));
+        }
+        chore
+    }
+
+    /// The first chore that can be done now.
+    fn next_chore(&self) -> Option<Rc<Chore>> {
+        if self.shared.is_destroyed() {
+            self.chores.take();
+        }
+        let (settings, now) = (self.shared.settings(), self.shared.after(0));
+        let is_locked = || self.facts.vault_state() == VaultState::Locked;
+        let is_ready = |chore: &&Rc<Chore>| chore.due.get() <= now && !(chore.needs_passphrase.get() && is_locked());
+        self.chores.borrow().iter().filter(|_| settings.enabled && settings.learn_facts).find(is_ready).cloned()
+    }
+
+    async fn work_through_chores(self: Rc<Self>) {
+        while !self.chores.borrow().is_empty() {
+            let now = self.shared.after(0);
+            let next_due = self.chores.borrow().iter().map(|chore| chore.due.get()).filter(|&due| due > now).min();
+            let next = || self.next_chore().map(Some).or_else(|| self.chores.borrow().is_empty().then_some(None));
+            if let Some(Some(chore)) = self.shared.port.wait(next_due.unwrap_or(NEVER), next).await {
+                self.attempt(&chore).await;
+                self.shared.events.changed();
+            }
+        }
+        self.working.set(false);
+    }
+
+    async fn attempt(&self, chore: &Rc<Chore>) {
+        let (contact, trust) = (&chore.contact, self.trust());
+        let request = match &chore.work {
+            Work::Learn(message) => learn::request(message, trust),
+            Work::Summarise(outline) => Some(outline.request(&self.facts.unfit_to_store(contact))),
+        };
+        let answer = match request {
+            Some(request) => self.ask(chore, &request).await,
+            None => Some(Completion::default()),
+        };
+        let Some(answer) = answer else { return };
+        match &chore.work {
+            _ if self.shared.was_forgotten_since(contact, chore.planned) => {}
+            Work::Summarise(outline) => {
+                outline.keep(&self.shared, contact, &answer, &self.facts.unfit_to_store(contact))
+            }
+            Work::Learn(message) => {
+                let found = learn::facts(message, &answer.text, trust);
+                if !self.lessons.apply(contact, message, found, chore.planned).await {
+                    return self.await_passphrase(chore);
+                }
+            }
+        }
+        self.finish(chore);
+    }
+
+    /// `None` if it failed or had to give way.
+    async fn ask(&self, chore: &Rc<Chore>, request: &Request) -> Option<Completion> {
+        let is_withdrawn = || self.next_chore().is_none_or(|next| !Rc::ptr_eq(&next, chore));
+        let work = Box::pin(async {
+            chore.lull.set(MINUTE.min(chore.lull.get() * SHYNESS));
+            let deadline = self.shared.after(self.shared.settings().request_timeout_ms.saturating_mul(2));
+            self.connection.client().complete(request, Patience::Background, deadline, &mut |_, _| true).await
+        });
+        match self.idle.run(chore.lull.get(), &is_withdrawn, work).await? {
+            Ok(answer) if !(answer.completion.cut_short && answer.completion.text.is_empty()) => {
+                return Some(answer.completion);
+            }
+            Ok(_) => self.shared.events.log("Background work failed: the model ran out of tokens.".into()),
+            Err(failure) => self.shared.events.log(format!("Background work failed: {}", failure.reason.detail)),
+        }
+        chore.due.set(self.shared.after(SECOND << (2 * chore.failures.get())));
+        chore.failures.set(chore.failures.get() + 1);
+        chore.lull.set(SETTLE);
+        // A summary is planned again after the contact's next reply.
+        if chore.failures.get() == MAX_FAILURES || matches!(chore.work, Work::Summarise(_)) {
+            self.finish(chore);
+        }
+        None
+    }
+
+    fn await_passphrase(&self, chore: &Chore) {
+        chore.needs_passphrase.set(true);
+        chore.lull.set(SETTLE);
+        self.lessons.change(&|lesson| {
+            lesson.needs_passphrase |= is_about(chore, lesson);
+            true
+        });
+        self.shared.events.warn("A sensitive fact waits to be learned until you unlock with your passphrase.".into());
+    }
+
+    fn finish(&self, chore: &Rc<Chore>) {
+        self.chores.borrow_mut().retain(|other| !Rc::ptr_eq(other, chore));
+        self.lessons.change(&|lesson| !is_about(chore, lesson));
+    }
+}
+
+fn is_about(chore: &Chore, lesson: &Lesson) -> bool {
+    matches!(&chore.work, Work::Learn(text) if lesson.is_of(&chore.contact, text))
+}

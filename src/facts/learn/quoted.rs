@@ -1,0 +1,50 @@
+//! What a trusted model finds in wording that the rules do not know. Its quote is the proof.
+
+use super::kinds;
+use super::statement::{MAX_VALUE, Span, Statement};
+use super::{Proposal, stated_fact};
+use crate::facts::book::{Fact, fact_key};
+use crate::rules::facts::*;
+use crate::text::{self, Language, Phrases};
+
+/// Shorter sentences in a language that the rules cannot read are mostly greetings.
+const FEWEST_WORDS: usize = 3;
+
+/// Whether a sentence may say something about its writer.
+pub fn is_promising(statement: &Statement, language: Language) -> bool {
+    let whole = statement.whole();
+    let is_only_question = statement.is_question() && statement.clause(&(0..0)) == whole;
+    let is_personal = if is_read(language) { statement.has(whole, FIRST_PERSON) } else { whole.len() >= FEWEST_WORDS };
+    is_personal && !is_only_question
+}
+
+/// The fact, if this sentence holds the quote and the quote the value, and the rules have nothing against it.
+pub fn fact(statement: &Statement, proposal: &Proposal, language: Language) -> Option<Fact> {
+    let quote = statement.locate(statement.whole(), &proposal.quote)?;
+    let value = statement.locate(quote.clone(), &proposal.value)?;
+    let key = kinds::named(&Phrases::of(&proposal.key)).map_or_else(|| fact_key(&proposal.key), |it| it.key.into());
+    let is_sound = text::length(statement.source(value.clone())) <= MAX_VALUE
+        && statement.is_meant(&(quote.start..value.end))
+        && (!is_read(language) || is_lasting_and_own(statement, &key, &quote, &value));
+    is_sound.then(|| stated_fact(statement, key, value, quote))
+}
+
+fn is_read(language: Language) -> bool {
+    matches!(language, Language::English | Language::Chinese)
+}
+
+fn is_lasting_and_own(statement: &Statement, key: &str, quote: &Span, value: &Span) -> bool {
+    let lead = statement.clause(value).start.min(quote.start)..value.start;
+    // In "my sister is a nurse" the subject comes before the value, and in "I miss my sister" it is the value.
+    let subject = statement.clause(value).start..value.start;
+    let is_someones = statement.has(subject.clone(), PEOPLE) || statement.has(subject.clone(), OTHERS);
+    let is_denied = statement.has(subject.clone(), DENIED) || statement.has(subject, NOT);
+    statement.has(0..statement.clause(value).end, FIRST_PERSON)
+        && !is_someones
+        && (!is_denied || key == "dislikes")
+        && !statement.has(lead, IMAGINED)
+        && !statement.has(statement.clause(value), NO_LONGER)
+        && !statement.is_passing(value)
+        && !statement.has(value.clone(), EMPTY_VALUE)
+        && !statement.has(value.clone(), RELATIVE_DAYS)
+}
