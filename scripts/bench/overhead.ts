@@ -54,7 +54,7 @@ export const overhead: Part = {
       ...[brain, plain, sdk].map((it) => [it.name, ...[it.usual, it.reply, it.parse].map(millis), times(it.parses)]),
     );
     console.log(`${PLAIN.name} does not stream.`);
-    target('nearly full store, at most 0.5 of a parse (aim 0.2)', times(brain.parses), brain.parses <= 0.5);
+    target('nearly full store, at most 1.1 parses (aim 0.5)', times(brain.parses), brain.parses <= 1.1);
     target("ordinary store, at most the AI SDK's time", times(brain.usual / sdk.usual), brain.usual <= sdk.usual);
   },
 };

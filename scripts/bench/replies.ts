@@ -1,11 +1,12 @@
-// Replies from a real llama-server. The model is made to write the same replies for every contender, so all have equal
-// reply lengths and equal histories. What a rejected draft costs is in `npm run eval -- --only variation`.
+// Replies from a real server. The model is made to write the same replies for every contender, so all have equal reply
+// lengths and equal histories. What a rejected draft costs is in `npm run eval -- --only variation`.
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Config } from '#core';
 import { Failure } from '../lib/process.ts';
-import type { Lab } from '../measure/lab.ts';
+import type { Lab, ModelOptions } from '../measure/lab.ts';
 import type { Reading } from '../measure/meter.ts';
-import { mean, median, millis, sum, table, target, times, whole } from '../measure/report.ts';
+import { mean, median, millis, sum, table, tally, target, times, whole } from '../measure/report.ts';
 import type { Part } from '../measure/suite.ts';
 import { BRAIN, type Contender, longChat, PLAIN, SDK, seat, TODAY } from './contenders.ts';
 
@@ -16,9 +17,20 @@ interface Scenario {
   contacts: string[];
   /** Those that count. Before them, one turn for each contact fills the server's cache. */
   turns: number;
+  server?: ModelOptions;
 }
 
-const evaluated = (readings: Reading[]) => sum(readings.map((reading) => reading.evaluated));
+/** A contender with its settings. */
+interface Entrant extends Contender {
+  config?: Partial<Config>;
+}
+
+const brain = (variant: string, config: Partial<Config>): Entrant => ({
+  ...BRAIN,
+  name: `${BRAIN.name}, ${variant}`,
+  config,
+});
+const isWaitedFor = ({ purpose }: Reading) => purpose === 'reply' || purpose === 'check';
 
 async function defaultPrompt(lab: Lab): Promise<string> {
   const page = await lab.page();
@@ -27,79 +39,99 @@ async function defaultPrompt(lab: Lab): Promise<string> {
   return prompt;
 }
 
-async function play(lab: Lab, { contacts, turns }: Scenario, contender: Contender, learnFacts = false) {
+async function play(lab: Lab, { contacts, turns, server }: Scenario, entrant: Entrant) {
   await lab.stopModel();
-  const meter = await lab.model();
-  const name = contender === BRAIN ? `${contender.name}, learnFacts ${learnFacts ? 'on' : 'off'}` : contender.name;
+  const meter = await lab.model(server);
   const histories = Object.fromEntries(contacts.map((contact, index) => [contact, longChat(contacts.length + index)]));
   // A server of your own is not restarted. A new first word keeps each run from finding the prompts of an earlier one.
   const systemPrompt = `${randomInt(10_000)}. ${await defaultPrompt(lab)}`;
-  const page = await seat(lab, contender, histories, { ...meter.config, systemPrompt, learnFacts });
+  const page = await seat(lab, entrant, histories, { ...meter.config, systemPrompt, ...entrant.config });
 
-  lab.detail(name);
-  meter.take();
+  lab.detail(entrant.name);
   const played = [];
-  for (const [index, exchange] of TODAY.slice(0, contacts.length + lab.count(turns)).entries()) {
+  for (const [index, exchange] of TODAY.slice(0, contacts.length + lab.turns(turns)).entries()) {
     const contact = contacts[index % contacts.length] ?? '';
     const { reply, ms } = await meter.dictate(exchange.me, () => page.turn(contact, exchange));
-    if (reply === null) throw new Failure(`${name} did not answer "${exchange.them}".`);
     await sleep(PAUSE_MS);
     const readings = meter.take();
-    const own = readings.filter(({ dictated }) => dictated);
-    if (evaluated(own) === 0) throw new Failure('The server reports no timings. This needs llama-server.');
-    played.push({ ms, own, background: readings.filter(({ dictated }) => !dictated) });
-    const counts = readings.map((it) => `${it.dictated ? '' : 'background '}${it.evaluated} new, ${it.cached} cached`);
-    lab.detail(`  ${millis(ms)}; ${counts.join('; ')}; ${reply}`);
+    played.push({ ms, isAnswered: reply !== null, readings });
+    const costs = readings.map((it) => `${it.purpose} ${it.evaluated} of ${it.prompt} in ${millis(it.readingMs)}`);
+    lab.detail(`  ${millis(ms)}; ${costs.join('; ')}; ${reply}`);
   }
   await page.close();
 
   const counted = played.slice(contacts.length);
-  const [own, waits] = [counted.flatMap((it) => it.own), counted.map((it) => it.ms)];
+  const answered = counted.filter(({ isAnswered }) => isAnswered);
+  if (answered.length === 0) throw new Failure(`${entrant.name} answered nothing.`);
+  const waitedFor = answered.flatMap(({ readings }) => readings.filter(isWaitedFor));
+  // Means, since a median would hide the turns on which a block of history is evicted.
+  const perReply = (cost: Exclude<keyof Reading, 'purpose' | 'gaveWay'>) =>
+    sum(waitedFor.map((reading) => reading[cost])) / answered.length;
+  const waits = answered.map(({ ms }) => ms);
   return {
-    name,
-    // A mean, since a median would hide the turns on which a block of history is evicted.
-    evaluated: evaluated(own) / counted.length,
-    prompt: sum(own.map((it) => it.evaluated + it.cached)) / counted.length,
-    generated: sum(own.map((it) => it.generated)) / counted.length,
+    name: entrant.name,
+    replies: `${answered.length} of ${counted.length}`,
+    prompt: perReply('prompt'),
+    evaluated: perReply('evaluated'),
+    generated: perReply('generated'),
+    readingMs: perReply('readingMs'),
+    writingMs: perReply('writingMs'),
     median: median(waits),
     mean: mean(waits),
-    background: counted.flatMap((it) => it.background),
+    background: counted.flatMap(({ readings }) => readings.filter((reading) => !isWaitedFor(reading))),
   };
 }
 
 type Result = Awaited<ReturnType<typeof play>>;
 
-function print(lab: Lab, { turns }: Scenario, results: Result[]): void {
+/** The mean wait is the reading, the writing and the rest: the contender's own time, and queueing at the server. */
+function print(results: Result[]): void {
   table(
-    [`Per reply, over ${lab.count(turns)} turns`, 'prompt tokens', 'evaluated anew', 'generated', 'median', 'mean'],
+    ['Per reply', 'replies', 'prompt', 'read anew', 'written', 'reading', 'writing', 'the rest', 'mean', 'median'],
     ...results.map((it) => [
       it.name,
-      ...[it.prompt, it.evaluated, it.generated].map(whole),
-      ...[it.median, it.mean].map(millis),
+      it.replies,
+      ...[it.prompt, it.evaluated, it.generated].map((tokens) => (Number.isNaN(tokens) ? '-' : whole(tokens))),
+      ...[it.readingMs, it.writingMs, it.mean - it.readingMs - it.writingMs, it.mean, it.median].map(millis),
     ]),
   );
-  const background = results.flatMap((it) => it.background);
-  const dropped = background.filter(({ generated }) => generated === 0).length;
-  console.log(
-    `In the pauses of ${PAUSE_MS / 1000} s: ${background.length} background requests. ` +
-      `${dropped} gave way to a reply before their first token, and the others evaluated ${evaluated(background)} tokens.`,
-  );
+  for (const { name, background } of results.filter((it) => it.background.length > 0)) {
+    const kinds = background.map(({ purpose, gaveWay }) => (gaveWay ? `${purpose} that gave way` : purpose));
+    console.log(`${name}, in the pauses of ${PAUSE_MS / 1000} s: ${tally(kinds)}`);
+  }
 }
 
-export const chat: Part = {
-  about: 'prompt tokens evaluated anew and time to reply, in one long chat',
+function waitTarget(ours: Result, peer: Result, goal: number): void {
+  const gain = peer.median / ours.median;
+  target(`median wait ${goal} times shorter than ${peer.name}'s`, times(gain), gain >= goal);
+}
+
+const ONE_CHAT = { contacts: ['Robin'], turns: 24 };
+
+export const reading: Part = {
+  about: 'prompt tokens read while a contact waits, on llama.cpp with one cache slot and no n_cache_reuse',
   usesModel: true,
   async run(lab) {
-    const scenario = { contacts: ['Robin'], turns: 24 };
-    const [plain, sdk] = [await play(lab, scenario, PLAIN), await play(lab, scenario, SDK)];
-    const [idle, learning] = [await play(lab, scenario, BRAIN), await play(lab, scenario, BRAIN, true)];
-    print(lab, scenario, [plain, sdk, idle, learning]);
-    for (const brain of [idle, learning]) {
-      const gain = (figure: 'evaluated' | 'median' | 'mean') => plain[figure] / brain[figure];
-      const speed = `${times(gain('median'))} by the median, ${times(gain('mean'))} by the mean`;
-      target(`${brain.name}, 3 times fewer tokens (aim 5)`, times(gain('evaluated')), gain('evaluated') >= 3);
-      target(`${brain.name}, 2 times faster`, speed, Math.min(gain('median'), gain('mean')) >= 2);
-    }
+    const server: ModelOptions = { kind: 'llama.cpp', args: ['--parallel', '1', '--cache-ram', '0'], shiftsCache: false };
+    const scenario = { ...ONE_CHAT, server };
+    const plain = await play(lab, scenario, PLAIN);
+    const cold = await play(lab, scenario, brain('no prewarm', { prewarm: false }));
+    const ours = await play(lab, scenario, BRAIN);
+    print([plain, cold, ours]);
+    const gain = plain.evaluated / ours.evaluated;
+    target(`8 times fewer tokens than ${plain.name}`, times(gain), gain >= 8);
+  },
+};
+
+export const chat: Part = {
+  about: 'the wait for a reply in one long chat, with rules only',
+  usesModel: true,
+  async run(lab) {
+    const [plain, sdk] = [await play(lab, ONE_CHAT, PLAIN), await play(lab, ONE_CHAT, SDK)];
+    const ours = await play(lab, ONE_CHAT, BRAIN);
+    print([plain, sdk, ours]);
+    waitTarget(ours, plain, 2.5);
+    waitTarget(ours, sdk, 1.5);
   },
 };
 
@@ -109,10 +141,20 @@ export const contacts: Part = {
   async run(lab) {
     // Three turns each take the brain's window once through its cycle of growth and eviction.
     const scenario = { contacts: ['Robin', 'Sam', 'Noor'], turns: 9 };
-    const [plain, sdk] = [await play(lab, scenario, PLAIN), await play(lab, scenario, SDK)];
-    const brain = await play(lab, scenario, BRAIN, true);
-    print(lab, scenario, [plain, sdk, brain]);
-    const [fewer, faster] = [times(plain.evaluated / brain.evaluated), times(plain.mean / brain.mean)];
-    console.log(`Against the plain brain: ${fewer} fewer tokens, ${faster} faster by the mean.`);
+    const [sdk, ours] = [await play(lab, scenario, SDK), await play(lab, scenario, BRAIN)];
+    print([sdk, ours]);
+    waitTarget(ours, sdk, 1.3);
+  },
+};
+
+export const checks: Part = {
+  about: 'what the model checks add to the wait. Name a server whose model can do them',
+  usesModel: true,
+  async run(lab) {
+    const scenario = { ...ONE_CHAT, turns: 6 };
+    const rules = await play(lab, scenario, brain('rules only', {}));
+    const checked = await play(lab, scenario, brain('model checks', { modelChecks: 'on' }));
+    print([rules, checked]);
+    console.log(`The checks add ${millis(checked.median - rules.median)} to the median wait.`);
   },
 };

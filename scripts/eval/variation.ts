@@ -53,7 +53,7 @@ async function play(lab: Lab, variationEnabled: boolean) {
     flawed: sent.filter((turn) => turn.repeats || turn.parrots).length,
     requests: sum(turns.map(({ decision }) => decision.trace.requests)),
     traced: sum(turns.map(({ decision: { trace } }) => trace.promptTokens + trace.completionTokens)),
-    prompt: sum(readings.map(({ evaluated, cached }) => evaluated + cached)),
+    prompt: sum(readings.map(({ prompt }) => prompt)),
     generated: sum(readings.map(({ generated }) => generated)),
   };
 }

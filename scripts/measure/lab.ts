@@ -6,16 +6,22 @@ import type { Brain, Config, Decision } from '#core';
 import { bundleToText } from '../build/bundle.ts';
 import { openInjected } from '../lib/browser.ts';
 import { type Listening, servePages } from '../lib/http.ts';
-import { type ModelServer, modelServer } from '../lib/model-server.ts';
+import { type ModelServer, type ModelSize, modelServer, type ServerKind, type ServerOptions } from '../lib/model-server.ts';
 import { Failure } from '../lib/process.ts';
-import { Meter } from './meter.ts';
+import { Meter, type MeterOptions } from './meter.ts';
 import { type Histories, hostStore } from './page/store.ts';
 
 export interface LabOptions {
   dataDir: string | undefined;
   share: number;
   verbose: boolean;
+  kind: ServerKind;
+  model: ModelSize;
+  /** The most turns that a timed chat has. */
+  turns: number;
 }
+
+export type ModelOptions = ServerOptions & MeterOptions;
 
 /** A measurement sends messages faster than any person, and may run on a slow machine. */
 export const UNHURRIED: Partial<Config> = {
@@ -23,6 +29,8 @@ export const UNHURRIED: Partial<Config> = {
   maxRepliesPerHour: 1_000_000,
   requestTimeoutMs: 300_000,
 };
+
+const REPLIES_ONLY: Partial<Config> = { learnFacts: false, modelChecks: 'off', prewarm: false };
 
 /** In an isolated page `performance.now()` counts in steps of 5 µs, not 100. */
 const ISOLATED = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
@@ -39,6 +47,11 @@ export class Lab {
   /** How many of `full` this run takes. */
   count(full: number): number {
     return Math.ceil(full * this.options.share);
+  }
+
+  /** How many turns of a timed chat this run takes. */
+  turns(full: number): number {
+    return Math.min(this.count(full), this.options.turns);
   }
 
   /** This run's share of the items, spread evenly over them. */
@@ -60,11 +73,12 @@ export class Lab {
   }
 
   /** The model server, behind a meter. It starts on first use. */
-  async model(): Promise<Meter> {
+  async model(changes: ModelOptions = {}): Promise<Meter> {
     if (!this.#model) {
-      const server = await modelServer({ model: '360M' });
-      this.#model = { server, meter: await Meter.before(server) };
-      console.log(`Model: ${server.config.modelName ?? `the one at ${server.url}`}`);
+      const options = { kind: this.options.kind, model: this.options.model, ...changes };
+      const server = await modelServer(options);
+      this.#model = { server, meter: await Meter.before(server, options) };
+      console.log(`Model: ${server.config.modelName ?? `the one at ${server.url}`}, on ${options.kind}`);
     }
     return this.#model.meter;
   }
@@ -90,9 +104,9 @@ export class Lab {
     return page;
   }
 
-  /** A brain in a page of its own, answering through the model. It learns no facts unless `config` says so. */
+  /** A brain in a page of its own, answering through the model. It asks only for replies unless `config` says more. */
   async brain(config: Partial<Config> = {}, histories?: Histories): Promise<JSHandle<Brain>> {
-    const settings = { ...(await this.model()).config, ...UNHURRIED, learnFacts: false, ...config };
+    const settings = { ...(await this.model()).config, ...UNHURRIED, ...REPLIES_ONLY, ...config };
     const page = await this.page(histories);
     return page.evaluateHandle((config: object) => SnappyBrain.create({ config }), settings);
   }

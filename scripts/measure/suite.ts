@@ -20,10 +20,13 @@ type Parts = Record<string, Part>;
 const OPTIONS = `  DATA_DIR       The folder that holds locomo/ and r-u-a-robot/, for the parts that use them
   --only NAMES   Parts, separated by commas. \`model\` and \`no-model\` stand for the parts with and without one
   --share 0.1    Runs this share of each part, to try it out
+  --server KIND  llama.cpp, the default, or ollama
+  --model SIZE   SmolLM2-360M, the default, or 135M
+  --turns 12     The most turns in a timed chat
   --skip-build   Uses dist/ as it is
   --verbose      Prints the transcripts or the misses
 
-The model is SmolLM2-360M on a llama-server of its own, or the running server that SNAPPY_LLAMA_URL names.`;
+The model runs on a server of its own, or on the one that SNAPPY_LLAMA_URL or SNAPPY_OLLAMA_URL names, as SNAPPY_MODEL.`;
 
 function usage(command: string, parts: Parts): string {
   const list = Object.entries(parts).map(
@@ -40,13 +43,25 @@ function select(parts: Parts, wanted: string): [string, Part][] {
   return found;
 }
 
-function labOptions(folder: string | undefined, shareText: string, verbose: boolean): LabOptions {
+function oneOf<Choice extends string>(option: string, given: string, choices: Choice[]): Choice {
+  const choice = choices.find((it) => it.toLowerCase() === given.toLowerCase());
+  if (!choice) throw new Failure(`--${option} takes ${choices.join(' or ')}, not "${given}".`);
+  return choice;
+}
+
+type Given = Partial<Record<'share' | 'server' | 'model' | 'turns', string> & { verbose: boolean }>;
+
+function labOptions(folder: string | undefined, given: Given): LabOptions {
+  const { share: shareText = '1', server = 'llama.cpp', model = '360M', verbose = false } = given;
   // npm runs scripts in the checkout, and a relative path means the folder the user was in.
   const dataDir = folder && resolve(process.env.INIT_CWD ?? '.', folder);
   if (dataDir && !existsSync(dataDir)) throw new Failure(`The data folder ${dataDir} does not exist.`);
   const share = Number(shareText);
   if (!(share > 0 && share <= 1)) throw new Failure(`--share takes a number above 0 and up to 1, not "${shareText}".`);
-  return { dataDir, share, verbose };
+  const turns = Math.floor(Number(given.turns ?? Number.POSITIVE_INFINITY));
+  if (!(turns >= 1)) throw new Failure(`--turns takes a number from 1, not "${given.turns}".`);
+  const kind = oneOf('server', server, ['llama.cpp', 'ollama']);
+  return { dataDir, share, verbose, kind, model: oneOf('model', model, ['360M', '135M']), turns };
 }
 
 function hardware(): string {
@@ -61,6 +76,9 @@ export async function runSuite(command: string, parts: Parts): Promise<void> {
     options: {
       only: { type: 'string', multiple: true },
       share: { type: 'string' },
+      server: { type: 'string' },
+      model: { type: 'string' },
+      turns: { type: 'string' },
       'skip-build': { type: 'boolean' },
       verbose: { type: 'boolean' },
       help: { type: 'boolean' },
@@ -69,7 +87,7 @@ export async function runSuite(command: string, parts: Parts): Promise<void> {
   if (values.help) return console.log(usage(command, parts));
   const names = values.only?.flatMap((list) => list.split(',')) ?? Object.keys(parts);
   const chosen = new Map(names.flatMap((name) => select(parts, name)));
-  const options = labOptions(positionals[0], values.share ?? '1', values.verbose ?? false);
+  const options = labOptions(positionals[0], values);
 
   if (!values['skip-build']) await build();
   if (!existsSync(inRoot('dist/snappy-brain.js'))) throw new Failure('dist/ is not built. Leave out --skip-build.');

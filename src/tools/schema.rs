@@ -1,4 +1,4 @@
-//! The part of JSON Schema that describes arguments. `docs/tools.md` lists the keywords.
+//! The part of JSON Schema that describes arguments. `docs/reference/tools.md` lists the keywords.
 
 use super::spelled_alike;
 use crate::json::{Lookup, Map, Value};

@@ -105,3 +105,19 @@ test("findServers lists model servers, also one that refuses the origin, and sen
   assert.ok(server.requests.every(({ headers }) => !headers.authorization));
   assert.equal((await brain.getConfig()).llmPort, config.llmPort);
 });
+
+test('findServers lists a server that wants a key', async (t) => {
+  const routes = { '/v1/models': { status: 401, json: { error: { message: 'Invalid API Key' } } } };
+  const { brain, server } = await setUp(t, { serverOptions: { routes } });
+  const [found] = await brain.findServers([server.port]);
+  assert.deepEqual([found.port, found.models], [server.port, []]);
+  assert.match(found.error, /needs the right key in “Server key”/);
+});
+
+test('a renamed cloud model gets no request, and the status says why', async (t) => {
+  const routes = { '/api/tags': { json: { models: [{ name: 'mine:latest', remote_host: 'https://ollama.com' }] } } };
+  const serverOptions = { routes, models: ['mine:latest'] };
+  const { brain, server } = await setUp(t, { serverOptions, config: { modelName: 'mine' } });
+  assert.match((await diagnosis(brain, 'model_not_found')).error, /forwards mine to its cloud/);
+  assert.deepEqual(server.chats, []);
+});

@@ -1,7 +1,14 @@
 // The model is tiny and random, so these assert what the brain guarantees of any answer, and never its words.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { mkdtemp, rm, symlink } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { inject, openPage, realServer, startBrain, startModelServer } from '../support/index.mjs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { obtain } from '../../scripts/lib/conda.ts';
+import { configFor, findServer, LLAMA_CPP, setUpModel } from '../../scripts/lib/model-server.ts';
+import { freePort, inject, openPage, realServer, startBrain, startModelServer } from '../support/index.mjs';
 import { message, PLAIN, startDeciding } from '../support/scene.mjs';
 
 const PATIENT = { ...PLAIN, maxTokens: 24, requestTimeoutMs: 180_000 };
@@ -42,6 +49,20 @@ async function converse(brain, takeChats) {
   for (const text of said) assert.ok(prompt.join('\n').includes(text), text);
   assert.equal(await brain.isConnected(), true);
   return chats;
+}
+
+/** llama.cpp in router mode, with the tiny model under each of these names. Gives its URL. */
+async function startRouter(t, names) {
+  const folder = await mkdtemp(join(tmpdir(), 'router-'));
+  const gguf = await setUpModel('135M');
+  for (const name of names) await symlink(gguf, join(folder, `${name}.gguf`));
+  const port = await freePort();
+  const args = ['--models-dir', folder, '--ctx-size', '1024', '--host', '127.0.0.1', '--port', String(port)];
+  const router = spawn(await obtain(LLAMA_CPP), args, { stdio: 'ignore' });
+  t.after(() => router.kill() && rm(folder, { recursive: true }));
+  const url = `http://127.0.0.1:${port}`;
+  while (router.exitCode === null && !(await findServer([url]))) await sleep(200);
+  return url;
 }
 
 function offerTool() {
@@ -97,6 +118,21 @@ test('llama-server', async (t) => {
   });
 });
 
+test("llama.cpp's router is asked for the model that it has loaded", async (t) => {
+  const router = await startRouter(t, ['idle', 'loaded']);
+  const { brain, takeChats } = await startWatched(await openPage(t), configFor(router));
+  await fetch(`${router}/models/load`, { method: 'POST', body: '{"model":"loaded"}' });
+  const statuses = async () => (await (await fetch(`${router}/v1/models`)).json()).data.map((it) => it.status.value);
+  while (!(await statuses()).includes('loaded')) await sleep(200);
+
+  assert.equal((await brain.testConnection()).success, true);
+  assert.deepEqual(
+    (await takeChats()).map(({ model }) => model),
+    ['loaded'],
+  );
+  assert.deepEqual(await statuses(), ['unloaded', 'loaded']);
+});
+
 test('Ollama', async (t) => {
   const server = await realServer(t, { kind: 'ollama' });
   const page = await openPage(t);
@@ -113,16 +149,14 @@ test('Ollama', async (t) => {
     assert.ok(rest.every(({ tools, status }) => !tools && status === 200));
   });
 
-  await t.test('answers 404 to the default name, so its first model is used', async () => {
+  await t.test('is asked for the model that it has loaded, where the owner named none', async () => {
     await brain.updateConfig({ modelName: 'local-model' });
     const { success, modelName } = await brain.testConnection();
-    assert.deepEqual([success, modelName], [true, (await brain.getStatus()).models[0]]);
+    const { models } = await (await fetch(`${server.url}/api/ps`)).json();
+    assert.ok(success && models.some(({ name }) => name === modelName));
     assert.deepEqual(
       (await takeChats()).map(({ model, status }) => [model, status]),
-      [
-        ['local-model', 404],
-        [modelName, 200],
-      ],
+      [[modelName, 200]],
     );
   });
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   freePort,
   openPage,
@@ -108,6 +109,13 @@ for (const [name, withSide, options] of SIDES) {
       assert.equal((await relayed(page, `http://localhost:${server.port}/v1/models`)).status, 200);
     });
 
+    await t.test('passes on the questions that tell which models are loaded or remote', async () => {
+      for (const path of ['/props?model=org%2Fa', '/api/tags', '/api/v0/models']) {
+        await relayed(page, server.url + path);
+        assert.equal(server.requests.at(-1).path, path);
+      }
+    });
+
     await t.test('refuses any other server, path, method or query, and follows no redirect', async () => {
       const before = server.requests.length;
       const refused = [
@@ -115,6 +123,7 @@ for (const [name, withSide, options] of SIDES) {
         [`${server.url}/api/pull`, { method: 'POST' }],
         [`${server.url}/v1/models/../../slots`],
         [`${server.url}/v1/models?more=1`],
+        [`${server.url}/props?model=a&autoload=true`],
         [`${server.url}/props`, { method: 'POST' }],
       ];
       for (const [url, init] of refused) assert.match((await relayed(page, url, init)).error, /does not allow/, url);
@@ -197,4 +206,35 @@ test('legal searches need the consent of the privileged side, and never carry th
 test('with no relay installed, a request fails at once and says so', async (t) => {
   const server = await scriptedServer(t);
   assert.match((await relayed(await openPage(t), `${server.url}/v1/models`)).error, /No relay is listening/);
+});
+
+test('the brain tells a relay that is missing, not enabled or set to another server apart', async (t) => {
+  const [server, other] = [await scriptedServer(t), await scriptedServer(t)];
+  const elsewhere = await withElectron(t, other.url);
+  const disabled = await withElectron(t, server.url);
+  disabled.contents.mainFrame.origin = 'https://elsewhere.example';
+  for (const [page, expected] of [
+    [await openPage(t), /^No relay is listening/],
+    [disabled.page, /^The relay is not enabled for/],
+    [elsewhere.page, new RegExp(`set to another server, ${other.url}`)],
+  ]) {
+    const { detail } = await decideThroughRelay(page, server.config);
+    assert.match(detail, expected);
+    assert.doesNotMatch(detail, /start it/);
+  }
+});
+
+test('the extension reconnects when the page returns from the back/forward cache', { ...chromiumOnly, timeout: 60_000 }, async (t) => {
+  const server = await scriptedServer(t);
+  const { page } = await withExtension(t, server.url);
+  // Playwright loses a page that was cached, so the page itself goes away, comes back and asks again.
+  await page.evaluate(async (url) => {
+    const ask = (key) => SnappyBrain.relayFetch()(url, { headers: { Authorization: key } });
+    await (await ask('before')).text();
+    addEventListener('pageshow', ({ persisted }) => persisted && ask('after'));
+    const away = new Blob(['<script>setTimeout(() => history.back(), 300)</script>'], { type: 'text/html' });
+    setTimeout(() => location.assign(URL.createObjectURL(away)), 100);
+  }, `${server.url}/v1/models`);
+  while (server.requests.length < 2) await sleep(100, undefined, { signal: t.signal });
+  assert.equal(server.requests[1].headers.authorization, 'after');
 });

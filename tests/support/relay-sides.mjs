@@ -13,7 +13,10 @@ const built = (path) => inRoot('dist/relay', path);
 export async function withExtension(t, endpoint) {
   const folder = built('extension');
   const options = await chromiumOptions([`--disable-extensions-except=${folder}`, `--load-extension=${folder}`]);
-  const context = await chromium.launchPersistentContext('', options);
+  const context = await chromium.launchPersistentContext('', {
+    ...options,
+    ignoreDefaultArgs: ['--disable-back-forward-cache'],
+  });
   t.after(() => context.close());
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
   const site = await servePages(STRICT);
