@@ -5,6 +5,7 @@ mod endpoint;
 mod fields;
 mod hours;
 mod kind;
+mod profile;
 mod rules;
 mod typed;
 
@@ -12,22 +13,15 @@ pub use default_prompt::*;
 pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Group, defaults};
 pub use hours::{ActiveHours, DAYS};
 pub use kind::Kind;
+pub use profile::Profile;
+#[allow(unused_imports)]
+pub(crate) use profile::with_profiles;
 pub use rules::{ReplyRule, regex_from_json, regex_to_json};
 pub use typed::{Key, name_as_line, read_names};
 
 use crate::json::{Lookup, Map, Value};
 use endpoint::Address;
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Profile {
-    #[default]
-    Casual,
-    Health,
-    Legal,
-}
 
 /// Whether the model helps to check messages and drafts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,7 +57,7 @@ impl Patch {
             }
         }
         for field in FIELDS {
-            match given.iter().rfind(|(key, _)| *key == field.key).map(|(_, value)| field.kind.check(value)) {
+            match given.iter().rfind(|(key, _)| *key == field.key).map(|(_, value)| check(field, value)) {
                 Some(Ok(value)) => drop(patch.insert(field.key.into(), value)),
                 Some(Err(cause)) => errors.push(format!("{} {cause}.", field.key)),
                 None => {}
@@ -91,6 +85,17 @@ impl Patch {
             }
         }
         replies
+    }
+}
+
+/// The value in its stored form, or the end of a sentence that starts with the setting's name.
+fn check(field: &Field, value: &Value) -> Result<Value, String> {
+    let value = field.kind.check(value)?;
+    match (field.key, value.as_str().unwrap_or_default()) {
+        ("profile", name) if !Profile::is_built(name) => {
+            Err([name, " is not in this build. Use snappy-brain.js, which has every part"].concat())
+        }
+        _ => Ok(value),
     }
 }
 
