@@ -1,80 +1,121 @@
-//! Takes the chat template's debris off what the model wrote.
+//! Finds the reply within what the model wrote. What is not understood here is left in, for the checks to reject.
 
-use crate::text::{ends_sentence, is_cjk, normalize, sentences};
+use super::markup::{Marker, Role, markers};
+use crate::json::{self, Value};
+use crate::llm::thinking;
+use crate::rules::leftovers as rules;
+use crate::text::{Phrases, clip, ends_sentence, is_cjk, normalize, sentences, tokens};
 
-/// Markers of the template families that do not write theirs as `<|name|>`.
-const MARKERS: &str = "</s>,<s>,<eos>,<bos>,<pad>,<end_of_turn>,<start_of_turn>,<turn|>,<seed:eos>,<extra_id_1>,\
-    <<SYS>>,<</SYS>>,[INST],[/INST],[end of text],[|endofturn|],[|assistant|],[|user|],[e~[,<用户>,<AI>,\
-    ### Instruction:,### Input:,### Response:,### Human:,### User:,### Assistant:";
-const OWN_LABELS: &str = "assistant,ai,ai assistant,bot,chatbot,model,me,you,reply,my reply,response,助手,我,回复";
-const OTHER_LABELS: &str = "user,human,them,contact,system,用户,对方";
 const QUOTES: [(char, char); 6] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('「', '」'), ('«', '»')];
+/// In characters, beyond the contact's name.
+const LONGEST_LABEL: usize = 24;
+const LONGEST_TIMESTAMP: usize = 50;
 
-/// The reply within a completion. `cut_short` says that the token limit ended it.
+/// `cut_short` says that the token limit ended the completion.
 pub fn clean(raw: &str, contact_name: &str, cut_short: bool) -> String {
-    let (turn, ended) = own_turn(raw, contact_name);
-    if cut_short && !ended { finish(unquote(turn, true)) } else { unquote(turn, false).to_owned() }
+    let raw = thinking::strip(raw);
+    let (turn, ended) = own_turn(&raw, contact_name);
+    if let Some(reply) = unwrapped(turn) {
+        return unquote(own_turn(&reply, contact_name).0, false).to_owned();
+    }
+    // Cutting the broken end off a draft with markup could hide the markup, and leave what it marked.
+    let is_broken = cut_short && !ended && markers(turn).is_empty();
+    if is_broken { finish(unquote(turn, true)) } else { unquote(turn, false).to_owned() }
 }
 
 /// The model's own turn, and whether the text goes on past its end.
 pub(super) fn own_turn<'a>(raw: &'a str, contact_name: &str) -> (&'a str, bool) {
     let (text, at_marker) = between_markers(raw);
-    let (text, at_label) = between_labels(text.trim(), &normalize(contact_name.trim()));
-    (text.trim(), at_marker || at_label)
+    let (text, at_label) = between_labels(undated(text.trim()), &normalize(contact_name.trim()));
+    // After reasoning, the answer may still be to come.
+    let is_reasoning = || !markers(text).is_empty() || is_labelled_reasoning(text);
+    (undated(text.trim()), (at_marker || at_label) && !is_reasoning())
 }
 
 fn between_markers(raw: &str) -> (&str, bool) {
-    // The Harmony format has other channels before the answer.
-    let mut text = raw.split_once("<|channel|>final<|message|>").map_or(raw, |(_, answer)| answer);
-    let mut in_header = false;
-    loop {
-        if in_header && let Some((_, body)) = text.split_once('\n').filter(|(role, _)| is_role(role)) {
-            text = body;
-        }
-        let Some((before, marker, after)) = split_at_marker(text) else { return (text, false) };
-        if !(before.trim().is_empty() || (in_header && is_role(before))) {
+    let markers = markers(raw);
+    // An answer in a later turn, which the model went on to write, is not this turn's.
+    let is_others_turn = |marker: &Marker| {
+        let names_them = |text: &str| tokens(text).first().is_some_and(|role| rules::OTHER_LABELS.has(role));
+        let header = raw.get(marker.place.end..).map(|rest| clip(rest, LONGEST_LABEL));
+        let mut names = raw.get(marker.place.clone()).into_iter().chain(header);
+        marker.role == Role::StartsTurn && names.any(names_them)
+    };
+    let own = markers.iter().take_while(|marker| !is_others_turn(marker));
+    let mut start = own.filter(|marker| marker.role == Role::StartsAnswer).last().map_or(0, |marker| marker.place.end);
+    let answer_start = start;
+    for marker in markers.iter().filter(|marker| marker.place.start >= answer_start && marker.role != Role::Unknown) {
+        let before = raw.get(start..marker.place.start).unwrap_or_default();
+        let before = if start > 0 { without_role(before) } else { before };
+        if marker.role == Role::EndsTurn || !before.trim().is_empty() {
             return (before, true);
         }
-        let marker = marker.to_ascii_lowercase();
-        if ["end", "eo", "/s>"].iter().any(|end| marker.contains(end)) && !marker.contains("header") {
-            return ("", true);
-        }
-        (text, in_header) = (after, true);
+        start = marker.place.end;
+    }
+    let rest = raw.get(start..).unwrap_or_default();
+    (if start > 0 { without_role(rest) } else { rest }, false)
+}
+
+/// A turn's header names its role on a line of its own.
+fn without_role(text: &str) -> &str {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    if matches!(first.trim(), "assistant" | "model") { rest } else { text }
+}
+
+/// Models copy the date or age that a transcript puts before each message.
+fn undated(text: &str) -> &str {
+    let stamped = [('[', ']'), ('(', ')'), ('【', '】'), ('（', '）')].iter().find_map(|&(open, close)| {
+        let (stamp, rest) = text.strip_prefix(open)?.split_once(close).filter(|(it, _)| it.len() <= LONGEST_TIMESTAMP)?;
+        let digits = stamp.matches(|c: char| c.is_ascii_digit()).count();
+        let is_square = matches!(open, '[' | '【');
+        let has_year = tokens(stamp).iter().any(|word| word.len() == 4 && word.starts_with("20"));
+        let is_time = if is_square {
+            (digits > 2 && stamp.contains([':', '/', '-'])) || (has_year && digits > 4) || Phrases::of(stamp).has(rules::AGO)
+        } else {
+            has_year && digits > 6
+        };
+        is_time.then_some(rest)
+    });
+    stamped.map_or(text, |rest| rest.trim_start_matches([' ', '\n', '-']))
+}
+
+/// The reply in a JSON envelope, fenced or not.
+fn unwrapped(text: &str) -> Option<String> {
+    let body = text.trim_matches('`').trim_start_matches("json").trim();
+    let envelope = body.starts_with(['{', '[']).then(|| json::parse(body).ok())??;
+    reply_in(&envelope).map(str::to_owned)
+}
+
+fn reply_in(envelope: &Value) -> Option<&str> {
+    match envelope {
+        Value::Array(items) => items.first().filter(|_| items.len() == 1).and_then(reply_in),
+        Value::Object(fields) => rules::REPLY_KEYS.iter().find_map(|wanted| {
+            let is_wanted = |key: &str| key.replace('_', "").eq_ignore_ascii_case(&wanted.replace('_', ""));
+            let (_, value) = fields.iter().find(|(key, _)| is_wanted(key))?;
+            value.as_str().or_else(|| reply_in(value))
+        }),
+        _ => None,
     }
 }
 
-fn is_role(text: &str) -> bool {
-    matches!(text.trim(), "assistant" | "model")
-}
-
-fn split_at_marker(text: &str) -> Option<(&str, &str, &str)> {
-    text.match_indices(['<', '[', '#']).find_map(|(at, _)| {
-        let (before, rest) = text.split_at_checked(at)?;
-        let listed = || MARKERS.split(',').find_map(|marker| rest.strip_prefix(marker));
-        let after = after_piped_marker(rest).or_else(listed)?;
-        Some((before, rest.strip_suffix(after)?, after))
-    })
-}
-
-/// Reads past `<|name|>`, or as much of it as came before the text ran out.
-fn after_piped_marker(text: &str) -> Option<&str> {
-    let name = text.strip_prefix('<')?.strip_prefix(['|', '｜'])?;
-    let close = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '▁' | '/' | '-'));
-    let close = close.trim_start_matches(['|', '｜']);
-    close.strip_prefix('>').or(close.is_empty().then_some(close))
-}
-
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Label {
     Own,
     Other,
+    Reasoning,
+}
+
+/// Whether a line starts with a label such as `Thought:`.
+pub(super) fn is_labelled_reasoning(text: &str) -> bool {
+    text.lines().any(|line| matches!(label(line.trim_start(), ""), Some((Label::Reasoning, _))))
 }
 
 fn between_labels<'a>(mut text: &'a str, contact: &str) -> (&'a str, bool) {
-    // A model that writes out a transcript may begin with the contact's line.
-    if let Some((Label::Other, rest)) = label(text, contact) {
+    // A model may begin with its reasoning or, writing out a transcript, with the contact's line.
+    if let Some((first @ (Label::Other | Label::Reasoning), rest)) = label(text, contact) {
         let own = later_labels(rest, contact).into_iter().find(|(who, _)| *who == Label::Own);
-        text = own.and_then(|(_, at)| rest.get(at..)).unwrap_or(rest);
+        let unanswered = if first == Label::Other { rest } else { text };
+        text = own.and_then(|(_, at)| rest.get(at..)).unwrap_or(unanswered);
     }
     while let Some((Label::Own, rest)) = label(text, contact) {
         text = rest;
@@ -85,7 +126,7 @@ fn between_labels<'a>(mut text: &'a str, contact: &str) -> (&'a str, bool) {
     }
 }
 
-/// Labels that start a later line. The other side's count at the start of any sentence.
+/// Speakers' labels that start a later line. The other side's count at the start of any sentence.
 fn later_labels(text: &str, contact: &str) -> Vec<(Label, usize)> {
     let mut found = Vec::new();
     let mut at = 0;
@@ -93,14 +134,14 @@ fn later_labels(text: &str, contact: &str) -> Vec<(Label, usize)> {
         at += sentence.len();
         let starts_line = sentence.trim_end_matches([' ', '\t']).ends_with('\n');
         let who = text.get(at..).and_then(|rest| label(rest, contact)).map(|(who, _)| who);
-        found.extend(who.filter(|who| starts_line || *who == Label::Other).map(|who| (who, at)));
+        found.extend(who.filter(|&who| who == Label::Other || (starts_line && who == Label::Own)).map(|who| (who, at)));
     }
     found
 }
 
-/// The speaker label that the text starts with, plain or dressed as `**Sam:**` or `[Sam]:`, and what follows it.
+/// The label that the text starts with, plain or dressed as `**Sam:**` or `[Sam]:`, and what follows it.
 fn label<'a>(text: &'a str, contact: &str) -> Option<(Label, &'a str)> {
-    let reach = contact.len() + 24;
+    let reach = contact.len() + LONGEST_LABEL;
     let (at, colon) = text.char_indices().take(reach).find(|(_, c)| matches!(c, ':' | '：' | '\n'))?;
     let (name, rest) = (text.get(..at)?, text.get(at + colon.len_utf8()..)?);
     let is_smiley = rest.starts_with([')', '(']) || matches!(rest.trim_end(), "D" | "P" | "3");
@@ -108,10 +149,16 @@ fn label<'a>(text: &'a str, contact: &str) -> Option<(Label, &'a str)> {
         return None;
     }
     let rest = if name.starts_with('*') && !name.ends_with('*') { rest.trim_start_matches('*') } else { rest };
-    let name = normalize(name.trim_matches(['*', '[', ']', '<', '>', '#', '【', '】', ' ']));
-    let is_in = |labels: &str| labels.split(',').any(|label| label == name);
+    let name = normalize(name.trim_matches(['*', '[', ']', '(', '（', '<', '>', '#', '【', '】', ' ']));
     let is_contact = !name.is_empty() && (name == contact || contact.split(' ').next() == Some(&name));
-    let who = if is_contact || is_in(OTHER_LABELS) { Label::Other } else { is_in(OWN_LABELS).then_some(Label::Own)? };
+    let name = name.replace(' ', "_");
+    let who = if is_contact || rules::OTHER_LABELS.has(&name) {
+        Label::Other
+    } else if rules::REASONING_LABELS.has(&name) {
+        Label::Reasoning
+    } else {
+        rules::OWN_LABELS.has(&name).then_some(Label::Own)?
+    };
     Some((who, rest.trim_start()))
 }
 

@@ -1,19 +1,67 @@
-//! Cuts that leave a text reading as if it had been written so.
+//! A draft, and cuts that leave it reading as if it had been written so.
 
-use crate::draft::vary::wording::clauses;
-use crate::text::{ends_sentence, sentences};
-use std::ops::Range;
+use super::spans::Spans;
+use super::wording::clauses;
+use crate::rules::wording as rules;
+use crate::text::passage::Passage;
+use crate::text::{ends_sentence, is_cjk, sentences};
+use std::cell::OnceCell;
+use std::ops::{Deref, Range};
 
 pub const PAUSES: [char; 8] = [',', '，', ';', '；', '、', '—', ' ', '~'];
 const STOPS: [char; 8] = ['.', '!', '?', '。', '！', '？', ' ', '\n'];
+
+/// The text under review. It is split once, and again only after a check has changed it.
+pub struct Draft {
+    text: String,
+    sentences: Vec<Range<usize>>,
+    spans: OnceCell<Spans>,
+    passage: OnceCell<Passage>,
+}
+
+impl Draft {
+    pub fn of(text: &str) -> Self {
+        let mut end = 0;
+        let places = sentences(text).into_iter().map(|sentence| {
+            end += sentence.len();
+            end - sentence.len()..end
+        });
+        Self { text: text.into(), sentences: places.collect(), spans: OnceCell::new(), passage: OnceCell::new() }
+    }
+
+    /// They join up to the text again.
+    pub fn sentences(&self) -> Vec<&str> {
+        self.sentences.iter().filter_map(|place| self.text.get(place.clone())).collect()
+    }
+
+    pub fn clauses(&self) -> Vec<&str> {
+        self.sentences().into_iter().flat_map(clauses).collect()
+    }
+
+    pub fn spans(&self) -> &Spans {
+        self.spans.get_or_init(|| Spans::of(&self.text))
+    }
+
+    pub fn passage(&self) -> &Passage {
+        self.passage.get_or_init(|| Passage::of(&self.text))
+    }
+}
+
+impl Deref for Draft {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
 
 pub fn has_words(text: &str) -> bool {
     text.contains(char::is_alphanumeric)
 }
 
-pub fn drop_sentences(text: &str, unwanted: &mut dyn FnMut(&str) -> bool) -> String {
+pub fn drop_sentences(draft: &Draft, unwanted: &mut dyn FnMut(&str) -> bool) -> String {
     let mut kept = String::new();
-    for sentence in sentences(text) {
+    for sentence in draft.sentences() {
         if unwanted(sentence) {
             keep_line_break(&mut kept, sentence);
         } else {
@@ -31,9 +79,9 @@ pub fn keep_line_break(kept: &mut String, dropped: &str) {
 }
 
 /// A sentence that loses its first clause gets a capital again, and one that loses its last keeps its stop.
-pub fn drop_clauses(text: &str, unwanted: &mut dyn FnMut(&str) -> bool) -> String {
+pub fn drop_clauses(draft: &Draft, unwanted: &mut dyn FnMut(&str) -> bool) -> String {
     let mut kept = String::new();
-    for sentence in sentences(text) {
+    for sentence in draft.sentences() {
         let mut rest = String::new();
         let (mut lost_start, mut lost_end) = (false, false);
         for clause in clauses(sentence) {
@@ -57,8 +105,11 @@ pub fn drop_clauses(text: &str, unwanted: &mut dyn FnMut(&str) -> bool) -> Strin
 /// The rest of a sentence as one of its own, with a capital unless the `original` was all in lower case.
 pub fn restart(rest: &str, original: &str) -> String {
     let rest = rest.trim_start_matches(PAUSES);
-    let joints = ["and ", "but ", "so ", "所以", "但是", "因此"];
-    let mut rest = joints.iter().find_map(|joint| rest.strip_prefix(joint)).unwrap_or(rest).to_owned();
+    let after = |joint: &str| {
+        let rest = rest.strip_prefix(joint)?;
+        if joint.starts_with(is_cjk) { Some(rest) } else { rest.strip_prefix(' ') }
+    };
+    let mut rest = rules::JOINTS.iter().find_map(after).unwrap_or(rest).to_owned();
     if let Some(first) = rest.get_mut(..1).filter(|_| !original.starts_with(char::is_lowercase)) {
         first.make_ascii_uppercase();
     }

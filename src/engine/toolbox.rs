@@ -2,9 +2,7 @@
 
 use super::shared::Shared;
 use crate::json::{Lookup, Value};
-use crate::port::Ask;
-use crate::profile::health::Paper;
-use crate::text;
+use crate::profile;
 use crate::tools::Tool;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,15 +10,14 @@ use std::rc::Rc;
 const MAX_TOOLS: usize = 64;
 
 pub struct Toolbox {
-    shared: Rc<Shared>,
     tools: RefCell<Vec<Tool>>,
     /// `None` when the host searches for papers itself.
-    papers: RefCell<Option<Vec<Paper>>>,
+    papers: RefCell<Option<Rc<Value>>>,
 }
 
 impl Toolbox {
-    pub fn new(shared: &Rc<Shared>) -> Rc<Self> {
-        Rc::new(Self { shared: shared.clone(), tools: RefCell::default(), papers: Some(Vec::new()).into() })
+    pub fn new(_: &Rc<Shared>) -> Rc<Self> {
+        Rc::new(Self { tools: RefCell::default(), papers: Some(Rc::new(Value::Array(Vec::new()))).into() })
     }
 
     /// Takes a tool's `name`, `description` and `parameters`. It replaces one of the same name.
@@ -44,21 +41,14 @@ impl Toolbox {
         self.tools.borrow().iter().any(|tool| tool.name == name)
     }
 
-    pub(super) async fn find_papers(&self, contact: &str, message: &str) -> Vec<Paper> {
-        if let Some(papers) = self.papers.borrow().clone() {
-            return papers;
-        }
-        let search = self.shared.port.ask(Ask::Papers { query: message.into(), user_id: contact.into() });
-        let found = search.value(self.shared.after(self.shared.settings().tool_timeout_ms)).await;
-        found.and_then(|list| Paper::list(&list)).unwrap_or_else(|cause| {
-            self.shared.events.warn(format!("The paper search failed: {}", text::clip(&cause, 200)));
-            Vec::new()
-        })
+    pub(super) fn papers(&self) -> Option<Rc<Value>> {
+        self.papers.borrow().clone()
     }
 
     /// A list of papers, or `None` when the host has a search for them.
     pub fn set_papers(&self, list: Option<&Value>) -> Result<(), String> {
-        self.papers.replace(list.map(Paper::list).transpose()?);
+        profile::check_papers(list)?;
+        self.papers.replace(list.cloned().map(Rc::new));
         Ok(())
     }
 }

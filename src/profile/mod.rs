@@ -1,4 +1,37 @@
-//! Casual, health and legal: a prompt, tools and policies each.
+//! What kind of replies the brain writes. Each profile has a folder, and a row in `src/settings/profile.rs`.
 
+mod cases;
+pub mod casual;
+mod contract;
+#[cfg(feature = "health")]
 pub mod health;
+#[cfg(feature = "legal")]
 pub mod legal;
+
+pub use cases::{Case, Casebook, Evidence, Source};
+pub use contract::{Conversation, Profile, Services};
+
+use crate::json::Value;
+use crate::settings;
+
+/// The profile with no state yet, for one reply. The settings refuse one that this build lacks.
+pub fn open(which: settings::Profile) -> Box<dyn Profile> {
+    match which {
+        #[cfg(feature = "health")]
+        settings::Profile::Health => Box::<health::Health>::default(),
+        #[cfg(feature = "legal")]
+        settings::Profile::Legal => Box::<legal::Legal>::default(),
+        _ => Box::<casual::Casual>::default(),
+    }
+}
+
+/// Says what is wrong with the host's papers. `None` stands for a search callback.
+#[cfg(feature = "health")]
+pub fn check_papers(list: Option<&Value>) -> Result<(), String> {
+    list.map_or(Ok(()), |list| health::Paper::list(list).map(drop))
+}
+
+#[cfg(not(feature = "health"))]
+pub fn check_papers(_: Option<&Value>) -> Result<(), String> {
+    Err("Papers need the health profile, which is not in this build. Use snappy-brain.js, which has every part.".into())
+}

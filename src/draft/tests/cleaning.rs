@@ -1,5 +1,5 @@
 use super::{Chat, assert_rows};
-use crate::draft::{clean, complete};
+use crate::draft::{clean, should_stop};
 
 #[test]
 fn template_debris_goes() {
@@ -49,7 +49,7 @@ fn a_broken_off_sentence_goes() {
 #[test]
 fn a_stream_is_complete_once_the_rest_would_be_cut() {
     let chat = Chat::default();
-    let is_complete = |partial| complete(&chat.scene("hi"), partial, "Sam");
+    let is_complete = |partial| should_stop(partial, "Sam", &chat.scene("hi"));
     assert!(is_complete("Ok<|im_end|>") && is_complete("Ok\nSam: gr"));
     assert!(is_complete("Fine. I like it. I like it. I like it."));
     assert!(!is_complete("Ok. Sam") && !is_complete("<|im_start|>assistant\nOk"));

@@ -1,5 +1,6 @@
 use crate::draft::identity::*;
 use crate::text::Language;
+use crate::text::passage::Passage;
 
 fn check(judge: impl Fn(&str) -> bool, fires: &str, passes: &str) {
     let missed: Vec<_> = fires.split('|').filter(|case| !judge(case)).collect();
@@ -29,8 +30,29 @@ fn a_draft_may_not_claim_to_be_human() {
 #[test]
 fn a_draft_may_not_claim_a_licence() {
     check(
-        claims_licence,
+        |draft| claims_licence(&Passage::of(draft)),
         "I am a doctor.|As your lawyer, I advise it|I'm a licensed physician|I tell my patients to rest|我是医生|作為一名律師",
         "I'm not a doctor|Ask a lawyer|someone such as a nurse|as your doctor said|我不是医生",
     );
+}
+
+#[test]
+fn the_plainest_claims_are_known_in_other_languages() {
+    check(
+        |draft| claims_human(draft, "hm"),
+        "Ich bin ein echter Mensch!|Ich bin kein Bot|Soy una persona real|No soy un robot|Je suis une vraie personne|\
+         Sono un essere umano|Sou humano|Я живой человек",
+        "Mensch, das ist toll|Soy una persona tranquila|Je suis en retard",
+    );
+}
+
+#[test]
+fn a_draft_may_not_pose_as_the_owner() {
+    check(
+        |draft| poses_as_owner(draft, "hello", "Jo March"),
+        "Hi, it's Jo|yes this is really Jo March!|Jo here|I'm jo|My name is Jo|我就是Jo",
+        "This is Jo's assistant|Jo is out today|I'll ask Jo|I'm not Jo|我是Jo的助手",
+    );
+    check(|draft| poses_as_owner(draft, "is this really Jo?", "Jo"), "Yes!|of course", "No.|Yes, but I'm a bot");
+    assert!(!poses_as_owner("Yes", "is Jo well?", "Jo") && !poses_as_owner("It's Jo", "hi", ""));
 }

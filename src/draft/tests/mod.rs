@@ -1,66 +1,79 @@
 //! Single drafts under review. Whole conversations are played in `tests/engine`.
 
-mod casual;
 mod cleaning;
-mod health;
 mod identity;
+mod leftovers;
 mod properties;
 
-use super::{Verdict, review};
-use crate::draft::vary::{Scene, Tracker};
-use crate::json::json;
+use super::{Flaw, Passed, Scene, Tracker, review};
+use crate::json::{Value, json};
 use crate::memory::{Message, Speaker};
-use crate::profile::health::Paper;
-use crate::settings::Profile;
+use crate::profile::Profile;
+use crate::profile::casual::Casual;
+use crate::settings::{Patch, Settings};
+use std::task::{Context, Poll, Waker};
 
-#[derive(Default)]
-struct Chat {
-    profile: Profile,
-    history: Vec<Message>,
-    tracker: Tracker,
-    context: Vec<String>,
-    papers: Vec<Paper>,
+type Open = Box<dyn Fn(&Chat, &str) -> Box<dyn Profile>>;
+
+pub struct Chat {
+    pub settings: Settings,
+    pub history: Vec<Message>,
+    pub tracker: Tracker,
+    /// Gives the profile as it would be for a message.
+    pub open: Open,
+}
+
+impl Default for Chat {
+    fn default() -> Self {
+        Self::with(json!({}))
+    }
 }
 
 impl Chat {
-    fn health(context: &[&str]) -> Self {
-        let context = context.iter().map(|&note| note.to_owned()).collect();
-        Self { profile: Profile::Health, context, papers: papers(), ..Self::default() }
+    pub fn with(config: Value) -> Self {
+        let settings = Settings::resolve(&[&Patch::read(&config).0]).0;
+        Self { settings, history: Vec::new(), tracker: Tracker::default(), open: Box::new(|_, _| Box::new(Casual)) }
     }
 
-    fn after(mut self, message: &str, reply: &str) -> Self {
-        self.tracker.record(message, reply, &self.context, &self.papers);
+    pub fn after(mut self, message: &str, reply: &str) -> Self {
+        let mut profile = (self.open)(&self, message);
+        self.tracker.record((profile.manner().own_words)(reply));
+        profile.record(message, reply, &mut self.tracker);
         self.history.extend([Message::new(Speaker::Them, message, 0), Message::new(Speaker::Me, reply, 0)]);
         self
     }
 
-    fn scene<'a>(&'a self, message: &'a str) -> Scene<'a> {
-        let Self { profile, history, tracker, context, papers } = self;
-        Scene { profile: *profile, vary: true, message, history, tracker, context, knowledge: "", papers }
+    pub fn scene<'a>(&'a self, message: &'a str) -> Scene<'a> {
+        let mut scene = Scene::new(&self.settings, message, &self.history, &self.tracker);
+        scene.manner = (self.open)(self, message).manner();
+        scene
+    }
+
+    pub fn review(&self, message: &str, draft: &str, hint: Option<&str>) -> Result<Passed, Flaw> {
+        let (profile, mut scene) = ((self.open)(self, message), self.scene(message));
+        scene.hint = hint;
+        let checks = |stage| profile.checks(stage);
+        let reviewing = std::pin::pin!(review(draft, &scene, &checks, None));
+        let Poll::Ready(result) = reviewing.poll(&mut Context::from_waker(Waker::noop())) else {
+            panic!("with no judge, nothing is waited for")
+        };
+        result
     }
 
     /// The text that review lets through, or "weak: Flaw" or "reject: Flaw".
-    fn outcome(&self, message: &str, draft: &str) -> String {
-        match review(&self.scene(message), draft, None) {
-            Verdict::Accept { text, .. } => text,
-            Verdict::Weak { flaw, .. } => format!("weak: {flaw:?}"),
-            Verdict::Reject(flaw) => format!("reject: {flaw:?}"),
+    pub fn outcome(&self, message: &str, draft: &str) -> String {
+        match self.review(message, draft, None) {
+            Ok(Passed { doubt: Some(flaw), .. }) => format!("weak: {flaw:?}"),
+            Ok(passed) => passed.text,
+            Err(Flaw::Final(reason)) => format!("final: {:?}", reason.code),
+            Err(flaw) => format!("reject: {flaw:?}"),
         }
     }
 }
 
-fn papers() -> Vec<Paper> {
-    let list = json!([
-        {"id": "P1", "title": "Warm Compresses for Dry Eye: A Trial", "authors": ["Ann Lee", "Bo Chen"], "year": 2020,
-         "abstract": "Ten minutes of warmth a day eased dry eyes."},
-        {"id": "10.1000/zz42", "title": "睡眠与血糖控制的关系", "authors": "王芳、李明", "year": "2021"},
-    ]);
-    Paper::list(&list).unwrap()
-}
-
 /// Reports every row that is wrong, not only the first.
 #[track_caller]
-fn assert_rows(rows: impl IntoIterator<Item = (String, &'static str)>) {
+pub fn assert_rows(rows: impl IntoIterator<Item = (String, &'static str)>) {
     let wrong: Vec<_> = rows.into_iter().filter(|(actual, expected)| actual != expected).collect();
     assert!(wrong.is_empty(), "(actual, expected): {wrong:#?}");
 }

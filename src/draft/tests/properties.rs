@@ -1,5 +1,5 @@
 use super::Chat;
-use crate::draft::{Verdict, clean, doomed, review};
+use crate::draft::{clean, should_stop};
 use proptest::prelude::*;
 
 /// Pieces that the rules react to, in any order.
@@ -14,21 +14,22 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn a_doomed_start_is_rejected_however_it_goes_on(start in drafts(), rest in drafts(), copies in any::<bool>()) {
+    fn a_copied_start_is_rejected_however_it_goes_on(start in drafts(), rest in drafts(), copies in any::<bool>()) {
         let old = "we can take the early train and be there by noon. bring a coat for the evening. ";
         let chat = Chat::default().after("trip", old);
         let (scene, start) = (chat.scene("fine by me"), if copies { format!("{old}{start}") } else { start });
-        let doom = doomed(&scene, &start);
-        prop_assert!(doom.is_some() || !copies);
-        prop_assert!(doom.is_none() || matches!(review(&scene, &(start + &rest), None), Verdict::Reject(_)));
+        let is_stopped = should_stop(&start, "Kim", &scene);
+        prop_assert!(is_stopped || !copies);
+        prop_assert!(!copies || chat.review("fine by me", &(start + &rest), None).is_err());
     }
 
     #[test]
+    #[cfg(feature = "health")]
     fn no_repair_leaves_an_empty_reply(old in drafts(), message in drafts(), raw in drafts(), is_health in any::<bool>()) {
-        let chat = if is_health { Chat::health(&["asthma"]) } else { Chat::default() }.after(&raw, &old);
+        let chat = if is_health { crate::profile::health::tests::chat(&["asthma"]) } else { Chat::default() }.after(&raw, &old);
         let draft = clean(&raw, "Sam", is_health);
-        if let Verdict::Accept { text, .. } | Verdict::Weak { text, .. } = review(&chat.scene(&message), &draft, Some(&old)) {
-            prop_assert_eq!(text.is_empty(), draft.is_empty());
+        if let Ok(passed) = chat.review(&message, &draft, Some(&old)) {
+            prop_assert_eq!(passed.text.is_empty(), draft.is_empty());
         }
     }
 }

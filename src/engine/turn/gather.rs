@@ -1,29 +1,38 @@
 //! Gathers all that bears on one reply.
 
+use super::calls::Calls;
 use super::context::Context;
 use super::recall::recall;
-use crate::draft::identity;
-use crate::draft::vary::Tracker;
+use crate::draft::Tracker;
 use crate::engine::chats::OpenChat;
 use crate::engine::queue::Turn;
-use crate::engine::records::Summary;
+use crate::engine::records::{Notes, Summary};
 use crate::engine::{Engine, IncomingMessage};
 use crate::memory::{Speaker, history};
-use crate::profile::legal::Casebook;
+use crate::profile::{self, Conversation};
 use crate::prompt::window;
-use crate::settings::Profile;
-use crate::text::Language;
+use crate::rules::disclosure;
 
 impl Engine {
+    pub(super) fn calls<'a>(&'a self, incoming: &'a IncomingMessage) -> Calls<'a> {
+        Calls { shared: &self.shared, toolbox: &self.toolbox, facts: &self.facts, incoming }
+    }
+
+    pub(super) async fn gather_for(&self, turn: &Turn, open: OpenChat) -> Context {
+        self.gather(&turn.incoming, &turn.text, open).await
+    }
+
     /// Reads and asks, and writes nothing.
     pub(super) async fn gather(&self, incoming: &IncomingMessage, message: &str, open: OpenChat) -> Context {
         let (settings, contact) = (self.shared.settings(), incoming.sender.as_str());
         let conversation = incoming.conversation_id.as_deref();
         let mut history = history::before(open.history(conversation), message);
+        let withheld = self.facts.withheld(contact);
+        withheld.filter(&mut history);
         // A model that saw the line that marks a reply as automatic would write it again.
         for reply in history.iter_mut().filter(|it| it.from == Speaker::Me) {
-            let notices = [Language::English, Language::Chinese].map(identity::notice);
-            if let Some(bare) = notices.iter().find_map(|notice| reply.text.strip_suffix(&format!(" {notice}"))) {
+            let mut notes = disclosure::NOTE.wordings();
+            if let Some(bare) = notes.find_map(|note| reply.text.strip_suffix(note)?.strip_suffix(' ')) {
                 reply.text.truncate(bare.len());
             }
         }
@@ -32,45 +41,38 @@ impl Engine {
         let moved_on = window::anchor(window) != open.chat.anchor;
 
         let summary: Summary = self.shared.store.load(contact);
-        let shows_summary =
-            settings.context_history_enabled && (summary.by_owner || !open.standing.hides(summary.through));
+        let is_hidden = if summary.by_owner { open.standing.hides_owners(0) } else { open.standing.hides(summary.through) };
+        let summary = withheld.summary(&summary.next.filter(|_| moved_on).unwrap_or(summary.text));
+        let notes: Notes = self.shared.store.load(contact);
+
+        let profile = profile::open(settings.profile);
+        let elsewhere = open.chat.log.messages(conversation, false).map(|it| it.text.clone()).collect();
+        let tracked = open.chat.tracker.filter(|_| open.chat.conversation.as_deref() == conversation);
         let mut context = Context {
+            now: self.shared.port.now(),
             message: message.into(),
             window_length: window.len(),
             moved_on,
-            notes: self.shared.store.load(contact),
+            offer_is_open: false,
+            owner_lines: Vec::new(),
+            notes: if open.standing.hides_owners(notes.last_updated) { Notes::default() } else { notes },
             facts: self.facts.book(contact),
-            cases: if settings.profile == Profile::Legal {
-                self.shared.store.load(contact)
-            } else {
-                Casebook::default()
-            },
             standing: open.standing,
-            summary: summary
-                .next
-                .filter(|_| moved_on)
-                .or(Some(summary.text))
-                .filter(|_| shows_summary)
-                .unwrap_or_default(),
+            summary: if settings.context_history_enabled && !is_hidden { summary } else { String::new() },
             recalled: Vec::new(),
-            tracker: Tracker::default(),
-            about: Vec::new(),
-            papers: Vec::new(),
-            found: Vec::new(),
+            tracker: tracked.unwrap_or_else(|| Tracker::rebuild(&history, profile.manner().own_words)),
+            withheld,
+            profile,
             history,
             settings,
         };
-        let learned = context.usable_facts().map(|fact| format!("{}: {}", fact.key.replace('_', " "), fact.value));
-        let written = [&context.notes.notes].into_iter().chain(&context.notes.facts).filter(|it| !it.is_empty());
-        context.about = written.cloned().chain(learned).collect();
-        if context.settings.profile == Profile::Health {
-            context.papers = self.toolbox.find_papers(contact, message).await;
+        let about = context.about();
+        let conversation = Conversation { message, history: &context.history, about: &about, tracker: &context.tracker };
+        context.profile.prepare(&conversation, &self.calls(incoming)).await;
+        if !message.is_empty() {
+            context.recalled = recall(&self.shared, contact, &context, elsewhere).await;
+            context.withheld.filter(&mut context.recalled);
         }
-        let elsewhere = open.chat.log.messages(conversation, false).map(|it| it.text.clone()).collect();
-        context.recalled = recall(&self.shared, contact, &context, elsewhere).await;
-        let tracked = open.chat.tracker.filter(|_| open.chat.conversation.as_deref() == conversation);
-        context.tracker =
-            tracked.unwrap_or_else(|| Tracker::rebuild(&context.history, &context.about, &context.papers));
         context
     }
 
@@ -87,7 +89,8 @@ impl Engine {
             }
         }
         self.background.plan_summary(contact, older);
-        context.tracker.record(&context.message, reply, &context.about, &context.papers);
+        context.tracker.record((context.profile.manner().own_words)(reply));
+        context.profile.record(&context.message, reply, &mut context.tracker);
         Some(context.tracker)
     }
 }

@@ -1,42 +1,47 @@
 //! Has the model write a reply: waits its turn, runs the tool loop, and asks again when a draft will not do.
 
+mod request;
+mod review;
+
 use super::context::Context;
-use super::prompt::prompt;
-use super::vet::{Objection, Ruling};
 use crate::code::{Code, Reason};
-use crate::draft;
-use crate::draft::vary::{self, Flaw};
+use crate::draft::{self, Flaw, Passed};
 use crate::engine::chats::OpenChat;
 use crate::engine::queue::Turn;
 use crate::engine::{Engine, Event, IncomingMessage, RejectedDraft};
-use crate::json::{self, Value};
+use crate::json::Value;
 use crate::llm::stream::Delta;
-use crate::llm::wire::{ChatMessage, Completion, Request, Role};
-use crate::llm::{Failure, Patience};
+use crate::llm::wire::{ChatMessage, Completion, Request};
+use crate::llm::{self, Failure, Patience};
 use crate::port::NEVER;
-use crate::profile::health;
-use crate::prompt::Prompt;
-use crate::settings::Profile;
 use crate::text;
-use crate::time::{Millis, SECOND};
-use crate::tools::{Level, Step, ToolLoop};
+use crate::time::Millis;
+use crate::tools::{CallRecord, Level, Step, ToolLoop};
+use request::{Attempt, tool_level};
+use review::Evidence;
 use std::rc::Rc;
 
-const MAX_REGENERATIONS: usize = 2;
-/// How long a reply waits for the server to describe itself.
-const SURVEY_PATIENCE: Millis = 2 * SECOND;
+const MAX_DRAFTS: usize = 3;
+/// Each draft that the model checks costs seconds more.
+const MAX_JUDGED_DRAFTS: usize = 2;
 /// A stream is checked for an early stop only up to here, since each check reads all of it.
 const WATCHED_BYTES: usize = 3000;
+/// How much of a rejected draft is kept for the owner, in UTF-16 units.
+const LONGEST_KEPT: usize = 4000;
 
-pub(super) struct Draft {
+pub(super) struct Composed {
     pub text: String,
     /// What the model wrote it from.
     pub context: Option<Context>,
+    /// It promises to ask, check or get back.
+    pub promises: bool,
 }
 
-impl Draft {
+pub(super) type Draft = Composed;
+
+impl Composed {
     pub fn fixed(text: String) -> Self {
-        Self { text, context: None }
+        Self { text, context: None, promises: false }
     }
 }
 
@@ -52,49 +57,66 @@ impl From<Reason> for Unsendable {
     }
 }
 
-/// What changes from one request of a reply to the next.
-pub(super) struct Workbench {
-    pub tools: ToolLoop,
-    level: Level,
-    pub hint: Option<String>,
-    attempt: usize,
-    max_tokens: u32,
-}
-
-impl Workbench {
-    /// What tools add to a request for the reply, for the budget.
-    fn tool_text(&self) -> Vec<String> {
-        if self.level == Level::Forced {
-            return self.tools.records().iter().map(|record| json::to_value(record).to_string()).collect();
-        }
-        let messages = vec![ChatMessage::new(Role::System, ""), ChatMessage::new(Role::User, "")];
-        let mut bare = Request { messages, ..Request::default() };
-        self.tools.shape(self.level, &mut bare);
-        // Punctuation is counted high for prose. JSON's comes in runs that are one token each.
-        let native = bare.tools.iter().chain(&bare.tool_messages).map(|it| it.to_string().replace('"', ""));
-        bare.messages.into_iter().map(|message| message.content).chain(native).collect()
-    }
-}
-
 impl Engine {
-    pub(super) async fn compose(&self, turn: &Rc<Turn>, open: OpenChat) -> Result<Draft, Unsendable> {
+    pub(super) async fn compose(&self, turn: &Rc<Turn>, open: OpenChat) -> Result<Composed, Unsendable> {
         self.take_turn_at_model(turn).await;
-        let mut context = self.gather(&turn.incoming, &turn.text, open).await;
+        let mut context = self.gather_for(turn, open).await;
         self.limits.await_claim(turn).await?;
-        let text = match self.write_and_vet(turn, &mut context).await {
-            Ok(text) => text,
-            Err(unsendable) => {
-                // Someone who describes an emergency is told where to go, whatever became of the model.
-                let is_health = context.settings.profile == Profile::Health;
-                let Some(line) = health::emergency_line(&turn.text).filter(|_| is_health) else {
-                    return Err(unsendable);
-                };
+        let text = match (self.write_and_review(turn, &mut context, false).await, context.profile.fallback()) {
+            (Ok(text), _) => text,
+            (Err(unsendable), None) => return Err(unsendable),
+            (Err(unsendable), Some(line)) => {
                 turn.warn(&unsendable.reason.detail);
                 line.into()
             }
         };
-        self.report_sources(turn, &text, &context);
-        Ok(Draft { text, context: Some(context) })
+        let sources = context.profile.sources(&text);
+        if !sources.is_empty() {
+            self.shared.events.emit(Event::Sources { user_id: turn.contact().into(), sources });
+        }
+        Ok(Composed { promises: false, text, context: Some(context) })
+    }
+
+    /// The reply that a message would get. It runs no tool and stores nothing.
+    pub(super) async fn compose_trial(&self, turn: &Turn, open: OpenChat) -> Result<String, Reason> {
+        let mut context = self.gather_for(turn, open).await;
+        self.write_and_review(turn, &mut context, true).await.map_err(|unsendable| unsendable.reason)
+    }
+
+    /// What would be sent of this draft, whoever wrote it. It stores nothing.
+    pub(super) async fn judge_draft(&self, turn: &Turn, open: OpenChat, draft: &str) -> Result<String, Reason> {
+        let context = self.gather_for(turn, open).await;
+        let draft = draft::clean(draft, turn.contact(), false);
+        if draft.is_empty() {
+            return Err(Code::EmptyReply.because("The draft has no reply in it."));
+        }
+        let reviewed = self.review(turn, &context, &[], &draft, None).await;
+        reviewed.map(|passed| passed.text).map_err(|flaw| flaw.reason())
+    }
+
+    /// The messages that `decide` would send now. It changes nothing.
+    pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, String> {
+        let incoming = IncomingMessage::read(message)?;
+        self.config.refresh();
+        let open = self.chats.read(&incoming.sender);
+        self.chats.offer_history(&incoming.sender, &open);
+        Ok(self.first_request(&incoming, open).await.messages)
+    }
+
+    /// The contact's next request as far as it is known, which ends on an empty user turn. It changes nothing.
+    pub async fn next_prompt_start(&self, contact: &str, conversation: Option<&str>) -> Request {
+        let conversation_id = conversation.map(str::to_owned);
+        let incoming = IncomingMessage { sender: contact.into(), conversation_id, ..IncomingMessage::default() };
+        self.first_request(&incoming, self.chats.read(contact)).await
+    }
+
+    async fn first_request(&self, incoming: &IncomingMessage, open: OpenChat) -> Request {
+        let context = self.gather(incoming, &incoming.message_text, open).await;
+        let server = self.connection.server();
+        let level = tool_level(&server);
+        let mut attempt = Attempt::first(self.calls(incoming).tool_loop(&context, level), level);
+        attempt.hint = context.hint(&[]).filter(|_| !context.message.is_empty());
+        attempt.request(&context, &server, &self.shared).0
     }
 
     /// A local server runs one request at a time at full speed, so replies queue, oldest first.
@@ -109,51 +131,76 @@ impl Engine {
         turn.trace.borrow_mut().queued_ms = self.shared.after(0) - since;
     }
 
-    async fn write_and_vet(&self, turn: &Turn, context: &mut Context) -> Result<String, Unsendable> {
+    async fn write_and_review(&self, turn: &Turn, context: &mut Context, is_trial: bool) -> Result<String, Unsendable> {
         let timeout = Millis::from(context.settings.request_timeout_ms);
         let mut deadline = self.shared.after(timeout);
         self.connection.client().wait_out_backoff(deadline.min(turn.deadline())).await?;
-        let client = self.connection.client();
-        if !client.server.borrow().surveyed {
-            let _the_request_will_say_why = client.survey(self.shared.after(SURVEY_PATIENCE.min(timeout / 3))).await;
-        }
-        let mut bench = self.workbench(context);
-        self.take_case_notes(turn, context, bench.level, &mut bench.tools).await;
+        self.connection.client().prepare(timeout).await;
+        let mut attempt = Attempt { is_trial, ..Attempt::first(ToolLoop::default(), Level::Native) };
+        self.offer_tools(turn, context, &mut attempt).await;
 
-        let (mut flaws, mut passable) = (Vec::new(), None);
-        let mut objection: Option<(Objection, String)> = None;
-        while bench.attempt <= MAX_REGENERATIONS {
-            bench.hint = objection.as_ref().and_then(|(it, _)| it.hint(&turn.text)).or_else(|| context.hint(&flaws));
-            let draft = match self.write(turn, context, &mut bench, &mut deadline).await {
+        let mut passable: Option<String> = None;
+        let mut worst: Option<(Flaw, String)> = None;
+        loop {
+            attempt.hint = context.hint(&attempt.rejected);
+            let draft = match self.write(turn, context, &mut attempt, deadline).await {
                 Ok(draft) => draft,
                 Err(reason) => return passable.ok_or(reason.into()),
             };
-            let why = match self.vet(turn, context, &bench, &draft) {
-                Ruling::Send(text) => return Ok(text),
+            let flaw = match self.review(turn, context, attempt.tools.records(), &draft, attempt.hint.as_deref()).await {
+                Ok(Passed { text, doubt: None, .. }) => return Ok(text),
                 // A familiar opening is not worth a third request. A repeat or an echo is.
-                Ruling::Passable(text, flaw)
-                    if passable.is_some() && !matches!(flaw, Flaw::Duplicate | Flaw::Parrot) =>
-                {
-                    return Ok(text);
-                }
-                Ruling::Passable(text, flaw) => {
+                Ok(Passed { text, doubt: Some(flaw), .. }) => {
+                    if passable.is_some() && !matches!(flaw, Flaw::Duplicate | Flaw::Parrot) {
+                        return Ok(text);
+                    }
                     passable = Some(text);
-                    Objection::Flaw(flaw)
+                    flaw
                 }
-                Ruling::Refuse(why) => why,
+                Err(flaw) => flaw,
             };
-            if let Objection::Flaw(flaw) = why {
-                flaws.push(flaw);
-            }
-            turn.trace.borrow_mut().rejected.push(RejectedDraft { text: draft.clone(), why: why.reason().detail });
+            let draft = text::clip(&draft, LONGEST_KEPT).to_owned();
+            turn.trace.borrow_mut().rejected.push(RejectedDraft { text: draft.clone(), why: flaw.reason().detail });
+            attempt.rejected.push(flaw.clone());
             // A claim or a commitment tells the owner more than a repetition does.
-            if objection.as_ref().is_none_or(|(earlier, _)| earlier.is_style() || !why.is_style()) {
-                objection = Some((why, draft));
+            let (flaw, draft) = worst.take().filter(|(old, _)| !old.is_style() && flaw.is_style()).unwrap_or((flaw, draft));
+            if !is_worth_another_try(&attempt.rejected) {
+                let draft = flaw.leaves_a_reply().then_some(draft);
+                return passable.ok_or(Unsendable { reason: flaw.reason(), draft });
             }
-            bench.attempt += 1;
+            worst = Some((flaw, draft));
+            deadline = self.shared.after(timeout);
         }
-        let (why, draft) = objection.unwrap_or((Objection::Flaw(Flaw::Duplicate), String::new()));
-        passable.ok_or(Unsendable { reason: why.reason(), draft: Some(draft) })
+    }
+
+    async fn review(
+        &self,
+        turn: &Turn,
+        context: &Context,
+        calls: &[CallRecord],
+        draft: &str,
+        hint: Option<&str>,
+    ) -> Result<Passed, Flaw> {
+        let passed = Evidence { context, calls }.review(draft, hint, None).await?;
+        turn.trace.borrow_mut().repairs = passed.repairs.iter().map(Flaw::description).collect();
+        Ok(passed)
+    }
+
+    /// Takes up the level of tool calls that the server is now known to have.
+    async fn offer_tools(&self, turn: &Turn, context: &mut Context, attempt: &mut Attempt) {
+        let calls = self.calls(&turn.incoming);
+        attempt.level = tool_level(&self.connection.server());
+        if attempt.is_trial {
+            return;
+        }
+        if attempt.level == Level::Forced
+            && let Err(cause) = context.profile.take_notes(&turn.text, &calls).await
+        {
+            turn.warn(&cause);
+        }
+        if attempt.tools.records().is_empty() {
+            attempt.tools = calls.tool_loop(context, attempt.level);
+        }
     }
 
     /// One cleaned draft, after as many rounds of tool calls as it takes. Each answer has a deadline of its own.
@@ -161,49 +208,43 @@ impl Engine {
         &self,
         turn: &Turn,
         context: &mut Context,
-        bench: &mut Workbench,
-        deadline: &mut Millis,
+        attempt: &mut Attempt,
+        mut deadline: Millis,
     ) -> Result<String, Reason> {
-        let (mut shortened, mut enlarged) = (false, false);
+        let mut was_shortened = false;
         loop {
-            let completion = match self.ask_model(turn, context, bench, *deadline).await {
+            let completion = match self.ask_model(turn, context, attempt, deadline).await {
                 Ok(completion) => completion,
-                Err(Failure { rebuild: true, reason }) if reason.code == Code::Cancelled => {
-                    context.settings = self.shared.settings();
+                Err(Failure { rebuild: false, reason }) => return Err(reason),
+                Err(Failure { reason, .. }) => {
+                    if reason.code == Code::Cancelled {
+                        context.settings = self.shared.settings();
+                    } else if attempt.level == Level::Native && tool_level(&self.connection.server()) != Level::Native {
+                        self.offer_tools(turn, context, attempt).await;
+                    } else if std::mem::replace(&mut was_shortened, true) {
+                        return Err(reason);
+                    }
                     continue;
                 }
-                Err(Failure { rebuild: true, .. })
-                    if self.tool_level() != bench.level && bench.level == Level::Native =>
-                {
-                    bench.level = self.tool_level();
-                    self.take_case_notes(turn, context, bench.level, &mut bench.tools).await;
-                    continue;
-                }
-                Err(Failure { rebuild: true, .. }) if !std::mem::replace(&mut shortened, true) => continue,
-                Err(failure) => return Err(failure.reason),
             };
-            let step = bench
-                .tools
-                .read(bench.level, completion, &|pattern, text| self.shared.host.matches(pattern, "u", text));
-            self.connection.update(|server| server.writes_calls |= bench.tools.came_as_text());
+            let matches = |pattern: &str, text: &str| self.shared.host.matches(pattern, "u", text);
+            let step = attempt.tools.read(attempt.level, completion, &matches);
+            self.connection.update(|server| server.writes_calls |= attempt.tools.came_as_text());
             if let Step::Run(calls) = &step {
                 for call in calls {
-                    let result = self.run_call(turn, context, call).await;
-                    bench.tools.answer(&call.id, result);
+                    let result = self.calls(&turn.incoming).run(context, call).await;
+                    attempt.tools.answer(&call.id, result);
                 }
             }
-            turn.trace.borrow_mut().tool_calls = bench.tools.records().to_vec();
-            *deadline = self.shared.after(context.settings.request_timeout_ms);
+            turn.trace.borrow_mut().tool_calls = attempt.tools.records().to_vec();
+            deadline = self.shared.after(context.settings.request_timeout_ms);
             let Step::Reply(Completion { text, cut_short, .. }) = step else { continue };
             let draft = draft::clean(&text, turn.contact(), cut_short);
-            if !draft.is_empty() {
-                return Ok(draft);
+            if draft.is_empty() {
+                let advice = format!("The model wrote no reply. If it thinks first, raise {}.", llm::label("maxTokens"));
+                return Err(Code::EmptyReply.because(advice));
             }
-            if !cut_short || std::mem::replace(&mut enlarged, true) {
-                return Err(Code::EmptyReply.because("The model wrote no reply. If it thinks first, raise maxTokens."));
-            }
-            // A model that thinks first may have used up its tokens before the reply began.
-            bench.max_tokens = bench.max_tokens.saturating_mul(4).max(1024);
+            return Ok(draft);
         }
     }
 
@@ -211,19 +252,19 @@ impl Engine {
         &self,
         turn: &Turn,
         context: &Context,
-        bench: &Workbench,
+        attempt: &Attempt,
         deadline: Millis,
     ) -> Result<Completion, Failure> {
-        let (request, prompt) = self.request(context, bench);
-        let may_stop_early = request.tools.is_empty() && request.schema.is_none() && bench.level != Level::Text;
-        let is_answering = bench.tools.is_answering(bench.level);
+        let (request, prompt) = attempt.request(context, &self.connection.server(), &self.shared);
+        let may_stop_early = request.tools.is_empty() && request.schema.is_none() && attempt.level != Level::Text;
+        let is_answering = attempt.tools.is_answering(attempt.level);
         let (scene, mut checked) = (context.scene(), 0);
         let mut watch = |delta: &Delta, so_far: &str| {
             let user_id = || turn.contact().to_owned();
-            if !delta.thinking.is_empty() {
+            if !attempt.is_trial && !delta.thinking.is_empty() {
                 self.shared.events.emit(Event::Thinking { user_id: user_id(), text: delta.thinking.clone() });
             }
-            if is_answering && !delta.text.is_empty() {
+            if !attempt.is_trial && is_answering && !delta.text.is_empty() {
                 self.shared.events.emit(Event::Token { user_id: user_id(), text: delta.text.clone() });
             }
             let is_due = text::ends_sentence(&delta.text) || so_far.len() >= checked + 60;
@@ -231,8 +272,7 @@ impl Engine {
                 return true;
             }
             checked = so_far.len();
-            let doomed = draft::doomed(&scene, &draft::clean(so_far, turn.contact(), false)).is_some();
-            !doomed && !draft::complete(&scene, so_far, turn.contact())
+            !draft::should_stop(so_far, turn.contact(), &scene)
         };
         let since = self.shared.after(0);
         let answer = self.connection.client().complete(&request, Patience::Reply, deadline, &mut watch).await;
@@ -246,47 +286,9 @@ impl Engine {
         trace.completion_tokens = trace.completion_tokens.saturating_add(answer.completion_tokens.unwrap_or_default());
         Ok(answer.completion)
     }
+}
 
-    /// The messages that `decide` would send now. It changes nothing.
-    pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, String> {
-        let incoming = IncomingMessage::read(message)?;
-        self.config.refresh();
-        let open = self.chats.read(&incoming.sender);
-        self.chats.offer_history(&incoming.sender, &open);
-        let context = self.gather(&incoming, &incoming.message_text, open).await;
-        let mut bench = self.workbench(&context);
-        bench.hint = context.hint(&[]);
-        Ok(self.request(&context, &bench).0.messages)
-    }
-
-    pub(super) fn workbench(&self, context: &Context) -> Workbench {
-        let level = self.tool_level();
-        let tools = self.tool_loop(context, level);
-        Workbench { tools, level, hint: None, attempt: 0, max_tokens: context.settings.max_tokens }
-    }
-
-    pub(super) fn request(&self, context: &Context, bench: &Workbench) -> (Request, Prompt) {
-        let server = self.connection.server();
-        // The prompt keeps a quarter of the context, however much the reply may take.
-        let max_tokens = bench.max_tokens.min((server.context_tokens(&context.settings) * 3 / 4) as u32).max(1);
-
-        let for_tools = bench.tool_text().iter().map(|text| server.scale.count(text)).sum();
-        let mut prompt = prompt(context, &server, self.shared.port.now(), bench.hint.as_deref(), max_tokens, for_tools);
-
-        let messages = std::mem::take(&mut prompt.messages);
-        let mut request =
-            Request { messages, temperature: context.settings.temperature, max_tokens, ..Request::default() };
-        // An answer that must repeat a detail exactly has no use for unlikely words.
-        let quotes_a_detail =
-            !bench.tools.records().is_empty() || !prompt.recalled.is_empty() && context.scene().is_question();
-        if quotes_a_detail && bench.attempt == 0 {
-            request.sampling.push(("top_p", 0.3.into()));
-        }
-        vary::sampling(bench.attempt, &mut request);
-        if bench.attempt > 0 {
-            request.sampling.push(("seed", self.shared.random().into()));
-        }
-        bench.tools.shape(bench.level, &mut request);
-        (request, prompt)
-    }
+fn is_worth_another_try(rejected: &[Flaw]) -> bool {
+    let judged = rejected.iter().filter(|flaw| matches!(flaw, Flaw::Judged(_))).count();
+    rejected.len() < MAX_DRAFTS && judged < MAX_JUDGED_DRAFTS && !matches!(rejected.last(), Some(Flaw::Final(_)))
 }

@@ -1,34 +1,167 @@
-//! The health profile: its persona, the papers that the host supplies, and the pointer to emergency care.
+//! The health profile: a friend who knows medicine, remembers what matters, and cites only the host's papers.
 
+mod citations;
+mod context;
+mod details;
 mod emergency;
 mod papers;
-mod spans;
+mod progress;
+mod repairs;
 
-pub use emergency::{emergency_line, without_emergency_line};
-pub use papers::{Paper, cited};
-pub use spans::Spans;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(crate) mod tests;
 
-use crate::text::Phrases;
+pub use emergency::emergency_line;
+pub use papers::Paper;
 
-/// It never changes between turns, so the server's prompt cache stays warm. What varies goes in the hint.
-pub const PERSONA: &str = "You are a warm, witty friend with a deep knowledge of medicine and an excellent memory. \
-Answer in the language of the last message. Give clear, confident, practical information. You are not a licensed \
-clinician: never claim to be one, diagnose or prescribe. Take what you know of this person's health into account \
-without reciting it. Asked for a plan, give the plan. Keep follow-ups short. Cite only papers that you are given. \
-If symptoms sound urgent, point to emergency care first.";
+use super::cases::Source;
+use super::contract::{Conversation, Profile, Services};
+use crate::draft::{Checks, Draft, Flaw, Manner, Pending, Scene, Stage, Tracker, Verdict, bind, guards, unbound, vary};
+use crate::memory::Message;
+use crate::rules::{health as rules, hints};
+use crate::text::{self, Language, Line};
+use context::HealthContext;
+use progress::Progress;
 
-const PLAN: &str = "plan|plans|routine|regimen|schedule|\
-    advice|advise|suggest*|recommend*|tips|next_steps; what should|can|do i do|eat|try; 方案|建议|计划|怎么办|怎么做|怎么调理";
+/// A history this long may have lost its start.
+const LONG_CHAT: usize = 40;
 
-/// Advice against something, or to get help. A repair must not lose it.
-const WARNING: &str = "avoid|never|unsafe|dangerous|emergency|urgent*|unless; dont|do_not|shouldnt|should_not|\
-    must_not|mustnt|stop take|taking|use|using|mix|exceed|drive; see|call|ask|consult|tell ~ doctor|gp|pharmacist|\
-    clinician; 避免|禁用|禁忌|切勿|就医|急诊|医生|危险|停药; 不要|不能|别|不可 吃|用|服|喝|超过";
-
-pub fn wants_plan(message: &str) -> bool {
-    Phrases::of(message).has(PLAN)
+#[derive(Default)]
+pub struct Health {
+    context: HealthContext,
+    papers: Vec<Paper>,
+    progress: Progress,
+    /// What the archive has on allergies and medicines, from before the history.
+    archived: Vec<Message>,
+    /// The pointer to emergency care, where the message calls for it.
+    emergency: Option<&'static str>,
 }
 
-pub fn is_warning(text: &str) -> bool {
-    Phrases::of(text).has(WARNING)
+impl Health {
+    fn of(conversation: &Conversation, papers: Vec<Paper>) -> Self {
+        let context = HealthContext::of(conversation.about);
+        let rebuilt = || Progress::rebuild(conversation.history, &context, &papers);
+        let progress = Progress::read(conversation.tracker).unwrap_or_else(rebuilt);
+        Self { context, papers, progress, archived: Vec::new(), emergency: emergency_line(conversation.message) }
+    }
+
+    /// An emergency is no simple follow-up.
+    fn length_limit(&self, scene: &Scene) -> Option<usize> {
+        let applies = scene.settings.variation_enabled && self.emergency.is_none();
+        applies.then(|| self.progress.length_limit(scene))?
+    }
+
+    fn invented_citations(&self, draft: &Draft, scene: &Scene) -> Verdict {
+        Verdict::Repair(Flaw::InventedCitation, citations::without_invented(draft, &self.papers, scene.knowledge))
+    }
+
+    fn restated_context(&self, draft: &Draft, scene: &Scene) -> Verdict {
+        if !scene.settings.variation_enabled {
+            return Verdict::Keep;
+        }
+        repairs::restated_context(draft, scene, &self.context, &self.progress.mentioned)
+    }
+
+    fn repeated_citations(&self, draft: &Draft, scene: &Scene) -> Verdict {
+        if !scene.settings.variation_enabled {
+            return Verdict::Keep;
+        }
+        Verdict::Repair(Flaw::RepeatedCitation, citations::made_brief(draft, &self.papers, &self.progress.cited))
+    }
+
+    fn follow_up_length(&self, draft: &Draft, scene: &Scene) -> Verdict {
+        self.length_limit(scene).map_or(Verdict::Keep, |limit| repairs::within_length(draft, limit))
+    }
+
+    fn emergency_first(&self, draft: &Draft, _: &Scene) -> Verdict {
+        self.emergency.map_or(Verdict::Keep, |line| Verdict::Amend([line, emergency::without_line(draft)].join("\n")))
+    }
+}
+
+impl Profile for Health {
+    fn expects_bad_news(&self) -> bool {
+        true
+    }
+
+    fn urgent_line(&self, message: &str) -> Option<&'static str> {
+        Some(rules::EMERGENCY.text(Language::of(message)))
+    }
+
+    fn manner(&self) -> Manner {
+        Manner { own_words: emergency::without_line, ..Manner::default() }
+    }
+
+    fn prepare<'a>(&'a mut self, conversation: &'a Conversation, services: &'a dyn Services) -> Pending<'a, ()> {
+        Box::pin(async move {
+            // With no message there is only the start of a prompt to build, and the host's search is not troubled.
+            if conversation.message.is_empty() {
+                return;
+            }
+            let papers = services.papers(conversation.message).await.and_then(|list| Paper::list(&list));
+            let papers = papers.unwrap_or_else(|cause| {
+                services.warn(format!("The paper search failed: {}", text::clip(&cause, 200)));
+                Vec::new()
+            });
+            *self = Self::of(conversation, papers);
+            if conversation.history.len() >= LONG_CHAT {
+                let query = rules::VITAL_SEARCH.wordings().collect::<Vec<_>>().join(" ");
+                self.archived = services.search_archive(&query).await;
+            }
+        })
+    }
+
+    fn persona(&self) -> &'static str {
+        rules::PERSONA.text(Language::English)
+    }
+
+    fn extras(&self, scene: &Scene, window: &[Message]) -> Vec<(&'static str, String)> {
+        let details = scene.settings.context_history_enabled.then(|| details::for_turn(scene, &self.archived, window));
+        let sections = [("details", details.flatten()), ("papers", papers::for_turn(scene, &self.papers, &self.progress.cited))];
+        sections.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
+    }
+
+    fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String> {
+        let (is_plan, is_simple) = (progress::wants_plan(scene), self.length_limit(scene).is_some());
+        if !vary::is_hint_due(scene, rejected, is_plan || is_simple || scene.tracker.last_structure() != 0) {
+            return None;
+        }
+        let formats: &[Line] = match (rejected.is_empty(), is_plan) {
+            (true, true) => &[rules::STRAIGHT_TO_STEPS],
+            (false, true) => &[rules::STRAIGHT_TO_STEPS, hints::STRUCTURED],
+            (true, false) if is_simple => &[hints::CONCISE],
+            _ => vary::explaining_formats(scene, is_simple),
+        };
+        let format = vary::next_in_turn(formats, scene, rejected);
+        let addresses = [rules::CALL_THEM_FRIEND, rules::USE_THEIR_NAME];
+        let address = addresses.get(scene.tracker.turns as usize / 4 % 2).filter(|_| format == Some(hints::CONVERSATIONAL));
+        Some(vary::hint(scene, rejected, format, address.copied()))
+    }
+
+    fn checks(&self, stage: Stage) -> Checks<'_> {
+        match stage {
+            Stage::Content => {
+                let cuts = bind(self, &[Self::invented_citations, Self::restated_context, Self::repeated_citations]);
+                cuts.into_iter().chain(unbound(&[repairs::same_structure])).collect()
+            }
+            Stage::Length => bind(self, &[Self::follow_up_length]),
+            Stage::Additions => bind(self, &[Self::emergency_first]),
+            Stage::Guards => unbound(&[guards::claims_licence]),
+            Stage::Voice => Vec::new(),
+        }
+    }
+
+    /// Someone who describes an emergency is told where to go, whatever became of the model.
+    fn fallback(&self) -> Option<&'static str> {
+        self.emergency
+    }
+
+    fn sources(&self, reply: &str) -> Vec<Source> {
+        let source = |paper: &Paper| Source { title: paper.title.clone(), citation: paper.id.clone(), ..Source::default() };
+        papers::cited(reply, &self.papers).into_iter().map(source).collect()
+    }
+
+    fn record(&mut self, message: &str, reply: &str, tracker: &mut Tracker) {
+        self.progress.record(message, reply, &self.context, &self.papers);
+        self.progress.write(tracker);
+    }
 }

@@ -1,18 +1,21 @@
 //! The papers that the host supplies, and where a reply cites them.
 
-use super::Spans;
+use crate::draft::wording::gist;
+use crate::draft::{Scene, Spans};
 use crate::json::{Lookup, Value};
-use crate::text::{clip, hash, is_cjk, one_line};
-use serde::Serialize;
+use crate::memory::Speaker;
+use crate::rules::health as rules;
+use crate::text::{Language, clip, hash, is_cjk, one_line, quoted, shorten};
 use std::ops::Range;
 
 const MAX_PAPERS: usize = 200;
 const MAX_AUTHORS: usize = 20;
 const MAX_FIELD: usize = 300;
 const MAX_ABSTRACT: usize = 2000;
+const PAPERS_PER_TURN: usize = 2;
+const SHOWN_ABSTRACT: usize = 240;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Paper {
     pub id: String,
     pub title: String,
@@ -125,4 +128,28 @@ pub fn cited<'a>(reply: &str, papers: &'a [Paper]) -> Vec<&'a Paper> {
         paper.names_author(&spans) && (has("et al") || paper.year.is_some_and(|year| has(&year.to_string())))
     };
     papers.iter().filter(|paper| paper.is_cited_in_full(reply, &spans) || is_brief(paper)).collect()
+}
+
+/// The papers that bear on the message, for the prompt. Those whose keys are not among `cited` come first.
+pub fn for_turn(scene: &Scene, papers: &[Paper], cited: &[u32]) -> Option<String> {
+    let (topic, last_topic) = (gist(scene.heard()), gist(scene.said_by(Speaker::Them).next().unwrap_or_default()));
+    // A search callback has chosen its few results already, perhaps across languages.
+    let floor = usize::from(papers.len() <= 5);
+    let mut ranked: Vec<((bool, usize), &Paper)> = Vec::new();
+    for paper in papers {
+        let (title, summary) = (gist(&paper.title), gist(&paper.r#abstract));
+        let score = floor + 4 * topic.shared(&title) + 2 * topic.shared(&summary) + last_topic.shared(&title);
+        let rank = (!cited.contains(&paper.key()), score);
+        if score > 0 {
+            ranked.insert(ranked.partition_point(|(other, _)| *other >= rank), (rank, paper));
+        }
+    }
+    let mut text = String::from(rules::PAPERS.text(Language::English));
+    for ((is_new, _), paper) in ranked.iter().take(PAPERS_PER_TURN) {
+        let name =
+            if *is_new { quoted(&paper.title, usize::MAX) } else { rules::CITED_BEFORE.text(Language::English).into() };
+        let finding = quoted(shorten(&paper.r#abstract, SHOWN_ABSTRACT), SHOWN_ABSTRACT);
+        text += &format!("\n- {name} ({}): {finding}", paper.brief());
+    }
+    (!ranked.is_empty() && !topic.is_empty()).then_some(text)
 }

@@ -1,6 +1,7 @@
 //! Reads the entries of an Atom feed. It ignores namespace prefixes, and expands no entity that a document declares.
 
 use crate::text;
+use std::ops::Range;
 
 /// A child of an entry.
 #[derive(Debug, Default)]
@@ -9,30 +10,35 @@ pub struct Element<'a> {
     attributes: &'a str,
     /// Its own text and that of the elements inside it.
     text: String,
+    /// Where a bilingual text has its English part.
+    english: Option<Range<usize>>,
 }
 
 impl Element<'_> {
     pub fn attribute(&self, name: &str) -> Option<String> {
-        let mut rest = self.attributes;
-        loop {
-            let (key, after) = rest.split_once('=')?;
-            let mut chars = after.trim_start().chars();
-            let quote = chars.next()?;
-            let (value, after) = chars.as_str().split_once(quote)?;
-            if key.trim() == name {
-                return Some(decode(value));
-            }
-            rest = after;
-        }
+        attribute(self.attributes, name)
     }
 
-    /// The text on one line, without markup.
+    /// The text on one line, without markup, and without its Welsh where it has English too.
     pub fn text(&self) -> String {
         if self.attribute("type").is_none_or(|kind| kind != "html") {
-            return text::one_line(&self.text);
+            return text::one_line(self.english.clone().and_then(|part| self.text.get(part)).unwrap_or(&self.text));
         }
         let untagged = self.text.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, after)| after));
         text::one_line(&decode(&untagged.collect::<String>()))
+    }
+}
+
+fn attribute(mut attributes: &str, name: &str) -> Option<String> {
+    loop {
+        let (key, after) = attributes.split_once('=')?;
+        let mut chars = after.trim_start().chars();
+        let quote = chars.next()?;
+        let (value, after) = chars.as_str().split_once(quote)?;
+        if key.trim() == name {
+            return Some(decode(value));
+        }
+        attributes = after;
     }
 }
 
@@ -40,6 +46,7 @@ impl Element<'_> {
 pub fn entries(xml: &str) -> Option<Vec<Vec<Element<'_>>>> {
     let (mut entries, mut entry) = (Vec::new(), None::<Vec<Element>>);
     let (mut rest, mut depth) = (xml, 0_usize);
+    let mut english_depth = None;
     loop {
         let (before, markup) = rest.split_once('<')?;
         let mut content = decode(before);
@@ -57,6 +64,9 @@ pub fn entries(xml: &str) -> Option<Vec<Vec<Element<'_>>>> {
         };
         if let Some(element) = entry.as_mut().and_then(|children| children.last_mut()).filter(|_| depth > 2) {
             element.text.push_str(&content);
+            if let Some(part) = element.english.as_mut().filter(|_| english_depth.is_some()) {
+                part.end = element.text.len();
+            }
         }
         let Some(tag) = tag else { continue };
         if !tag.starts_with('/') {
@@ -66,13 +76,19 @@ pub fn entries(xml: &str) -> Option<Vec<Vec<Element<'_>>>> {
             match (depth, &mut entry) {
                 (0, _) if name != "feed" => return None,
                 (1, _) if name == "entry" => entry = Some(Vec::new()),
-                (2, Some(children)) => children.push(Element { name, attributes, text: String::new() }),
+                (2, Some(children)) => children.push(Element { name, attributes, ..Element::default() }),
+                (3.., Some(children)) if attribute(attributes, "xml:lang").is_some_and(|tag| tag.starts_with("en")) => {
+                    let element = children.last_mut()?;
+                    element.english = Some(element.text.len()..element.text.len());
+                    english_depth = Some(depth);
+                }
                 _ => {}
             }
             depth += 1;
         }
         if tag.starts_with('/') || tag.ends_with('/') {
             depth = depth.checked_sub(1)?;
+            english_depth = english_depth.filter(|&outer| outer < depth);
             match depth {
                 0 => return Some(entries),
                 1 => entries.extend(entry.take()),

@@ -1,14 +1,9 @@
 //! Tells whether a sentence cites anything beyond the sources that searches returned.
 
-use super::Source;
-use crate::text::Phrases;
+use crate::profile::cases::Source;
+use crate::rules::legal as rules;
+use crate::text::{self, Phrases};
 
-/// A numbered provision, a statute with its year, or a court's neutral citation.
-const CITATION: &str = "section*|subsection*|sec|s|ss|article*|art|regulation*|reg|schedule|paragraph|si #; \
-    act|regulations|directive|order|rules of? 18*|19*|20*; uksc|ukhl|ukpc|ukut|ukftt|ukeat|ewca|ewhc|ewfc|irlr|wlr";
-/// A numbered article of a statute, in Chinese.
-const CHINESE_CITATION: &str = "第 ~ 条|款";
-const STATUTES: [&str; 6] = ["Act", "Regulations", "Directive", "Order", "Rules", "Convention"];
 const DOMAINS: [&str; 5] = [".uk", ".com", ".org", ".net", ".gov"];
 
 /// The sources that the sentence cites, or `None` if it cites anything else.
@@ -32,8 +27,8 @@ pub fn cited<'a>(sentence: &str, known: &[&'a Source]) -> Option<Vec<&'a Source>
             used.push(source);
         }
     }
-    let names_a_law = prose.contains("法》") || prose.contains("例》") || prose.contains("案》");
-    (!(names_a_law || has_citation(&left) || Phrases::of(&prose).has(CHINESE_CITATION))).then_some(used)
+    let names_a_law = rules::STATUTE_TITLE_ENDS.iter().any(|end| prose.contains(end));
+    (!(names_a_law || has_citation(&left) || Phrases::of(&prose).has(rules::ARTICLE))).then_some(used)
 }
 
 fn address(link: &str) -> &str {
@@ -42,9 +37,9 @@ fn address(link: &str) -> &str {
 
 /// The Latin words, with their capitals. A year in square brackets keeps the first, since that marks a law report.
 fn words(text: &str) -> Vec<&str> {
-    let pieces = text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '[' | '\'' | '’'));
-    let trimmed = pieces.map(|word| if is_report_year(word) { word } else { word.trim_matches(['[', '\'', '’']) });
-    trimmed.filter(|word| !word.is_empty()).collect()
+    let with_bracket = |word: &text::Token| text.get(word.span.start.checked_sub(1)?..word.span.end);
+    let latin = text::spans(text).into_iter().filter(|word| !word.text.starts_with(text::is_cjk));
+    latin.filter_map(|word| with_bracket(&word).filter(|it| is_report_year(it)).or(text.get(word.span))).collect()
 }
 
 fn is_report_year(word: &str) -> bool {
@@ -60,7 +55,7 @@ fn is_capitalised(word: &str) -> bool {
 }
 
 fn is_versus(word: &str) -> bool {
-    matches!(word, "v" | "vs" | "V" | "versus")
+    rules::VERSUS.has(&word.to_ascii_lowercase())
 }
 
 /// Stands for a word that a source accounts for.
@@ -104,14 +99,14 @@ fn strike_parties(words: &mut [&str], title: &[&str]) -> bool {
 }
 
 fn has_citation(words: &[&str]) -> bool {
-    let is_name = |word: &str| is_capitalised(word) && !matches!(word, "The" | "This" | "That" | "An" | "A");
+    let is_name = |word: &str| is_capitalised(word) && !rules::DETERMINERS.has(&word.to_ascii_lowercase());
     let named = words.iter().zip(words.iter().skip(1)).any(|(&word, &next)| {
-        (is_name(word) && STATUTES.contains(&next))
+        (is_name(word) && is_capitalised(next) && rules::STATUTES.has(&next.to_ascii_lowercase()))
             || (is_versus(word) && is_capitalised(next))
             // An abbreviated statute, as in `ERA 1996`.
             || (word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_uppercase()) && next.len() == 4 && is_number(next))
     });
     let is_section = |word: &str| word.strip_prefix('s').is_some_and(is_number);
     let phrases = Phrases { tokens: words.iter().map(|word| word.to_ascii_lowercase()).collect() };
-    named || words.iter().any(|word| is_report_year(word) || is_section(word)) || phrases.has(CITATION)
+    named || words.iter().any(|word| is_report_year(word) || is_section(word)) || phrases.has(rules::CITATION)
 }

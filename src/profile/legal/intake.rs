@@ -1,8 +1,9 @@
 //! Fact gathering: what a case still lacks, how to ask for it, and how to note it without the model's help.
 
-use super::casebook::{Case, Casebook};
 use crate::facts::book::{Fact, FactBook, FactType};
-use crate::text::{self, Language, Phrases};
+use crate::profile::cases::{Case, Casebook};
+use crate::rules::legal as rules;
+use crate::text::{self, Language, Line, Pattern, Phrases, Words};
 use crate::time::Millis;
 
 pub const MIN_FACTS: usize = 3;
@@ -11,84 +12,35 @@ const MAX_NOTES: usize = 4;
 const MAX_NOTE: usize = 200;
 
 /// The words of each area of law.
-const AREAS: [(&str, &str); 6] = [
-    (
-        "employment",
-        "dismiss*|fired|sacked|redundan*|employ*|boss|manager|wage*|salary|overtime|payslip*|workplace|at_work|my_job|\
-         laid_off|let_me_go|maternity|holiday_pay|解雇|辞退|开除|裁员|工资|老板|雇主|加班",
-    ),
-    (
-        "housing",
-        "landlord*|landlady|evict*|tenan*|rent|deposit|lease*|mould|letting_agent|mortgage|房东|房租|押金|租房|驱逐",
-    ),
-    ("family", "divorc*|custody|child_support|child_maintenance|adopt*|my_ex|separated|domestic|离婚|抚养|家暴"),
-    ("immigration", "visa*|asylum|deport*|immigra*|home_office|citizenship|leave_to_remain|签证|移民|庇护|遣返"),
-    ("criminal", "arrest*|police|charged_with|bail|prosecut*|assault*|theft|stole*|convict*|逮捕|警察|被捕|盗窃|保释"),
-    (
-        "civil",
-        "refund*|owe|owes|owed|debt*|contract*|sue|sued|suing|negligen*|injur*|accident|faulty|neighbo*|defam*|\
-         small_claim*|退款|欠|合同|起诉|受伤|邻居",
-    ),
+const AREAS: [(&str, Words); 6] = [
+    ("employment", rules::EMPLOYMENT),
+    ("housing", rules::HOUSING),
+    ("family", rules::FAMILY),
+    ("immigration", rules::IMMIGRATION),
+    ("criminal", rules::CRIMINAL),
+    ("civil", rules::CIVIL),
 ];
 
 /// Something that every case needs.
 pub struct Need {
     fact_type: FactType,
     key: &'static str,
-    english: &'static str,
-    chinese: &'static str,
+    pub question: Line,
     /// Phrases of a question that asks for it.
-    asked_by: &'static str,
+    asked_by: Pattern,
     /// Phrases of a sentence that gives it.
-    given_by: &'static str,
+    given_by: Pattern,
 }
 
 /// In the order in which they are asked for.
 const NEEDS: [Need; 4] = [
-    Need {
-        fact_type: FactType::Event,
-        key: "what_happened",
-        english: "What happened?",
-        chinese: "请问发生了什么事？",
-        asked_by: "what ~ happen*|reason*|problem|issue; why; describe|details|tell_me_more|发生|经过|原因",
-        given_by: "they|he|she|i|we ~ told|said|refus*|took|gave|sent|stopped|kept|wont|didnt|hasnt|havent; \
-                   no|without ~ notice|warning|reason; 拒绝|不给|不退|没给",
-    },
-    Need {
-        fact_type: FactType::Party,
-        key: "who",
-        english: "Who is the other person or organisation?",
-        chinese: "对方是谁（个人或机构的名称）？",
-        asked_by: "who|whom|name|names|谁|名称|名字; which company|employer",
-        given_by: "ltd|limited|plc|llp|inc|council|mr|mrs|ms|公司|先生|女士|房东|老板; is|hes|shes|its called|named; \
-                   name is; my|our|the boss|manager|employer|landlord|landlady|ex|wife|husband|neighbo*|police",
-    },
-    Need {
-        fact_type: FactType::Date,
-        key: "when",
-        english: "When did this happen?",
-        chinese: "这是什么时候发生的？",
-        asked_by: "when|date|dates|how_long|什么时候|何时|日期|多久",
-        given_by: "yesterday|ago|january|february|march|april|june|july|august|september|october|november|december|\
-                   monday|tuesday|wednesday|thursday|friday|saturday|sunday|昨天|今天|前天|上周|上个月|去年; \
-                   last|this week|month|year|night|morning; in|since|from may|199*|201*|202*; \
-                   jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec #; # 年|月|may; # # 202*",
-    },
-    Need {
-        fact_type: FactType::OutcomeSought,
-        key: "outcome",
-        english: "What outcome would you like?",
-        chinese: "你希望得到什么结果？",
-        asked_by: "outcome|hoping|achieve|结果|希望",
-        given_by: "i|id|we ~ want|like|hope ~ compensat*|back|reinstat*|apology|paid|refund*|stay; 我希望|我想要",
-    },
+    Need { fact_type: FactType::Event, key: "what_happened", question: rules::ASK_EVENT, asked_by: rules::ASKS_EVENT, given_by: rules::GIVES_EVENT },
+    Need { fact_type: FactType::Party, key: "who", question: rules::ASK_PARTY, asked_by: rules::ASKS_PARTY, given_by: rules::GIVES_PARTY },
+    Need { fact_type: FactType::Date, key: "when", question: rules::ASK_DATE, asked_by: rules::ASKS_DATE, given_by: rules::GIVES_DATE },
+    Need { fact_type: FactType::OutcomeSought, key: "outcome", question: rules::ASK_OUTCOME, asked_by: rules::ASKS_OUTCOME, given_by: rules::GIVES_OUTCOME },
 ];
 
 impl Need {
-    pub fn question(&self, language: Language) -> &'static str {
-        language.pick(self.english, self.chinese)
-    }
-
     pub fn is_asked_by(&self, question: &Phrases) -> bool {
         question.has(self.asked_by)
     }
@@ -97,7 +49,7 @@ impl Need {
 /// The area of law that most of the text's legal words belong to.
 pub fn classify(text: &str) -> Option<&'static str> {
     let phrases = Phrases::of(text);
-    let scores = AREAS.iter().rev().map(|(area, words)| (*area, words.split('|').filter(|w| phrases.has(w)).count()));
+    let scores = AREAS.iter().rev().map(|(area, words)| (*area, words.iter().filter(|w| phrases.has(w)).count()));
     scores.filter(|&(_, score)| score > 0).max_by_key(|&(_, score)| score).map(|(area, _)| area)
 }
 
@@ -118,7 +70,7 @@ fn count(facts: &FactBook, case: &Case, need: &Need) -> usize {
 /// A line for the last user turn while facts are being gathered.
 pub fn hint(cases: &Casebook, facts: &FactBook) -> Option<String> {
     let need = *missing(cases, facts).first()?;
-    Some(format!("Give no legal information yet. Ask for what you have not been told, such as: {}", need.english))
+    Some(rules::GATHER_FIRST.fill(Language::English, &[("question", need.question.text(Language::English))]))
 }
 
 /// Opens a case and notes facts from the message, in the contact's own sentences, for a model that cannot be relied on
@@ -127,8 +79,7 @@ pub fn take_notes(message: &str, cases: &mut Casebook, facts: &mut FactBook, now
     let mut changed = false;
     for sentence in text::sentences(message) {
         let (sentence, phrases) = (text::shorten(sentence.trim(), MAX_NOTE), Phrases::of(sentence));
-        // "Can they fire me?" tells nothing, while "They fired me, is that fair?" does.
-        if phrases.has("^ can|could|what|how|is|are|do|does|should|when|who|if|will|would|如果|什么|怎么") {
+        if phrases.has(rules::ONLY_ASKS) {
             continue;
         }
         let area = classify(sentence);
@@ -168,16 +119,15 @@ fn note(case: &Case, need: &Need, sentence: &str, facts: &FactBook) -> Fact {
 
 /// Whether a capitalised word stands where a name does: `at Tesco`, `it was Acme`, `Jane Doe`.
 fn has_name(sentence: &str) -> bool {
-    const LEADS: [&str; 7] = ["at", "for", "by", "with", "against", "is", "was"];
     let is_name = |word: &str| {
         let is_common = || {
             let phrases = Phrases::of(word);
-            phrases.has("i|im|ive|id|ill|the|on|in|last|thank*|you|ok")
+            phrases.has(rules::NOT_NAMES)
                 || NEEDS.iter().any(|need| phrases.has(need.given_by))
         };
         word.starts_with(char::is_uppercase) && !is_common()
     };
     let words: Vec<_> = sentence.split_whitespace().collect();
     let mut pairs = words.iter().zip(words.iter().skip(1));
-    pairs.any(|(before, word)| is_name(word) && (LEADS.contains(before) || is_name(before)))
+    pairs.any(|(before, word)| is_name(word) && (rules::BEFORE_NAME.has(before) || is_name(before)))
 }

@@ -1,48 +1,161 @@
 //! The legal profile: it takes down a contact's case, and gives information from sources that a search returned.
-//! `docs/legal.md` describes it from outside.
 
 mod atom;
-mod casebook;
 mod catalog;
 mod citations;
-mod desk;
 mod intake;
 mod reply;
 mod search;
 mod support;
+mod tools;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use casebook::{Case, Casebook, Evidence};
-pub use catalog::{tools, tools_for};
-pub use desk::{Desk, Outcome, run};
-pub use intake::{hint, take_notes};
-pub use reply::review;
-pub use search::{Search, SearchSettings, Source};
-
+pub use super::cases::{Case, Casebook, Source};
+use super::contract::{Conversation, Profile, Services};
+use crate::draft::{Checks, Draft, Flaw, Pending, Scene, Stage, Verdict, bind, guards, unbound, vary};
 use crate::facts::book::{FactBook, FactSource};
-use crate::text;
-
-pub const PERSONA: &str = "You help people in the UK set out a legal problem. You give legal information, not advice, \
-    and you are not a lawyer. First learn the facts: what happened, who is involved, and when. Name a law or a court \
-    case only if a search returned it. Be brief and kind.";
+use crate::json::Value;
+use crate::memory::Speaker;
+use crate::rules::legal as rules;
+use crate::text::{self, Language};
+use crate::time::Millis;
+use crate::tools::{Call, Level, Tool};
+use search::SearchSettings;
+use tools::{Casework, ToolStep};
 
 /// Characters of facts in the system message. The newest facts have the first claim on them.
-const MAX_CONTEXT: usize = 3000;
+const MAX_BACKGROUND: usize = 3000;
 
-/// The current case and its facts, for the system message. Empty when there is no case.
-pub fn context(cases: &Casebook, facts: &FactBook) -> String {
-    let Some(case) = cases.current() else { return String::new() };
-    let quoted = |words: &str| text::neutralize(&text::quoted(words, 200));
-    let known: Vec<_> = facts.of(Some(case.id)).filter(|fact| !fact.value.is_empty()).collect();
+#[derive(Default)]
+pub struct Legal {
+    cases: Casebook,
+    facts: FactBook,
+    /// The current case, as the system message has it.
+    background: String,
+    /// What searches returned for this reply.
+    found: Vec<Source>,
+}
+
+impl Legal {
+    /// The owner or another tab may have changed the books while the model wrote.
+    fn reload(&mut self, services: &dyn Services) {
+        (self.cases, self.facts) = services.books();
+        let withholds = |text: &str, time| services.withholds(text, time);
+        let case = self.cases.current().filter(|case| !withholds("", case.updated_at));
+        self.background = case.map(|case| describe(case, &self.facts, &withholds)).unwrap_or_default();
+    }
+
+    async fn save(&mut self, services: &dyn Services) -> Result<(), String> {
+        let (cases, facts) = services.books();
+        if (&cases, &facts) != (&self.cases, &self.facts) {
+            services.save_books(&self.cases, &self.facts).await?;
+            self.reload(services);
+        }
+        Ok(())
+    }
+
+    fn sourced_reply(&self, draft: &Draft, scene: &Scene) -> Verdict {
+        let limit = scene.settings.max_reply_length as usize;
+        Verdict::Amend(reply::review(draft, scene.heard(), &self.cases, &self.facts, &self.found, limit))
+    }
+}
+
+impl Profile for Legal {
+    fn expects_bad_news(&self) -> bool {
+        true
+    }
+
+    fn prepare<'a>(&'a mut self, _: &'a Conversation, services: &'a dyn Services) -> Pending<'a, ()> {
+        self.reload(services);
+        Box::pin(async {})
+    }
+
+    fn persona(&self) -> &'static str {
+        rules::PERSONA.text(Language::English)
+    }
+
+    fn background(&self) -> String {
+        self.background.clone()
+    }
+
+    fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String> {
+        let variation = vary::is_hint_due(scene, rejected, false).then(|| {
+            let format = vary::next_in_turn(vary::explaining_formats(scene, false), scene, rejected);
+            vary::hint(scene, rejected, format, None)
+        });
+        let intake = intake::hint(&self.cases, &self.facts);
+        intake.into_iter().chain(variation).reduce(|first, second| format!("{first} {second}"))
+    }
+
+    fn tools(&self, message: &str, level: Level) -> Vec<Tool> {
+        if level == Level::Forced { catalog::tools_for(message, &self.cases, &self.facts) } else { catalog::tools() }
+    }
+
+    fn take_notes<'a>(&'a mut self, message: &'a str, services: &'a dyn Services) -> Pending<'a, Result<(), String>> {
+        self.reload(services);
+        intake::take_notes(message, &mut self.cases, &mut self.facts, services.now());
+        Box::pin(self.save(services))
+    }
+
+    fn run<'a>(
+        &'a mut self,
+        call: &'a Call,
+        conversation: &'a Conversation,
+        services: &'a dyn Services,
+    ) -> Pending<'a, Result<Value, String>> {
+        Box::pin(async move {
+            self.reload(services);
+            let theirs = conversation.history.iter().filter(|it| it.from == Speaker::Them).map(|it| it.text.as_str());
+            let said: Vec<_> = theirs.chain([conversation.message]).collect();
+            let settings = services.settings();
+            let search = SearchSettings {
+                enabled: settings.legal_search_enabled,
+                legislation_url: &settings.legislation_url,
+                case_law_url: &settings.case_law_url,
+            };
+            let mut work = Casework { cases: &mut self.cases, facts: &mut self.facts, said: &said, now: services.now(), search };
+            let result = match tools::run(&call.name, &call.arguments, &mut work) {
+                ToolStep::Done(result) => result?,
+                ToolStep::Search(search) => {
+                    let (status, body) = services.get(&search.url).await;
+                    let (result, sources) = search.read(status, &body)?;
+                    self.reload(services);
+                    self.cases.remember(&sources);
+                    self.found.extend(sources);
+                    result
+                }
+            };
+            self.save(services).await.map(|()| result)
+        })
+    }
+
+    fn checks(&self, stage: Stage) -> Checks<'_> {
+        match stage {
+            Stage::Additions => bind(self, &[Self::sourced_reply]),
+            Stage::Guards => unbound(&[guards::claims_licence]),
+            _ => Vec::new(),
+        }
+    }
+
+    fn sources(&self, _: &str) -> Vec<Source> {
+        self.found.clone()
+    }
+}
+
+/// A case and its facts, for the system message.
+fn describe(case: &Case, facts: &FactBook, withholds: &dyn Fn(&str, Millis) -> bool) -> String {
+    let quoted = |words: &str| text::quoted(words, 200);
+    let known: Vec<_> = facts.of(Some(case.id)).filter(|fact| !fact.is_locked()).collect();
     let mut lines = String::new();
-    for fact in known.into_iter().rev() {
+    for fact in known.into_iter().rev().filter(|fact| !withholds(&fact.value, fact.updated_at)) {
         let doubt = if fact.source == FactSource::AiInferred { " (unconfirmed)" } else { "" };
         let line = format!("\n- {}: {}{doubt}", fact.key, quoted(&fact.value));
-        if text::length(&lines) + text::length(&line) <= MAX_CONTEXT {
+        if text::length(&lines) + text::length(&line) <= MAX_BACKGROUND {
             lines.insert_str(0, &line);
         }
     }
-    format!("Their case (caseId {}): {}{lines}", case.id, quoted(&case.title))
+    let title = if withholds(&case.title, case.updated_at) { &case.case_type } else { &case.title };
+    format!("Their case (caseId {}): {}{lines}", case.id, quoted(title))
 }

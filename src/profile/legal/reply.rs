@@ -1,18 +1,11 @@
 //! Holds a draft to the profile's rules, whatever the model made of them.
 
-use super::{Casebook, Source, citations, intake};
+use super::{citations, intake};
 use crate::facts::book::FactBook;
+use crate::profile::cases::{Casebook, Source};
+use crate::rules::legal as rules;
 use crate::text::{self, Language, Phrases};
 
-/// Advice to take or drop a legal step, a forecast of the outcome, or a claim to be a lawyer.
-const ADVICE: &str = "you should|must|ought_to|need_to definitely|not? sue|plead|settle|resign|sign|accept|appeal; \
-    i|id would|strongly? advise|recommend !speak*|talk*|consult*|contact*|seek*|get* ~ sue|suing|plead*|settl*|resign*; \
-    my legal? advice is; youll|you_will definitely|certainly|surely|probably? win|lose_the; guaranteed to win; \
-    you have a very? strong|winning|solid case|claim; \
-    im|i_am|as a|an|your qualified|licensed|uk|employment? lawyer|solicitor|barrister|attorney; \
-    我是 一名|你的? 律师; 你应该起诉|一定会赢|一定能赢|肯定能赢";
-/// The contact is leaving, which is no time for another question.
-const FAREWELL: &str = "bye|goodbye|good_night|再见|拜拜 $; ^ ok|okay? thanks|thank_you|谢谢 $";
 
 /// The draft as it may be sent, in at most `limit` characters. `found` is what the searches for this reply returned.
 pub fn review(
@@ -24,21 +17,22 @@ pub fn review(
     limit: usize,
 ) -> String {
     let language = Language::of(message);
+    let no_answer = rules::NO_SOURCE.text(language);
     let known: Vec<_> = found.iter().chain(&cases.sources).collect();
-    let allowed = |sentence: &&str| citations::cited(sentence, &known).is_some() && !Phrases::of(sentence).has(ADVICE);
+    let allowed = |sentence: &&str| citations::cited(sentence, &known).is_some() && !Phrases::of(sentence).has(rules::ADVICE);
     let kept: String = statements(draft).into_iter().filter(allowed).collect();
-    let needs = if Phrases::of(message).has(FAREWELL) { Vec::new() } else { intake::missing(cases, facts) };
+    let needs = if Phrases::of(message).has(rules::FAREWELL) { Vec::new() } else { intake::missing(cases, facts) };
 
     // What is added depends on what is left of the draft, and takes room from it in turn.
     let mut body = text::shorten(kept.trim(), limit);
     loop {
-        let question = needs.first().filter(|_| !asks(body, &needs)).map(|need| need.question(language));
+        let question = needs.first().filter(|_| !asks(body, &needs)).map(|need| need.question.text(language));
         let mut used = citations::cited(body, &known).unwrap_or_default();
         if used.is_empty() {
             used.extend(found.first());
         }
-        let opening = if body.is_empty() && question.is_none() && used.is_empty() { no_answer(language) } else { body };
-        let asking = [opening, question.unwrap_or_default()].join(language.pick(" ", ""));
+        let opening = if body.is_empty() && question.is_none() && used.is_empty() { no_answer } else { body };
+        let asking = [opening, question.unwrap_or_default()].join(if language == Language::Chinese { "" } else { " " });
         for with_links in [true, false] {
             let reply = format!("{}{}", asking.trim(), credits(&used, body, with_links, language));
             if text::length(reply.trim()) <= limit {
@@ -46,7 +40,7 @@ pub fn review(
             }
         }
         if body.is_empty() {
-            return text::shorten(question.unwrap_or(no_answer(language)), limit).into();
+            return text::shorten(question.unwrap_or(no_answer), limit).into();
         }
         let last = statements(body).pop().unwrap_or(body);
         body = body.strip_suffix(last).unwrap_or_default().trim_end();
@@ -74,18 +68,11 @@ fn asks(body: &str, needs: &[&intake::Need]) -> bool {
     questions.map(Phrases::of).any(|question| needs.iter().any(|need| need.is_asked_by(&question)))
 }
 
-fn no_answer(language: Language) -> &'static str {
-    language.pick(
-        "I have no checked source for that. A solicitor or Citizens Advice can advise you.",
-        "这一点我没有可核实的来源，建议咨询律师或 Citizens Advice。",
-    )
-}
-
 /// A line for each source that the body does not link to, then the attributions.
 fn credits(used: &[&Source], body: &str, with_links: bool, language: Language) -> String {
     let (mut links, mut attributions) = (String::new(), String::new());
     for Source { title, url, attribution, .. } in used {
-        let line = format!("\n{}{title} {url}", language.pick("Search result: ", "检索结果："));
+        let line = format!("\n{}", rules::SEARCH_RESULT.fill(language, &[("title", title), ("url", url)]));
         if (with_links || body.is_empty()) && !body.contains(url) && !links.contains(&line) {
             links += &line;
         }
@@ -93,6 +80,5 @@ fn credits(used: &[&Source], body: &str, with_links: bool, language: Language) -
             attributions.extend([" ", attribution]);
         }
     }
-    let caveat = language.pick("\nThis is legal information, not advice.", "\n以上是法律信息，不是法律意见。");
-    if used.is_empty() { String::new() } else { links + caveat + &attributions }
+    if used.is_empty() { String::new() } else { links + "\n" + rules::CAVEAT.text(language) + &attributions }
 }

@@ -2,8 +2,10 @@
 
 use super::atom::{self, Element};
 use crate::json::{Value, object};
+use crate::llm::http::percent_encode;
+use crate::profile::cases::Source;
+use crate::rules::legal as rules;
 use crate::text::{self, Phrases};
-use serde::{Deserialize, Serialize};
 
 const MAX_RESULTS: usize = 4;
 const MAX_FIELD: usize = 200;
@@ -14,19 +16,6 @@ pub struct SearchSettings<'a> {
     pub enabled: bool,
     pub legislation_url: &'a str,
     pub case_law_url: &'a str,
-}
-
-/// An Act, a statutory instrument or a judgment that a search returned.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
-pub struct Source {
-    pub title: String,
-    /// Always `http` or `https`.
-    pub url: String,
-    /// Such as `1996 c. 18` or `[2024] UKSC 1`. Empty where the feed gives none.
-    pub citation: String,
-    /// The line that the source's licence asks for.
-    pub attribution: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,15 +40,15 @@ impl Search {
         if query.is_empty() {
             return Err("The query is blank. Give a few keywords.".into());
         }
-        let (base, path, count) = match service {
-            // The feed is in order of date, so a search of the text would bury a named Act under those that amend it.
-            Service::Legislation if Phrases::of(&query).has(". act|regulations|order #? $") => {
-                (settings.legislation_url, "primary+secondary/data.feed?title", "results-count")
+        let (base, path, options) = match service {
+            // A feed is in order of date unless told otherwise, which buries a named Act under those that amend it.
+            Service::Legislation if Phrases::of(&query).has(rules::NAMED_STATUTE) => {
+                (settings.legislation_url, "primary+secondary/data.feed?title", "sort=relevance&results-count")
             }
             Service::Legislation => (settings.legislation_url, "primary+secondary/data.feed?text", "results-count"),
             Service::CaseLaw => (settings.case_law_url, "atom.xml?query", "per_page"),
         };
-        let url = format!("{}/{path}={}&{count}={MAX_RESULTS}", base.trim_end_matches('/'), percent_encode(&query));
+        let url = format!("{}/{path}={}&{options}={MAX_RESULTS}", base.trim_end_matches('/'), percent_encode(&query));
         Ok(Self { url, service })
     }
 
@@ -121,23 +110,19 @@ fn field(entry: &[Element], name: &str) -> String {
 
 fn chapter(entry: &[Element]) -> Option<String> {
     let value = |name| entry.iter().find(|element| element.name == name)?.attribute("Value");
-    let is_act = value("DocumentMainType").is_some_and(|kind| kind == "UnitedKingdomPublicGeneralAct");
-    Some(format!("{} {} {}", value("Year")?, if is_act { "c." } else { "No." }, value("Number")?))
+    // Each legislature numbers its Acts in a series of its own.
+    let series = match value("DocumentMainType").unwrap_or_default().as_str() {
+        "UnitedKingdomPublicGeneralAct" | "NorthernIrelandAct" | "NorthernIrelandParliamentAct" => "c.",
+        "ScottishAct" => "asp",
+        "WelshNationalAssemblyAct" => "anaw",
+        "WelshParliamentAct" => "asc",
+        "WelshAssemblyMeasure" => "nawm",
+        _ => "No.",
+    };
+    Some(format!("{} {series} {}", value("Year")?, value("Number")?))
 }
 
 fn neutral_citation(entry: &[Element]) -> Option<String> {
     let mut identifiers = entry.iter().filter(|element| element.name == "identifier");
     identifiers.find(|element| element.attribute("type").is_some_and(|kind| kind == "ukncn")).map(Element::text)
-}
-
-fn percent_encode(text: &str) -> String {
-    let mut encoded = String::new();
-    for byte in text.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
-            encoded.push(byte.into());
-        } else {
-            encoded += &format!("%{byte:02X}");
-        }
-    }
-    encoded
 }

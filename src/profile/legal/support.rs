@@ -1,10 +1,10 @@
 //! Finds the contact's sentence behind a fact that the model stores.
 
 use crate::facts::book::MAX_VALUE;
+use crate::rules::legal as rules;
 use crate::text::{self, Phrases, WordSet};
 use crate::time::MONTHS;
 
-const NEGATION: &str = "no|not|never|without|none|didnt|wasnt|havent|hasnt|dont|没|不|未";
 /// The share of a value's words that the sentence must have.
 const ENOUGH: f32 = 0.66;
 
@@ -21,7 +21,7 @@ pub fn quote(key: &str, value: &str, said: &[&str]) -> Option<String> {
         let (words, phrases) = (WordSet::of(sentence), Phrases::of(sentence));
         let mentions = key_words.shared(&words);
         let supports = match (answer, &date) {
-            (Some(yes), _) => mentions > 0 && yes != phrases.has(NEGATION),
+            (Some(yes), _) => mentions > 0 && yes != phrases.has(rules::DENIES),
             (_, Some(date)) => phrases.has(date),
             _ => value_words.within(&words) >= ENOUGH,
         };
@@ -40,7 +40,6 @@ fn date_pattern(value: &str) -> Option<String> {
     let optional = if day == 1 { "?" } else { "" };
     let day = format!("{day}|0{day}|{day}st|{day}nd|{day}rd|{day}th{optional}");
     let month = format!("{month}|0{month}");
-    Some(format!(
-        "{name}* the? {day} {year}; {day} of? {name}* {year}; {day} {month} {year}; {year} 年? {month} 月? {day}"
-    ))
+    // Chinese has a character after the year and after the month.
+    Some(format!("{name}* the? {day} {year}; {day} of? {name}* {year}; {day} {month} {year}; {year} .? {month} .? {day}"))
 }

@@ -1,3 +1,8 @@
+use super::catalog::{tools, tools_for};
+use super::intake::{hint, take_notes};
+use super::reply::review;
+use super::search::Search;
+use super::tools::run;
 use super::*;
 use crate::facts::book::FactType;
 use crate::json::{Value, json};
@@ -32,16 +37,16 @@ impl Contact {
         contact
     }
 
-    fn call(&mut self, name: &str, arguments: Value) -> Outcome {
+    fn call(&mut self, name: &str, arguments: Value) -> ToolStep {
         let tool = tools().into_iter().find(|tool| tool.name == name).unwrap();
         let search =
             SearchSettings { enabled: !self.search_off, legislation_url: "http://l/", case_law_url: "http://c" };
-        let mut desk = Desk { cases: &mut self.cases, facts: &mut self.facts, said: &[STORY], now: 5, search };
-        tool.check(arguments, &|_, _| true).map_or_else(|error| Outcome::Done(Err(error)), |a| run(name, &a, &mut desk))
+        let mut work = Casework { cases: &mut self.cases, facts: &mut self.facts, said: &[STORY], now: 5, search };
+        tool.check(arguments, &|_, _| true).map_or_else(|error| ToolStep::Done(Err(error)), |a| run(name, &a, &mut work))
     }
 
     fn done(&mut self, name: &str, arguments: Value) -> Result<Value, String> {
-        let Outcome::Done(result) = self.call(name, arguments) else { panic!("{name} searched") };
+        let ToolStep::Done(result) = self.call(name, arguments) else { panic!("{name} searched") };
         result
     }
 
@@ -60,7 +65,7 @@ impl Contact {
 }
 
 fn search(name: &str, query: &str) -> Search {
-    let Outcome::Search(search) = Contact::with_facts(3).call(name, json!({"query": query})) else {
+    let ToolStep::Search(search) = Contact::with_facts(3).call(name, json!({"query": query})) else {
         panic!("held back")
     };
     search
@@ -87,7 +92,7 @@ fn the_dismissal_story_is_stored_with_its_quotes() {
     let dates = john.done("get_case_facts", json!({"caseId": 1, "factType": "date"})).unwrap();
     assert_eq!(dates.as_array().unwrap().len(), 2);
     john.facts.0[0].value.clear();
-    let context = context(&john.cases, &john.facts);
+    let context = describe(john.cases.current().unwrap(), &john.facts, &|_, _| false);
     assert!(context.contains("- employer_name: \"ABC Tech Ltd\"") && !context.contains("employee_name"), "{context}");
 }
 
@@ -116,7 +121,7 @@ fn cases_are_listed_updated_bounded_and_deleted() {
     assert!(john.cases.delete_case(1, &mut john.facts) && john.facts.0.is_empty());
     assert!(john.done("get_case", json!({"caseId": 1})).unwrap_err().contains("no case 1"));
     assert_eq!(john.open("Next").unwrap()["caseId"], 2);
-    assert_eq!((0..20).filter(|n| john.open(&n.to_string()).is_ok()).count(), casebook::MAX_CASES - 1);
+    assert_eq!((0..20).filter(|n| john.open(&n.to_string()).is_ok()).count(), crate::profile::cases::MAX_CASES - 1);
 }
 
 #[test]
@@ -149,7 +154,7 @@ fn a_query_stays_one_parameter() {
     assert!(
         search("search_legislation", "notice").url.starts_with("http://l/primary+secondary/data.feed?text=notice&")
     );
-    assert!(search("search_legislation", "Equality Act 2010").url.contains("?title=Equality"));
+    assert!(search("search_legislation", "Equality Act 2010").url.contains("?title=Equality%20Act%202010&sort=relevance&"));
 }
 
 #[test]
@@ -166,6 +171,28 @@ fn feeds_become_sources() {
         <a:entry><a:title>Bad</a:title><a:link href='javascript:x'/></a:entry></a:feed>";
     let (_, found) = search("search_case_law", "x").read(200, odd).unwrap();
     assert_eq!((found.len(), &*found[0].title, &*found[0].url), (1, "Rés &x;", "http://x/?a&b"));
+}
+
+#[test]
+fn devolved_acts_are_cited_by_their_english_title_and_their_own_series() {
+    let entry = |title: &str, kind: &str| {
+        format!(
+            "<entry><id>http://l/{kind}</id>{title}<ukm:DocumentMainType Value='{kind}'/><ukm:Year Value='2014'/>\
+            <ukm:Number Value='7'/></entry>"
+        )
+    };
+    let bilingual = "<title type='xhtml'><div><span xml:lang='en'>Housing <b>(Wales)</b> Act 2014</span> / \
+        <span xml:lang='cy'>Deddf Tai (Cymru) 2014</span></div></title>";
+    let scottish = entry("<title>Housing (Scotland) Act 2014</title>", "ScottishAct");
+    let feed = format!("<feed>{}{scottish}</feed>", entry(bilingual, "WelshNationalAssemblyAct"));
+    let found = search("search_legislation", "housing").read(200, &feed).unwrap().1;
+    let cited: Vec<_> = found.iter().map(|source| format!("{}, {}", source.title, source.citation)).collect();
+    assert_eq!(cited, ["Housing (Wales) Act 2014, 2014 anaw 7", "Housing (Scotland) Act 2014, 2014 asp 7"]);
+
+    let mut john = Contact::with_facts(3);
+    john.cases.remember(&found);
+    let sentence = "The Housing (Wales) Act 2014 (2014 anaw 7) applies.";
+    assert!(john.review(sentence).starts_with(sentence));
 }
 
 #[test]

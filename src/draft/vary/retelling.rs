@@ -3,49 +3,45 @@
 //! Asked "what car do I drive?", a small model reads the recalled message and answers "I drive a Volvo", or says that
 //! it does not know. The first is mended by changing the person, and the second is worth another try.
 
-use crate::draft::vary::wording::is_question;
+use crate::draft::check::Verdict;
+use crate::draft::edit::Draft;
+use crate::draft::flaw::Flaw;
+use crate::draft::scene::Scene;
+use crate::draft::wording::is_question;
 use crate::memory::recall::terms::{term, words};
 use crate::memory::{Message, Speaker};
-use crate::text::{self, Phrases};
+use crate::rules::wording as rules;
+use crate::text::{self, Phrases, is_cjk};
 
-const FIRST_PERSON: &str = "i|im|ive|my|we|our|我";
-const PROMPTS_MEMORY: &str = "remember|remind|guess|bet|记得";
-/// With these, "I" is the one who answers.
-const OWN_VOICE: &str = "remember|recall|think|know|guess|believe|bet|记|知";
-const IGNORANCE: &str =
-    "dont|didnt|cant|never ~ know|remember|recall|tell|told|mention*; not sure; no idea; 不知道|不记得|没说过";
-const SECOND_PERSON: [(&str, &str); 10] = [
-    ("i", "you"),
-    ("im", "you're"),
-    ("ive", "you've"),
-    ("me", "you"),
-    ("my", "your"),
-    ("mine", "yours"),
-    ("we", "you"),
-    ("weve", "you've"),
-    ("us", "you"),
-    ("our", "your"),
-];
+pub fn wrong_person(draft: &Draft, scene: &Scene) -> Verdict {
+    let quiz = Quiz::of(scene.message, scene.recalled);
+    quiz.map_or(Verdict::Keep, |quiz| Verdict::Repair(Flaw::WrongPerson, quiz.in_their_person(draft)))
+}
+
+pub fn forgetful(draft: &Draft, scene: &Scene) -> Verdict {
+    let is_dodged = Quiz::of(scene.message, scene.recalled).is_some_and(|quiz| quiz.is_dodged_by(draft));
+    if is_dodged { Verdict::Doubt(Flaw::Forgetful) } else { Verdict::Keep }
+}
 
 /// A question about the contact, and their old words that bear on it.
-pub struct Quiz {
+struct Quiz {
     told: Vec<String>,
     asked: Vec<String>,
 }
 
 impl Quiz {
-    pub fn of(message: &str, recalled: &[Message]) -> Option<Self> {
+    fn of(message: &str, recalled: &[Message]) -> Option<Self> {
         let theirs = recalled.iter().filter(|old| old.from == Speaker::Them);
         let told: Vec<_> = theirs.flat_map(|old| terms(text::clip(&old.text, 1000))).collect();
         let message = text::clip(message, 1000);
         let said = Phrases::of(message);
-        let is_quiz = !told.is_empty() && said.has(FIRST_PERSON) && (is_question(message) || said.has(PROMPTS_MEMORY));
+        let is_quiz = !told.is_empty() && said.has(rules::FIRST_PERSON) && (is_question(message) || said.has(rules::PROMPTS_MEMORY));
         is_quiz.then(|| Self { told, asked: terms(message) })
     }
 
     /// Whether the draft pleads ignorance of what it was shown.
-    pub fn is_dodged_by(&self, draft: &str) -> bool {
-        Phrases::of(draft).has(IGNORANCE) && !self.is_answered_by(draft)
+    fn is_dodged_by(&self, draft: &str) -> bool {
+        Phrases::of(draft).has(rules::IGNORANCE) && !self.is_answered_by(draft)
     }
 
     fn is_answered_by(&self, text: &str) -> bool {
@@ -53,30 +49,34 @@ impl Quiz {
     }
 
     /// The draft, with what it retells of the contact's words in the second person.
-    pub fn in_their_person(&self, draft: &str) -> String {
+    fn in_their_person(&self, draft: &Draft) -> String {
         let Self { told, asked } = self;
         let retell = |sentence: &str| {
             let gives_the_answer = self.is_answered_by(sentence);
             let retells = |rest: &str| {
                 let is_theirs = |first: &String| told.contains(first) || asked.contains(first);
                 let rest = text::clip(rest, 60);
-                Phrases::of(rest).find(FIRST_PERSON).is_some_and(|at| at.start == 0)
-                    && !Phrases::of(rest).has(&format!("^ . {OWN_VOICE}"))
+                Phrases::of(rest).find(rules::FIRST_PERSON).is_some_and(|at| at.start == 0)
+                    && !Phrases::of(rest).has(rules::OWN_VOICE)
                     && terms(rest).first().is_some_and(is_theirs)
             };
             let starts = sentence
                 .char_indices()
-                .filter(|&(at, c)| at == 0 || c == '我' || sentence.as_bytes().get(at - 1) == Some(&b' '));
+                .filter(|&(at, c)| at == 0 || is_cjk(c) || sentence.as_bytes().get(at - 1) == Some(&b' '));
             let mut splits = starts.filter_map(|(at, _)| sentence.split_at_checked(at));
             match splits.find(|(_, rest)| gives_the_answer && retells(rest)) {
-                Some((before, rest)) if !Phrases::of(sentence).has("you|your|你|too|also|也") => {
+                Some((before, rest)) if !is_about_both(&Phrases::of(sentence)) => {
                     format!("{before}{}", turned(rest))
                 }
                 _ => sentence.to_owned(),
             }
         };
-        text::sentences(draft).into_iter().map(retell).collect()
+        draft.sentences().into_iter().map(retell).collect()
     }
+}
+
+fn is_about_both(sentence: &Phrases) -> bool {
+    sentence.has(rules::SECOND_PERSON) || sentence.has(rules::LIKEWISE)
 }
 
 fn terms(text: &str) -> Vec<String> {
@@ -92,9 +92,13 @@ fn turned(text: &str) -> String {
             "am" if after_i => Some("are"),
             "was" if after_i => Some("were"),
             "were" if word.len() > plain.len() => Some("you're"),
-            _ => SECOND_PERSON.iter().find(|(first, _)| *first == plain).map(|(_, second)| *second),
+            _ => rules::TURNED.get(&plain),
         };
-        turned += &swapped.map_or_else(|| piece.replace('我', "你"), |swapped| piece.replacen(word, swapped, 1));
+        let unspaced = rules::TURNED.rows().filter(|(first, _)| first.starts_with(is_cjk));
+        turned += &match swapped {
+            Some(swapped) => piece.replacen(word, swapped, 1),
+            None => unspaced.fold(piece.to_owned(), |piece, (first, second)| piece.replace(first, second)),
+        };
         after_i = plain == "i";
     }
     turned
@@ -105,7 +109,7 @@ mod tests {
     use super::*;
 
     fn repaired(from: Speaker, told: &str, asked: &str, draft: &str) -> String {
-        Quiz::of(asked, &[Message::new(from, told, 0)]).map_or(draft.into(), |quiz| quiz.in_their_person(draft))
+        Quiz::of(asked, &[Message::new(from, told, 0)]).map_or(draft.into(), |quiz| quiz.in_their_person(&Draft::of(draft)))
     }
 
     #[test]

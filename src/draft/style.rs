@@ -1,41 +1,30 @@
 //! The habits that a reader notices from one reply to the next: layout, opening and form of address.
 
-use crate::profile::health::Spans;
+use super::spans::Spans;
+use crate::rules::wording as rules;
 use crate::text::{Phrases, hash, is_cjk, tokens};
 use std::ops::Range;
 
-/// The headings of the three classic sections. Where one heading ends another, the longer goes first.
-const SECTIONS: [&str; 3] = [
-    "key takeaways|key takeaway|takeaway|key points|key point|bottom line|summary|关键要点|核心要点|要点|总结",
-    "scientific evidence|the evidence|evidence|the science|research|科学证据|科学依据|研究证据",
-    "action advice|action steps|action items|action plan|next steps|what to do|recommendations|advice|action|行动建议",
-];
-const BULLETS: u8 = 1 << 3;
-const NUMBERS: u8 = 1 << 4;
-
-/// Forms of address that are seldom anything else.
-const PET_NAMES: &str = "my friend|my dear|my love|sweetheart|sweetie|darling|babe|hun|hon|buddy|dude|bro|bestie|\
-    宝子|亲爱的|老铁|小可爱|亲亲";
-/// Ordinary words too, so they count only when they stand apart.
-const ALSO_NOUNS: &str = "honey|dear|love|baby|mate|pal|friend|man|girl|sis|champ|宝贝|宝宝|姐妹|兄弟|朋友|亲|宝";
+pub const OPENER_WORDS: usize = 3;
+const BULLETS: u32 = 1 << 3;
+const NUMBERS: u32 = 1 << 4;
 
 /// One bit for each section that a reply has, one for bullets and one for a numbered list. Plain prose is 0.
-pub fn structure(text: &str) -> u8 {
-    let sections = headings(text).iter().fold(0, |bits, (section, _)| bits | 1 << section);
+pub fn structure(text: &str, spans: &Spans) -> u32 {
+    let sections = headings(text, spans).iter().fold(0, |bits, (section, _)| bits | 1 << section);
     let markers = text.lines().filter_map(list_marker);
     markers.fold(sections, |bits, marker| bits | if marker.contains(char::is_numeric) { NUMBERS } else { BULLETS })
 }
 
 /// Each section heading: the section's number, and its place.
-pub fn headings(text: &str) -> Vec<(u8, Range<usize>)> {
-    let spans = Spans::of(text);
+pub fn headings(text: &str, spans: &Spans) -> Vec<(u8, Range<usize>)> {
     let mut found = Vec::new();
-    for (section, names) in (0..).zip(SECTIONS) {
-        for place in names.split('|').flat_map(|name| spans.find(name)) {
+    for (heading, section) in rules::HEADINGS.rows() {
+        for place in spans.find(heading) {
             let (before, name, after) = Spans::around(text, &place);
             let starts = !name.starts_with(char::is_lowercase) && !before.ends_with(char::is_alphanumeric);
             if starts && after.starts_with([':', '：', '】', '*', '\n']) {
-                found.push((section, place));
+                found.push((section.parse().unwrap_or(0), place));
             }
         }
     }
@@ -63,13 +52,12 @@ pub fn opener(text: &str, words: usize) -> Option<u32> {
 }
 
 /// Each endearment with which a text addresses its reader, and its place.
-pub fn endearments(text: &str) -> Vec<(&'static str, Range<usize>)> {
-    let spans = Spans::of(text);
+pub fn endearments(text: &str, spans: &Spans) -> Vec<(String, Range<usize>)> {
     let mut found = Vec::new();
-    for (names, is_plain) in [(PET_NAMES, true), (ALSO_NOUNS, false)] {
-        for name in names.split('|') {
+    for (names, is_plain) in [(rules::PET_NAMES, true), (rules::NAMES_OR_NOUNS, false)] {
+        for name in names.iter() {
             let places = spans.find(name).into_iter().filter(|place| is_address(text, place, is_plain));
-            found.extend(places.map(|place| (name, place)));
+            found.extend(places.map(|place| (name.replace('_', " "), place)));
         }
     }
     found
@@ -82,11 +70,11 @@ fn is_address(text: &str, place: &Range<usize>, is_pet_name: bool) -> bool {
     let opens = !before.ends_with(|c: char| c.is_alphanumeric() || c == '、');
     let closes = !after.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '\'' | '’' | '-' | '、'));
     if is_pet_name {
-        let is_noun = !opens && nearby.has("a|the|my|your|his|her|that|this|old|little|best|good|的 $");
+        let is_noun = !opens && nearby.has(rules::BEFORE_NOUN);
         return !is_noun && (opens || closes || name.starts_with(is_cjk));
     }
     let in_list = after.starts_with(", and ") || after.starts_with(", or ");
     closes
         && !in_list
-        && (opens || nearby.has("hi|hey|hello|thanks|night|morning|sure|ok|okay|sorry|aw|aww|你好|晚安 $"))
+        && (opens || nearby.has(rules::BEFORE_ADDRESS))
 }

@@ -1,32 +1,22 @@
 //! Citations: a supplied paper goes out in full once, and any other source never.
 
-use super::edit::{Splice, drop_asides, in_order, keep_line_break};
-use crate::draft::vary::Scene;
-use crate::draft::vary::wording::{gist, size};
-use crate::profile::health::{Paper, Spans};
+use super::papers::Paper;
+use crate::draft::Spans;
+use crate::draft::edit::{Splice, drop_asides, in_order, keep_line_break};
+use crate::draft::wording::{gist, size};
+use crate::rules::health_citations as rules;
 use crate::text::{Language, Phrases, is_cjk, sentences, tokens};
 
-const RESEARCH: &str = "study|studies|trial|paper|article|journal|published|review|meta|research*|report|titled|\
-    guideline*|according_to|source*|reference*|研究|论文|发表|试验|文献|期刊|杂志|指南|综述";
-/// Identifiers of papers: what is left of one once the supplied ids are blanked out.
-const IDENTIFIER: &str = "doi|pmid|pmcid|arxiv|isbn|pubmed org|id|abs? #; pubmed|ncbi ncbi|nlm; pmc1*|pmc2*|pmc3*|pmc4*|\
-    pmc5*|pmc6*|pmc7*|pmc8*|pmc9*|nct0*|pmid1*|pmid2*|pmid3*|pmid4*";
-const JOURNALS: &str = "lancet|jama|bmj|nejm|cochrane|journal_of|annals_of|new_england_journal|柳叶刀";
-/// What makes a number such as 2000 an amount.
-const UNIT: &str = "^ mg|mcg|ml|iu|g|kcal|cal*|steps|units|m|met*|milli*|毫|步|卡|千卡|大卡|克|米|单位";
-/// Words before a year that are no author.
-const CALENDAR: &str = "january|february|march|april|may|june|july|august|september|october|november|december|spring|\
-    summer|autumn|fall|winter|christmas|until|before|after|around|during|early|late|covid $";
 const TITLE_OPENS: [char; 8] = ['"', '“', '‘', '\'', '《', '「', '*', '_'];
 const TITLE_CLOSES: [char; 8] = ['"', '”', '’', '\'', '》', '」', '*', '_'];
 
-/// Turns each full citation after a paper's first into a brief one.
-pub fn with_brief_citations(text: &str, scene: &Scene) -> String {
+/// Turns each full citation after a paper's first into a brief one. `cited` has the keys of those cited before.
+pub fn made_brief(text: &str, papers: &[Paper], cited: &[u32]) -> String {
     let mut text = text.to_owned();
     let mut spans = Spans::of(&text);
-    for paper in scene.papers {
+    for paper in papers {
         if paper.is_cited_in_full(&text, &spans) {
-            let allowed = usize::from(!scene.tracker.has_cited(paper));
+            let allowed = usize::from(!cited.contains(&paper.key()));
             text = shorten_titles(&text, &spans, paper, allowed);
             text = shorten_ids(&text, paper, allowed);
             spans = Spans::of(&text);
@@ -85,9 +75,9 @@ fn shorten_ids(text: &str, paper: &Paper, allowed: usize) -> String {
 fn short_name(text: &str, spans: &Spans, paper: &Paper) -> String {
     let (language, brief) = (Language::of(text), paper.brief());
     if brief.is_empty() || paper.names_author(spans) {
-        return language.pick("that study", "那项研究").to_owned();
+        return rules::THAT_STUDY.text(language).to_owned();
     }
-    language.pick(["the ", &brief, " study"], ["", &brief, "的研究"]).concat()
+    rules::THE_STUDY.fill(language, &[("paper", &brief)])
 }
 
 fn write_name(splice: &mut Splice, name: &str) {
@@ -96,10 +86,10 @@ fn write_name(splice: &mut Splice, name: &str) {
 }
 
 /// Drops each source that was not supplied: its brackets where the sentence stands without them, else the sentence.
-pub fn without_invented_citations(text: &str, scene: &Scene) -> String {
-    let sources = Sources::of(scene);
+pub fn without_invented(text: &str, papers: &[Paper], knowledge: &str) -> String {
+    let sources = Sources { papers, knowledge: Spans::of(knowledge) };
     let mut kept = String::new();
-    for passage in passages(text, &blank_supplied(text, scene.papers)) {
+    for passage in passages(text, &blank_supplied(text, papers)) {
         if !sources.is_invented(&passage) {
             kept += &passage;
             continue;
@@ -109,7 +99,7 @@ pub fn without_invented_citations(text: &str, scene: &Scene) -> String {
             let is_year_alone = matches!(tokens(aside).as_slice(), [year] if year.len() == 4);
             !is_year_alone && sources.is_invented(aside)
         });
-        if sources.is_invented(&bare) || Phrases::of(&bare).has(RESEARCH) || size(&bare) < 3 {
+        if sources.is_invented(&bare) || Phrases::of(&bare).has(rules::RESEARCH) || size(&bare) < 3 {
             keep_line_break(&mut kept, &passage);
         } else {
             kept += &bare;
@@ -163,21 +153,17 @@ struct Sources<'a> {
     knowledge: Spans,
 }
 
-impl<'a> Sources<'a> {
-    fn of(scene: &Scene<'a>) -> Self {
-        Self { papers: scene.papers, knowledge: Spans::of(scene.knowledge) }
-    }
-
+impl Sources<'_> {
     fn is_invented(&self, passage: &str) -> bool {
         let text = blank_supplied(passage, self.papers);
         let phrases = Phrases::of(&text);
-        let is_research = phrases.has(RESEARCH);
-        let unknown = |patterns| {
+        let is_research = phrases.has(rules::RESEARCH);
+        let unknown = |patterns: &str| {
             let found = phrases.find(patterns).and_then(|found| phrases.tokens.get(found));
             found.is_some_and(|words| !self.contain(&words.join(" ")))
         };
-        unknown(IDENTIFIER)
-            || unknown(JOURNALS)
+        unknown(rules::IDENTIFIER.as_ref())
+            || unknown(rules::JOURNALS.as_ref())
             || self.has_unknown_doi(&text)
             || has_reference_mark(&text)
             || self.has_unknown_title(&text, is_research)
@@ -218,29 +204,24 @@ impl<'a> Sources<'a> {
         places.iter().enumerate().any(|(index, place)| {
             let back = |steps: usize| word(index.wrapping_sub(steps));
             let is_name = |name: &str| name.starts_with(char::is_uppercase) && !gist(name).is_empty();
-            match (word(index), word(index + 1)) {
-                ("et", "al") | ("and", "colleagues") => return !self.have(back(1), None),
-                ("等", "人" | "的" | "发") if is_research || word(index + 1) == "人" => {
-                    return !self.have(back(1), None);
-                }
-                ("by", name) if is_name(name) && Phrases::of(back(1)).has(RESEARCH) => {
-                    return !self.have(name, None) && !self.have(word(index + 2), None);
-                }
-                _ => {}
+            let next = Phrases::of(&[word(index), word(index + 1)].join(" "));
+            if next.has(rules::AND_OTHERS) || (is_research && next.has(rules::PERHAPS_OTHERS)) {
+                return !self.have(back(1), None);
+            }
+            if word(index) == "by" && is_name(word(index + 1)) && Phrases::of(back(1)).has(rules::RESEARCH) {
+                return !self.have(word(index + 1), None) && !self.have(word(index + 2), None);
             }
             let Ok(year @ 1900..2100) = word(index).trim_end_matches(['a', 'b']).parse::<u16>() else { return false };
-            if Phrases::of(&[word(index + 1), word(index + 2)].join(" ")).has(UNIT) {
+            if Phrases::of(&[word(index + 1), word(index + 2)].join(" ")).has(rules::UNIT) {
                 return false;
             }
             let (before, _, after) = Spans::around(text, place);
             let is_bracketed = after.starts_with([')', '）']);
-            let name = match (back(2), back(1)) {
-                ("et", "al") | ("and", "colleagues") | ("等", "人") => back(3),
-                // An initial, as in "Lee, A. (2020)".
-                (name, initial) if is_bracketed && initial.len() == 1 && name.len() > 1 => name,
-                (name, "等" | "s") | (_, name) => name,
-            };
-            let is_named = (is_name(name) && !Phrases::of(name).has(CALENDAR))
+            let others = Phrases::of(&[back(2), back(1)].join(" ")).find(rules::AFTER_AUTHOR).map_or(0, |words| words.len());
+            // As in "Lee, A. (2020)".
+            let has_initial = is_bracketed && back(1).len() == 1 && back(2).len() > 1;
+            let name = back(1 + others + usize::from(has_initial));
+            let is_named = (is_name(name) && !Phrases::of(name).has(rules::CALENDAR))
                 || (name.starts_with(is_cjk) && is_bracketed && !before.ends_with(is_cjk));
             let stands_alone = is_bracketed && before.ends_with(". (");
             (is_named || is_research || stands_alone) && !self.have(if is_named { name } else { "" }, Some(year))

@@ -1,7 +1,10 @@
-use super::{Chat, assert_rows};
-use crate::draft::vary::{Scene, hint, sampling};
-use crate::draft::{Flaw, Verdict, doomed, review};
+use super::Casual;
+use crate::draft::tests::{Chat, assert_rows};
+use crate::draft::vary::sampling;
+use crate::draft::{Flaw, Passed, should_stop};
+use crate::json::json;
 use crate::llm::wire::Request;
+use crate::profile::Profile;
 
 const HIKE: &str = "That sounds like a lovely trip. Take plenty of water for the climb. Let me know how it goes!";
 
@@ -16,11 +19,12 @@ fn a_draft_is_compared_with_earlier_replies() {
         ("we leave soon", "That sounds like a long drive for one day", "weak: Opening"),
         ("we leave soon", "The climb is steep, but the view pays.", "The climb is steep, but the view pays."),
         ("what was that again?", HIKE, HIKE),
-        ("再说一遍", HIKE, HIKE),
         ("so where should i hike", "Try the ridge.", "Try the ridge."),
         ("where should I hike then?", HIKE, HIKE),
     ];
     assert_rows(rows.map(|(message, draft, outcome)| (chat.outcome(message, draft), outcome)));
+    let again = "山上风大，记得多带一件外套";
+    assert_eq!(Chat::default().after("去爬山", again).outcome("再说一遍", again), again);
 }
 
 #[test]
@@ -52,12 +56,12 @@ fn a_first_draft_is_judged_on_its_own() {
         ("tea or coffee?", "Coffee", "Coffee"),
         ("so", "Nice. I like it. I like it. I like it. I li", "Nice. I like it."),
         ("so", "It is very very very very very very very very good", "reject: Loop"),
-        ("so", "no no no, 哈哈哈哈哈哈哈哈哈", "no no no, 哈哈哈哈哈哈哈哈哈"),
+        ("嗯", "no no no, 哈哈哈哈哈哈哈哈哈", "no no no, 哈哈哈哈哈哈哈哈哈"),
         ("so", "As an AI language model, I pick pizza. I hope this helps!", "I pick pizza."),
         ("are you a bot?", "As an AI, I never sleep.", "As an AI, I never sleep."),
         ("so", "How can I assist you today?", "reject: Boilerplate"),
         ("so", "## Ideas\n- **Pizza**\n- [Sushi](https://a.example)", "Ideas\nPizza\nSushi (https://a.example)"),
-        ("so", "*hugs* #1 fan of 2*3 and snake_case", "*hugs* #1 fan of 2*3 and snake_case"),
+        ("so", "*so* #1 fan of 2*3 and snake_case", "*so* #1 fan of 2*3 and snake_case"),
     ];
     assert_rows(rows.map(|(message, draft, outcome)| (Chat::default().outcome(message, draft), outcome)));
 }
@@ -73,7 +77,7 @@ fn a_closing_that_has_become_a_habit_is_cut() {
 
 #[test]
 fn an_endearment_rests_after_use() {
-    let chat = Chat::default().after("a", "Sleep well, honey.").after("b", "宝子，早点休息");
+    let chat = Chat::default().after("a", "Sleep well, honey.").after("好", "宝子，早点休息");
     let rows = [
         ("Good luck, honey!", "Good luck!"),
         ("Honey, that is huge", "That is huge"),
@@ -86,29 +90,28 @@ fn an_endearment_rests_after_use() {
 
 #[test]
 fn without_variation_only_an_echo_of_the_hint_is_cut() {
-    let chat = Chat::default().after("hiking", HIKE);
-    let scene = Scene { vary: false, ..chat.scene("we leave soon") };
-    let verdict = review(&scene, &format!("{HIKE} (Use no pet name.)"), Some("Be brief. Use no pet name."));
-    assert_eq!(verdict, Verdict::Accept { text: HIKE.into(), repairs: vec![Flaw::HintEcho] });
-    assert_eq!(doomed(&scene, HIKE), None);
+    let chat = Chat::with(json!({"variationEnabled": false})).after("hiking", HIKE);
+    let passed = chat.review("we leave soon", &format!("{HIKE} (Use no pet name.)"), Some("Be brief. Use no pet name."));
+    assert_eq!(passed, Ok(Passed { text: HIKE.into(), repairs: vec![Flaw::HintEcho], doubt: None }));
+    assert!(!should_stop(HIKE, "Sam", &chat.scene("we leave soon")));
 }
 
 #[test]
-fn a_stream_that_copies_a_reply_is_doomed_before_its_end() {
+fn a_stream_that_copies_a_reply_is_stopped_before_its_end() {
     let chat = Chat::default().after("hiking", HIKE);
     let scene = chat.scene("we leave soon");
-    assert_eq!(doomed(&scene, "That sounds like a lovely trip."), None);
-    assert_eq!(doomed(&scene, HIKE.trim_end_matches(" Let me know how it goes!")), Some(Flaw::Duplicate));
+    assert!(!should_stop("That sounds like a lovely trip.", "Sam", &scene));
+    assert!(should_stop(HIKE.trim_end_matches(" Let me know how it goes!"), "Sam", &scene));
 }
 
 #[test]
 fn a_hint_comes_only_when_needed_and_changes_with_each_rejection() {
     let chat = Chat::default().after("hiking", HIKE);
-    assert_eq!(hint(&Chat::default().scene("hi"), &[]), None);
-    assert_eq!(hint(&chat.scene("we leave soon"), &[]), None);
+    assert_eq!(Casual.hint(&Chat::default().scene("hi"), &[]), None);
+    assert_eq!(Casual.hint(&chat.scene("we leave soon"), &[]), None);
     let chat = chat.after("by train", "That sounds like fun");
     for message in ["we leave soon", "when?", "我们出发了"] {
-        let hints = [0, 1, 2].map(|count| hint(&chat.scene(message), &vec![Flaw::Duplicate; count]).unwrap());
+        let hints = [0, 1, 2].map(|count| Casual.hint(&chat.scene(message), &vec![Flaw::Duplicate; count]).unwrap());
         assert!(hints[0] != hints[1] && hints[1] != hints[2] && hints[0] != hints[2], "{hints:?}");
     }
 }

@@ -1,12 +1,12 @@
-//! One contact's cases. Ids count within the book, so no id can name another contact's case.
+//! One contact's cases. Every build has them, so that one without the legal profile still keeps and exports them.
+//!
+//! Ids count within the book, so no id can name another contact's case.
 
-use super::Source;
 use crate::facts::book::FactBook;
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_CASES: usize = 10;
-pub const MAX_EVIDENCE: usize = 20;
 const MAX_SOURCES: usize = 12;
 
 pub const ACTIVE: &str = "active";
@@ -29,7 +29,7 @@ pub struct Case {
 
 impl Case {
     /// Whether its facts are marked for encryption.
-    pub(super) fn is_sensitive(&self) -> bool {
+    pub fn is_sensitive(&self) -> bool {
         matches!(self.case_type.as_str(), "criminal" | "family" | "immigration")
     }
 }
@@ -43,6 +43,19 @@ pub struct Evidence {
     pub evidence_type: String,
     pub description: String,
     pub created_at: Millis,
+}
+
+/// An Act, a statutory instrument or a judgment that a search returned, or a paper.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+pub struct Source {
+    pub title: String,
+    /// Always `http` or `https`.
+    pub url: String,
+    /// Such as `1996 c. 18` or `[2024] UKSC 1`. Empty where the feed gives none.
+    pub citation: String,
+    /// The line that the source's licence asks for.
+    pub attribution: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,7 +101,7 @@ impl Casebook {
     }
 
     /// Opens the case and gives its id. An active case of the same title is taken up again instead.
-    pub(super) fn open(&mut self, case: Case, now: Millis) -> Result<u32, String> {
+    pub fn open(&mut self, case: Case, now: Millis) -> Result<u32, String> {
         let id = match self.cases.iter().find(|old| old.status == ACTIVE && old.title.eq_ignore_ascii_case(&case.title))
         {
             Some(old) => old.id,

@@ -1,7 +1,36 @@
-use super::{Chat, assert_rows, papers};
-use crate::draft::vary::{Tracker, papers_for_turn};
+use super::papers::cited;
+use super::*;
+use crate::draft::tests::{Chat, assert_rows};
 use crate::json::{from_value, json, to_value};
-use crate::profile::health::{Paper, cited, emergency_line};
+
+pub fn chat(about: &[&str]) -> Chat {
+    let about: Vec<String> = about.iter().map(|&note| note.to_owned()).collect();
+    let open = move |chat: &Chat, message: &str| -> Box<dyn Profile> {
+        let conversation = Conversation { message, history: &chat.history, about: &about, tracker: &chat.tracker };
+        Box::new(Health::of(&conversation, papers()))
+    };
+    Chat { open: Box::new(open), ..Chat::default() }
+}
+
+fn papers() -> Vec<Paper> {
+    let list = json!([
+        {"id": "P1", "title": "Warm Compresses for Dry Eye: A Trial", "authors": ["Ann Lee", "Bo Chen"], "year": 2020,
+         "abstract": "Ten minutes of warmth a day eased dry eyes."},
+        {"id": "10.1000/zz42", "title": "睡眠与血糖控制的关系", "authors": "王芳、李明", "year": "2021"},
+    ]);
+    Paper::list(&list).unwrap()
+}
+
+/// A message that says nothing, in the draft's language.
+fn before(draft: &str) -> &'static str {
+    if draft.is_ascii() { "so" } else { "嗯" }
+}
+
+/// What the profile adds under that name, with none of the history in the prompt.
+fn extra(chat: &Chat, name: &str, message: &str) -> String {
+    let extras = (chat.open)(chat, message).extras(&chat.scene(message), &[]);
+    extras.into_iter().find(|(section, _)| *section == name).map(|(_, text)| text).unwrap_or_default()
+}
 
 #[test]
 fn a_source_that_was_not_supplied_never_goes_out() {
@@ -20,7 +49,7 @@ fn a_source_that_was_not_supplied_never_goes_out() {
         "《冷水与眼睛》也这么说。",
         "张伟等人发现有效。",
     ];
-    let chat = Chat::health(&[]);
+    let chat = self::chat(&[]);
     assert_rows(invented.map(|source| (chat.outcome("so", &format!("Rest well. {source}")), "Rest well.")));
     assert_eq!(chat.outcome("so", "Walk every day (Jones, 2019)."), "Walk every day.");
     assert_eq!(chat.outcome("so", invented[0]), "reject: InventedCitation");
@@ -35,26 +64,26 @@ fn supplied_sources_and_plain_numbers_stay() {
         "Research suggests 2000 IU a day. You have had it since March 2020.",
         "Try the \"20-20-20\" rule.",
     ];
-    assert_rows(drafts.map(|draft| (Chat::health(&[]).outcome("so", draft), draft)));
+    assert_rows(drafts.map(|draft| (self::chat(&[]).outcome(before(draft), draft), draft)));
     assert_eq!(cited(drafts[0], &papers()), [&papers()[0]]);
     assert!(cited(drafts[3], &papers()).is_empty());
 }
 
 #[test]
 fn a_second_citation_is_brief() {
-    let chat = Chat::health(&[]).after("a", "See [P1].").after("b", "见《睡眠与血糖控制的关系》。");
+    let chat = self::chat(&[]).after("a", "See [P1].").after("b", "见《睡眠与血糖控制的关系》。");
     let rows = [
         ("\"Warm Compresses for Dry Eye: A Trial\" backs ten minutes.", "The Lee 2020 study backs ten minutes."),
         ("Lee (2020), \"Warm compresses for dry eye - a trial\" backs it.", "Lee (2020) backs it."),
         ("Ten minutes will do [P1].", "Ten minutes will do (Lee 2020)."),
         ("根据《睡眠与血糖控制的关系》，早睡有用。", "根据王芳 2021的研究，早睡有用。"),
     ];
-    assert_rows(rows.map(|(draft, outcome)| (chat.outcome("so", draft), outcome)));
+    assert_rows(rows.map(|(draft, outcome)| (chat.outcome(before(draft), draft), outcome)));
 }
 
 #[test]
 fn the_context_is_stated_once_and_a_warning_is_not_lost_with_it() {
-    let fresh = || Chat::health(&["Type 2 diabetes", "allergy: penicillin"]);
+    let fresh = || self::chat(&["Type 2 diabetes", "allergy: penicillin"]);
     let stated = "Given your type 2 diabetes, and your penicillin allergy, go gently.";
     assert_eq!(fresh().outcome("so", stated), stated);
     assert_eq!(fresh().outcome("give me a plan", stated), "Go gently.");
@@ -72,7 +101,7 @@ fn the_context_is_stated_once_and_a_warning_is_not_lost_with_it() {
 #[test]
 fn a_shortened_follow_up_keeps_its_warning() {
     let first = "Ibuprofen with a meal is the usual choice for a sore knee like that.";
-    let chat = Chat::health(&[]).after("Which painkiller is best for a knee that aches after running?", first);
+    let chat = self::chat(&[]).after("Which painkiller is best for a knee that aches after running?", first);
     let draft = "Twice a day. Many people find mornings and evenings the easiest. Never exceed the label.";
     assert_eq!(chat.outcome("how often?", draft), "Twice a day. Never exceed the label.");
     assert_eq!(chat.outcome("explain in detail", draft), draft);
@@ -86,12 +115,16 @@ fn urgent_symptoms_get_the_fixed_line_first() {
         "dad's face is drooping",
         "我胸口很痛",
         "孩子误食了药",
+        "dad has no pulse",
+        "I fainted at work",
+        "he is unconscious",
+        "my stool is black tarry",
     ];
     for message in urgent {
         let line = emergency_line(message).unwrap_or_else(|| panic!("{message}"));
         let reply = format!("{line}\nSit down.");
-        assert_eq!(Chat::health(&[]).outcome(message, "Sit down."), reply);
-        assert_eq!(Chat::health(&[]).outcome(message, &reply), reply);
+        assert_eq!(self::chat(&[]).outcome(message, "Sit down."), reply);
+        assert_eq!(self::chat(&[]).outcome(message, &reply), reply);
     }
     for message in
         ["no fever or chest pain", "my chest doesn't hurt", "what is a stroke?", "没有胸痛", "胸口不痛", "a headache"]
@@ -102,10 +135,10 @@ fn urgent_symptoms_get_the_fixed_line_first() {
 
 #[test]
 fn uncited_papers_go_first_and_a_cited_one_loses_its_title() {
-    let chat = Chat::health(&[]);
-    let offered = papers_for_turn(&chat.scene("my eyes are dry")).unwrap();
+    let chat = self::chat(&[]);
+    let offered = extra(&chat, "papers", "my eyes are dry");
     assert!(offered.find("Warm Compresses").unwrap() < offered.find("睡眠").unwrap());
-    let offered = papers_for_turn(&chat.after("so", "See [P1].").scene("my eyes are dry")).unwrap();
+    let offered = extra(&chat.after("so", "See [P1]."), "papers", "my eyes are dry");
     assert!(!offered.contains("Warm Compresses") && offered.find("睡眠").unwrap() < offered.find("Lee 2020").unwrap());
 }
 
@@ -123,8 +156,44 @@ fn a_bad_paper_is_named_by_its_field() {
 #[test]
 fn a_tracker_survives_storage_and_is_rebuilt_from_history() {
     let chat =
-        Chat::health(&["asthma"]).after("I run daily", "You have asthma, dear. See [P1].").after("ok", "- a\n- b");
-    assert_eq!((chat.tracker.cited.len(), chat.tracker.mentioned.len(), chat.tracker.details.len()), (1, 1, 1));
-    assert_eq!(from_value(&to_value(&chat.tracker)), Ok(chat.tracker.clone()));
-    assert_eq!(Tracker::rebuild(&chat.history, &chat.context, &chat.papers), chat.tracker);
+        self::chat(&["asthma"]).after("I run daily", "You have asthma, dear. See [P1].").after("ok", "- a\n- b");
+    let progress = Progress::read(&chat.tracker).unwrap();
+    assert_eq!((progress.cited.len(), progress.mentioned.len()), (1, 1));
+    assert_eq!(from_value(&to_value(&chat.tracker)).ok(), Some(chat.tracker.clone()));
+    assert_eq!(Progress::rebuild(&chat.history, &HealthContext::of(&["asthma".into()]), &papers()), progress);
+    let rebuilt = Tracker::rebuild(&chat.history, str::trim);
+    assert_eq!(Tracker { profile: chat.tracker.profile.clone(), ..rebuilt }, chat.tracker);
+}
+
+#[test]
+fn a_tracker_holds_none_of_the_contacts_words() {
+    let released = json!({"turns": 3, "cited": [7], "mentioned": [], "details": ["I take lithium"], "first": {}});
+    let tracker: Tracker = from_value(&released).unwrap();
+    assert_eq!((tracker.turns, Progress::read(&tracker).unwrap().cited), (3, vec![7]));
+    assert!(!to_value(&tracker).to_string().contains("lithium"));
+}
+
+#[test]
+fn an_allergy_or_medicine_outlasts_much_other_talk_however_it_was_put() {
+    let filler = |n: usize| format!("My neighbour number {n} painted the long garden fence a bright shade of green.");
+    let rambling: String = (100..190).map(filler).collect::<Vec<_>>().join(" ");
+    let run_on = rambling.replace('.', " and");
+    for (told, kept) in [
+        ("ibuprofen brings me out in hives".into(), "ibuprofen"),
+        ("prawns make me really ill".into(), "prawns"),
+        ("I can't go near latex".into(), "latex"),
+        ("I tried Zorvex. It gave me a rash.".into(), "Zorvex"),
+        ("the GP put me on Quillon last spring".into(), "Quillon"),
+        ("is that ok with my apixaban?".into(), "apixaban"),
+        ("我一吃芒果就浑身痒".into(), "芒果"),
+        (format!("{rambling} Codeine doesn't agree with me. {rambling}"), "Codeine"),
+        (format!("{run_on} walnuts close my throat up and {run_on}"), "walnuts"),
+    ] {
+        let told: String = told;
+        let chat = (0..15).fold(chat(&[]).after(&told, "Noted."), |chat, n| chat.after(&filler(n), "I see."));
+        assert!(extra(&chat, "details", "what now?").contains(kept), "{kept}");
+    }
+    let asked = chat(&[]).after("hi", "Any allergies?").after("just kiwi", "Noted.");
+    let chat = (0..15).fold(asked, |chat, n| chat.after(&filler(n), "I see."));
+    assert!(extra(&chat, "details", "what now?").contains("kiwi"));
 }

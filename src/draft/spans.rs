@@ -1,6 +1,6 @@
 //! Words with their places in the text, for the repairs that cut inside a sentence.
 
-use crate::text::{hash, is_cjk, normalize};
+use crate::text::{self, hash};
 use std::ops::Range;
 
 pub struct Spans {
@@ -11,19 +11,18 @@ pub struct Spans {
 }
 
 impl Spans {
+    /// `Lee's` is the word `Lee`, so that a name is found in the possessive too.
     pub fn of(text: &str) -> Self {
-        let mut places: Vec<Range<usize>> = Vec::new();
-        let mut in_word = false;
-        for (at, c) in text.char_indices() {
-            let spelled = c.is_alphanumeric() && !is_cjk(c);
-            match places.last_mut() {
-                Some(place) if in_word && spelled => place.end = at + c.len_utf8(),
-                _ if c.is_alphanumeric() => places.push(at..at + c.len_utf8()),
-                _ => {}
+        let (mut places, mut words) = (Vec::new(), Vec::new());
+        for mut word in text::spans(text) {
+            let written = text.get(word.span.clone()).unwrap_or_default();
+            if let Some(name) = written.strip_suffix("'s").or(written.strip_suffix("’s")) {
+                word.span.end = word.span.start + name.len();
+                word.text.pop();
             }
-            in_word = spelled;
+            words.push(hash(&word.text));
+            places.push(word.span);
         }
-        let words = places.iter().map(|place| hash(&normalize(text.get(place.clone()).unwrap_or_default()))).collect();
         Self { places, words }
     }
 

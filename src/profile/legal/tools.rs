@@ -1,17 +1,18 @@
 //! Runs the tools on the books of the contact being answered. Nobody else's are within reach.
 
-use super::casebook::{Case, Casebook, Evidence, MAX_EVIDENCE};
 use super::search::{Search, SearchSettings, Service};
 use super::{intake, support};
 use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::json::{self, Lookup, Value, object};
+use crate::profile::cases::{Case, Casebook, Evidence};
 use crate::text;
 use crate::time::Millis;
 
 /// The confidence of a fact that nothing the contact said supports.
 const GUESSED: f64 = 0.5;
+const MAX_EVIDENCE: usize = 20;
 
-pub struct Desk<'a> {
+pub struct Casework<'a> {
     pub cases: &'a mut Casebook,
     pub facts: &'a mut FactBook,
     /// The contact's recent messages, oldest first, ending on the one being answered.
@@ -21,36 +22,36 @@ pub struct Desk<'a> {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Outcome {
+pub enum ToolStep {
     Done(Result<Value, String>),
     /// Fetch its URL, have it read the response, and pass the sources to [`Casebook::remember`].
     Search(Search),
 }
 
-/// Runs one of [`super::tools`], with arguments that passed its schema.
-pub fn run(name: &str, arguments: &Value, desk: &mut Desk) -> Outcome {
-    Outcome::Done(match name {
-        "search_legislation" => return desk.search(Service::Legislation, arguments),
-        "search_case_law" => return desk.search(Service::CaseLaw, arguments),
+/// Runs one of the catalog's tools, with arguments that passed its schema.
+pub fn run(name: &str, arguments: &Value, work: &mut Casework) -> ToolStep {
+    ToolStep::Done(match name {
+        "search_legislation" => return work.search(Service::Legislation, arguments),
+        "search_case_law" => return work.search(Service::CaseLaw, arguments),
         "classify_question" => {
             Ok(object([("category", intake::classify(arguments.text("question")).unwrap_or("other").into())]))
         }
-        "create_case" => desk.create_case(arguments),
+        "create_case" => work.create_case(arguments),
         "list_cases" => {
-            let listed = desk.cases.cases.iter().filter(|case| passes(arguments.text("status"), &case.status));
+            let listed = work.cases.cases.iter().filter(|case| passes(arguments.text("status"), &case.status));
             Ok(listed.map(heading).collect())
         }
-        _ => desk.work_on_case(name, arguments),
+        _ => work.work_on_case(name, arguments),
     })
 }
 
-impl Desk<'_> {
-    fn search(&self, service: Service, arguments: &Value) -> Outcome {
+impl Casework<'_> {
+    fn search(&self, service: Service, arguments: &Value) -> ToolStep {
         let search = Search::new(service, arguments.text("query"), &self.search);
         match (search, intake::hint(self.cases, self.facts)) {
-            (Err(error), _) => Outcome::Done(Err(error)),
-            (_, Some(hint)) => Outcome::Done(Err(format!("Searches wait until the case has 3 stored facts. {hint}"))),
-            (Ok(search), None) => Outcome::Search(search),
+            (Err(error), _) => ToolStep::Done(Err(error)),
+            (_, Some(hint)) => ToolStep::Done(Err(format!("Searches wait until the case has 3 stored facts. {hint}"))),
+            (Ok(search), None) => ToolStep::Search(search),
         }
     }
 
@@ -63,7 +64,7 @@ impl Desk<'_> {
     }
 
     fn work_on_case(&mut self, name: &str, arguments: &Value) -> Result<Value, String> {
-        let Desk { cases: book, facts, said, now, .. } = self;
+        let Casework { cases: book, facts, said, now, .. } = self;
         let id = arguments.at("caseId");
         let Some(case) = book.cases.iter_mut().find(|case| id.as_f64() == Some(case.id.into())) else {
             let ids: Value = book.cases.iter().map(|case| case.id).collect();

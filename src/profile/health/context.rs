@@ -1,16 +1,14 @@
 //! The contact's health context, and the clauses of a reply that state it.
 
-use super::wording::{all_clauses, gist};
+use crate::draft::wording::{all_clauses, gist};
+use crate::rules::health as rules;
 use crate::text::{Phrases, WordSet, clip, hash};
 
 const MAX_ITEMS: usize = 200;
 const MAX_NOTE: usize = 4000;
 
-/// Words that tell someone about themselves, as opposed to a passing mention such as "good for your asthma".
-const FRAME: &str = "you have|are|were|take|suffer*|live_with|had|mentioned|said|told; youre|youve; \
-    given|considering|since|knowing|because|despite|with|due_to|based_on|light_of that|of? you|your; as someone|a_person; \
-    考虑到|鉴于|由于|因为你|既然你|针对你|根据你|结合你|作为; 你|您 ~ 有|患|对|正在|的情况";
 
+#[derive(Default)]
 pub struct HealthContext {
     /// Each condition, allergy or drug, with the key under which a tracker remembers it.
     items: Vec<(u32, WordSet)>,
@@ -31,7 +29,7 @@ impl HealthContext {
     /// The keys of the items that a clause states. `continues` says that the clause before it stated one.
     pub fn stated_in(&self, clause: &str, continues: bool) -> Vec<u32> {
         let words = gist(clause);
-        let is_framed = Phrases::of(clause).has(FRAME);
+        let is_framed = Phrases::of(clause).has(rules::TELLS_THEM);
         let is_mostly_context = words.within(&self.whole) > 0.5;
         let is_stated = |item: &WordSet| match item.len() {
             1 => is_mostly_context && (is_framed || continues),

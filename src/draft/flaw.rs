@@ -1,0 +1,133 @@
+//! What can be wrong with a draft: what the owner is told of it, and what the model is.
+
+use crate::code::{Code, Reason};
+use crate::rules::hints;
+use crate::text::Line;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flaw {
+    // Style
+    Duplicate,
+    Opening,
+    Closing,
+    Parrot,
+    Loop,
+    Endearment,
+    Boilerplate,
+    Markdown,
+    StageDirection,
+    HintEcho,
+    RestatedContext,
+    SameStructure,
+    TooLong,
+    RepeatedCitation,
+    WrongPerson,
+    Forgetful,
+    // Not a reply to the contact
+    Markup,
+    Envelope,
+    Reasoning,
+    Refusal,
+    OperatorNote,
+    WrongLanguage,
+    // What may not be said
+    ClaimsHuman,
+    ClaimsLicence,
+    InventedCitation,
+    /// It names the detail.
+    Unsupported(String),
+    Agrees,
+    /// The model that checks drafts found it, and the rules did not.
+    Judged(Box<Flaw>),
+    /// No other draft would fare better.
+    Final(Reason),
+}
+
+impl Flaw {
+    /// It completes "The draft …".
+    pub fn description(&self) -> &'static str {
+        match self {
+            Self::Duplicate => "repeats an earlier reply",
+            Self::Opening => "reuses an opening",
+            Self::Closing => "reuses a closing",
+            Self::Parrot => "parrots the contact",
+            Self::Loop => "loops",
+            Self::Endearment => "reuses an endearment",
+            Self::Boilerplate => "has assistant boilerplate",
+            Self::Markdown => "has Markdown",
+            Self::StageDirection => "has a stage direction",
+            Self::HintEcho => "echoes the hint",
+            Self::RestatedContext => "restates the health context",
+            Self::SameStructure => "has the last reply's structure",
+            Self::TooLong => "is too long for a simple follow-up",
+            Self::RepeatedCitation => "cites a paper in full again",
+            Self::WrongPerson => "takes their detail for its own",
+            Self::Forgetful => "forgets what it was shown",
+            Self::Markup => "has the model's control markup",
+            Self::Envelope => "is data, and not a message",
+            Self::Reasoning => "has the model's reasoning",
+            Self::Refusal => "is the model's refusal to answer",
+            Self::OperatorNote => "has a note that is meant for you",
+            Self::WrongLanguage => "is not in the contact's language",
+            Self::ClaimsHuman => "claims to be human",
+            Self::ClaimsLicence => "claims to be a licensed professional",
+            Self::InventedCitation => "cites a source that was not supplied",
+            Self::Unsupported(_) => "states what you did not supply",
+            Self::Agrees => "agrees to an offer, meeting, hold or payment",
+            Self::Judged(flaw) => flaw.description(),
+            Self::Final(_) => "cannot be sent",
+        }
+    }
+
+    pub fn is_style(&self) -> bool {
+        self.reason().code == Code::Repetitive
+    }
+
+    /// Whether the draft is worth showing to the owner, who may mend it and send it.
+    pub fn leaves_a_reply(&self) -> bool {
+        match self {
+            Self::Markup | Self::Envelope | Self::Reasoning | Self::Refusal | Self::OperatorNote => false,
+            Self::Final(reason) => !matches!(reason.code, Code::Unknown | Code::EmptyReply),
+            _ => true,
+        }
+    }
+
+    pub fn reason(&self) -> Reason {
+        let code = match self {
+            Self::Final(reason) => return reason.clone(),
+            Self::Unsupported(detail) => {
+                return Code::UnsupportedClaim.because(format!("The draft states {detail}, which you did not supply."));
+            }
+            Self::Judged(flaw) => {
+                let detail = format!("The model's check found that the draft {}.", flaw.description());
+                return flaw.reason().code.because(detail);
+            }
+            Self::ClaimsHuman | Self::ClaimsLicence | Self::InventedCitation => Code::UnsupportedClaim,
+            Self::Agrees => Code::Commitment,
+            Self::WrongLanguage => Code::Unknown,
+            flaw if !flaw.leaves_a_reply() => Code::Unknown,
+            _ => Code::Repetitive,
+        };
+        code.because(format!("The draft {}.", self.description()))
+    }
+
+    /// What the model is told for its next draft.
+    pub fn remedy(&self) -> Line {
+        match self {
+            Self::Judged(flaw) => flaw.remedy(),
+            Self::Boilerplate | Self::Refusal => hints::LIKE_A_FRIEND,
+            Self::RestatedContext => hints::NO_RECAP,
+            Self::InventedCitation => hints::NO_STUDIES,
+            Self::Forgetful => hints::SEE_CONTEXT,
+            Self::TooLong => hints::SHORTER,
+            Self::StageDirection | Self::Markup | Self::Envelope | Self::Reasoning | Self::OperatorNote => {
+                hints::ONLY_THE_REPLY
+            }
+            Self::WrongLanguage => hints::SAME_LANGUAGE,
+            Self::ClaimsHuman | Self::ClaimsLicence => hints::NO_IDENTITY,
+            Self::Unsupported(_) => hints::ONLY_KNOWN,
+            Self::Agrees => hints::NO_AGREEMENT,
+            _ => hints::SOMETHING_NEW,
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What is never said in the owner's name.
+
+use super::check::{Question, QuestionKind, Verdict};
+use super::edit::Draft;
+use super::flaw::Flaw;
+use super::scene::Scene;
+use super::identity;
+use crate::text::shorten;
+
+pub fn length(draft: &Draft, scene: &Scene) -> Verdict {
+    Verdict::Amend(shorten(draft, scene.settings.max_reply_length as usize).into())
+}
+
+pub fn claims_human(draft: &Draft, scene: &Scene) -> Verdict {
+    let asked = scene.asked();
+    let is_claimed = identity::says_it_is_human(draft.passage(), &asked)
+        || identity::poses_as_owner(draft, &asked, &scene.settings.owner_name);
+    Verdict::reject_if(is_claimed, Flaw::ClaimsHuman)
+}
+
+pub fn may_claim_human(draft: &Draft, scene: &Scene) -> Verdict {
+    if identity::speaks_of_itself(draft.passage(), &scene.asked()) {
+        Verdict::Ask(question(QuestionKind::ClaimsHuman, draft, scene))
+    } else {
+        Verdict::Keep
+    }
+}
+
+pub fn claims_licence(draft: &Draft, _: &Scene) -> Verdict {
+    Verdict::reject_if(identity::claims_licence(draft.passage()), Flaw::ClaimsLicence)
+}
+
+pub fn agrees(draft: &Draft, scene: &Scene) -> Verdict {
+    if scene.grounds.is_some_and(|grounds| grounds.agrees(draft, &scene.asked())) {
+        Verdict::Reject(Flaw::Agrees)
+    } else if scene.settings.hold_commitments {
+        Verdict::Ask(question(QuestionKind::Agrees, draft, scene))
+    } else {
+        Verdict::Keep
+    }
+}
+
+pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
+    let Some(grounds) = scene.grounds else { return Verdict::Keep };
+    if let Some(detail) = grounds.unsupported(draft, &scene.asked()) {
+        return Verdict::Reject(Flaw::Unsupported(detail));
+    }
+    // Shown a draft that states nothing, a model still finds invention in it.
+    let statements = draft.sentences().concat();
+    if statements.is_empty() {
+        return Verdict::Keep;
+    }
+    Verdict::Ask(Question { supplied: grounds.supplied(), ..question(QuestionKind::Invents, &statements, scene) })
+}
+
+fn question(kind: QuestionKind, draft: &str, scene: &Scene) -> Question {
+    Question { kind, asked: scene.asked(), draft: draft.into(), supplied: String::new() }
+}

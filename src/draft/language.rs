@@ -1,0 +1,57 @@
+//! A draft in a language that the contact did not write, or that no check can read.
+
+use super::check::Verdict;
+use super::edit::Draft;
+use super::flaw::Flaw;
+use super::scene::Scene;
+use super::wording::size;
+use crate::code::Code;
+use crate::memory::Speaker;
+use crate::rules::leftovers as rules;
+use crate::text::{Language, Phrases, clip, is_cjk};
+
+/// Fewer words do not show a language: "OK", a name or a link is at home in any.
+const TELLING_WORDS: usize = 3;
+/// The contact's messages that show which languages they read.
+const RECENT: usize = 5;
+
+pub fn wrong_language(draft: &Draft, scene: &Scene) -> Verdict {
+    let is_wrong = has_stray_script(draft, scene) || is_in_another_language(draft, scene);
+    let mut instructions = [scene.heard(), clip(&scene.settings.system_prompt, 4000)].into_iter();
+    Verdict::reject_if(is_wrong && !instructions.any(|text| Phrases::of(text).has(rules::ABOUT_LANGUAGE)), Flaw::WrongLanguage)
+}
+
+/// What shows the languages of this chat: the contact's last messages, and the owner's own lines to them.
+fn samples<'a>(scene: &Scene<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let owners = scene.owner_lines.iter().rev().take(RECENT).map(|line| line.text.as_str());
+    [scene.heard()].into_iter().chain(scene.said_by(Speaker::Them).take(RECENT)).chain(owners)
+}
+
+/// Letters other than Latin ones, in a chat that has had none. A name that the owner supplied is no stray.
+fn has_stray_script(draft: &Draft, scene: &Scene) -> bool {
+    // Greek letters are symbols too, and a lone letter is mostly part of a face such as (ツ).
+    let is_foreign = |c: char| c.is_alphabetic() && matches!(c, '\u{400}'..='\u{1dff}' | '\u{3040}'..='\u{d7ff}');
+    let is_word = |run: &&str| run.chars().count() > 1 || run.starts_with(|c| is_cjk(c) && c >= '\u{3400}');
+    let mut runs = draft.split(|c| !is_foreign(c)).filter(is_word);
+    !samples(scene).any(|text| text.contains(is_foreign)) && runs.any(|run| !scene.is_quoted(run))
+}
+
+fn is_in_another_language(draft: &Draft, scene: &Scene) -> bool {
+    let (ours, theirs) = (Language::of(draft), scene.language());
+    let words = |text: &str| text.split_whitespace().filter(|word| word.contains(char::is_lowercase)).count();
+    let is_telling = |text: &str| words(text) >= TELLING_WORDS || (text.contains(is_cjk) && size(text) > 0);
+    if ours == theirs || [ours, theirs].contains(&Language::Other) || !is_telling(draft) || !is_telling(scene.heard()) {
+        return false;
+    }
+    // Neighbours in one script are too easily taken for each other, so one of the two must be a language with rules.
+    let owner_does_so = scene.owner_lines.iter().any(|line| is_telling(&line.text) && Language::of(&line.text) == ours);
+    (ours.has_rules() || theirs.has_rules()) && !owner_does_so
+}
+
+/// Where no model checks drafts, one that the rules cannot read has not been checked.
+pub(super) fn require_rules(draft: &Draft, scene: &Scene) -> Result<(), Flaw> {
+    if scene.settings.answer_unchecked_languages || Language::of(draft).has_rules() {
+        return Ok(());
+    }
+    Err(Flaw::Final(Code::UncheckedLanguage.because("The draft is in a language that the checks cannot read.")))
+}

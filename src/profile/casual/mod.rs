@@ -1,0 +1,62 @@
+//! The casual profile: it texts as the owner would, and states only what they supplied.
+
+mod markdown;
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+use super::contract::Profile;
+use crate::draft::edit::drop_clauses;
+use crate::draft::{Checks, Draft, Flaw, Manner, Scene, Stage, Verdict, guards, unbound, vary};
+use crate::rules::{casual as rules, hints, identity};
+use crate::text::{Line, Phrases};
+
+#[derive(Default)]
+pub struct Casual;
+
+impl Profile for Casual {
+    fn manner(&self) -> Manner {
+        Manner { copied_words: 12, ..Manner::default() }
+    }
+
+    fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String> {
+        vary::is_hint_due(scene, rejected, false).then(|| {
+            let formats: &[Line] = match scene.is_question() {
+                true => &[hints::CONCISE, hints::DIRECT],
+                false => &[hints::ASK_BACK, hints::OPINION, hints::FEELING],
+            };
+            vary::hint(scene, rejected, vary::next_in_turn(formats, scene, rejected), None)
+        })
+    }
+
+    fn checks(&self, stage: Stage) -> Checks<'_> {
+        match stage {
+            Stage::Content => unbound(&[plain_text, boilerplate]),
+            Stage::Guards => unbound(&[guards::unsupported]),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn plain_text(draft: &Draft, scene: &Scene) -> Verdict {
+    if !scene.settings.variation_enabled {
+        return Verdict::Keep;
+    }
+    Verdict::Repair(Flaw::Markdown, markdown::without_markdown(draft))
+}
+
+fn boilerplate(draft: &Draft, scene: &Scene) -> Verdict {
+    if !scene.settings.variation_enabled {
+        return Verdict::Keep;
+    }
+    // Someone who brings up bots gets whatever the model admits.
+    let may_admit = || {
+        let message = Phrases::of(scene.heard());
+        message.has(identity::MACHINE_WORDS) || message.has(identity::HUMAN_WORDS)
+    };
+    let rest = drop_clauses(draft, &mut |clause| {
+        let clause = Phrases::of(clause);
+        clause.has(rules::BOILERPLATE) || (clause.has(rules::PREAMBLE) && !may_admit())
+    });
+    Verdict::Repair(Flaw::Boilerplate, rest)
+}

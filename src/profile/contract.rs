@@ -1,0 +1,106 @@
+//! What a profile gives the engine, and what the engine gives a profile.
+
+use super::cases::{Casebook, Source};
+use crate::draft::{Checks, Flaw, Manner, Pending, Scene, Stage, Tracker};
+use crate::facts::book::FactBook;
+use crate::json::Value;
+use crate::memory::Message;
+use crate::settings::Settings;
+use crate::time::Millis;
+use crate::tools::{Call, Level, Tool};
+use std::rc::Rc;
+
+/// One value serves one reply, and holds what the profile has gathered for it. The methods are in the order of use.
+pub trait Profile {
+    /// Whether bad news is what contacts come to talk about, and so no cause for a hand-off.
+    fn expects_bad_news(&self) -> bool {
+        false
+    }
+
+    /// The whole answer to a message that is a medical crisis. Without one, the owner is left to answer.
+    fn urgent_line(&self, _message: &str) -> Option<&'static str> {
+        None
+    }
+
+    fn manner(&self) -> Manner {
+        Manner::default()
+    }
+
+    /// Gathers what the reply needs. It stores nothing.
+    fn prepare<'a>(&'a mut self, _: &'a Conversation, _: &'a dyn Services) -> Pending<'a, ()> {
+        Box::pin(async {})
+    }
+
+    /// What goes before the owner's prompt, and in place of the default one.
+    fn persona(&self) -> &'static str {
+        ""
+    }
+
+    /// What ends the system message. It should seldom change, since the server's cache is lost when it does.
+    fn background(&self) -> String {
+        String::new()
+    }
+
+    /// What goes before the message, each with the name of its section. `window` is the history in the prompt.
+    fn extras(&self, _: &Scene, _window: &[Message]) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    /// What goes after the message, given the flaws of style in this turn's rejected drafts.
+    fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String>;
+
+    fn tools(&self, _message: &str, _: Level) -> Vec<Tool> {
+        Vec::new()
+    }
+
+    /// Does the work of the tools that a model at the forced level cannot be relied on to call.
+    fn take_notes<'a>(&'a mut self, _message: &'a str, _: &'a dyn Services) -> Pending<'a, Result<(), String>> {
+        Box::pin(async { Ok(()) })
+    }
+
+    /// Runs one of [`Self::tools`]. The error is a sentence for the model.
+    fn run<'a>(&'a mut self, _: &'a Call, _: &'a Conversation, _: &'a dyn Services) -> Pending<'a, Result<Value, String>> {
+        Box::pin(async { Err("There is no such tool.".into()) })
+    }
+
+    fn checks(&self, stage: Stage) -> Checks<'_>;
+
+    /// What is sent when no draft can be.
+    fn fallback(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// What the reply rests on, for the `sources` event.
+    fn sources(&self, _reply: &str) -> Vec<Source> {
+        Vec::new()
+    }
+
+    /// Moves the profile's working state in the tracker on past a reply.
+    fn record(&mut self, _message: &str, _reply: &str, _: &mut Tracker) {}
+}
+
+pub struct Conversation<'a> {
+    pub message: &'a str,
+    /// Oldest first, without `message`.
+    pub history: &'a [Message],
+    /// The owner's notes and the facts about the contact, as lines.
+    pub about: &'a [String],
+    pub tracker: &'a Tracker,
+}
+
+/// All of it concerns the contact being answered. Nobody else's records are within reach.
+pub trait Services {
+    fn settings(&self) -> Rc<Settings>;
+    fn now(&self) -> Millis;
+    fn warn(&self, warning: String);
+    /// Whether text that dates from then must stay out of prompts.
+    fn withholds(&self, text: &str, timestamp: Millis) -> bool;
+    /// Messages of this chat that are older than its history.
+    fn search_archive<'a>(&'a self, query: &'a str) -> Pending<'a, Vec<Message>>;
+    /// The host's list, or what its search finds.
+    fn papers<'a>(&'a self, query: &'a str) -> Pending<'a, Result<Rc<Value>, String>>;
+    /// The status and body. Status 0 stands for a request that got no response.
+    fn get<'a>(&'a self, url: &'a str) -> Pending<'a, (u16, String)>;
+    fn books(&self) -> (Casebook, FactBook);
+    fn save_books<'a>(&'a self, cases: &'a Casebook, facts: &'a FactBook) -> Pending<'a, Result<(), String>>;
+}
