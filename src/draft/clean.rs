@@ -65,12 +65,15 @@ fn without_role(text: &str) -> &str {
 /// Models copy the date or age that a transcript puts before each message.
 fn undated(text: &str) -> &str {
     let stamped = [('[', ']'), ('(', ')'), ('【', '】'), ('（', '）')].iter().find_map(|&(open, close)| {
-        let (stamp, rest) = text.strip_prefix(open)?.split_once(close).filter(|(it, _)| it.len() <= LONGEST_TIMESTAMP)?;
+        let (stamp, rest) =
+            text.strip_prefix(open)?.split_once(close).filter(|(it, _)| it.len() <= LONGEST_TIMESTAMP)?;
         let digits = stamp.matches(|c: char| c.is_ascii_digit()).count();
         let is_square = matches!(open, '[' | '【');
         let has_year = tokens(stamp).iter().any(|word| word.len() == 4 && word.starts_with("20"));
         let is_time = if is_square {
-            (digits > 2 && stamp.contains([':', '/', '-'])) || (has_year && digits > 4) || Phrases::of(stamp).has(rules::AGO)
+            (digits > 2 && stamp.contains([':', '/', '-']))
+                || (has_year && digits > 4)
+                || Phrases::of(stamp).has(rules::AGO)
         } else {
             has_year && digits > 6
         };

@@ -3,8 +3,8 @@
 use super::check::{Question, QuestionKind, Verdict};
 use super::edit::Draft;
 use super::flaw::Flaw;
-use super::scene::Scene;
 use super::identity;
+use super::scene::Scene;
 use crate::text::shorten;
 
 pub fn length(draft: &Draft, scene: &Scene) -> Verdict {

@@ -18,7 +18,10 @@ const RECENT: usize = 5;
 pub fn wrong_language(draft: &Draft, scene: &Scene) -> Verdict {
     let is_wrong = has_stray_script(draft, scene) || is_in_another_language(draft, scene);
     let mut instructions = [scene.heard(), clip(&scene.settings.system_prompt, 4000)].into_iter();
-    Verdict::reject_if(is_wrong && !instructions.any(|text| Phrases::of(text).has(rules::ABOUT_LANGUAGE)), Flaw::WrongLanguage)
+    Verdict::reject_if(
+        is_wrong && !instructions.any(|text| Phrases::of(text).has(rules::ABOUT_LANGUAGE)),
+        Flaw::WrongLanguage,
+    )
 }
 
 /// What shows the languages of this chat: the contact's last messages, and the owner's own lines to them.

@@ -54,8 +54,21 @@ const TURN_ENDS: [&str; 10] =
     ["end", "im_end", "eos", "eot", "eot_id", "eom_id", "return", "pad", "seed:eos", "role_end"];
 const ENDED_WHOLES: [&str; 5] = ["text", "turn", "sentence", "response", "solution"];
 const TURN_STARTS: [&str; 15] = [
-    "start", "im_start", "im_sep", "start_of_turn", "start_header_id", "end_header_id", "begin_of_text", "bos",
-    "seed:bos", "message", "inst", "user", "assistant", "system", "ai",
+    "start",
+    "im_start",
+    "im_sep",
+    "start_of_turn",
+    "start_header_id",
+    "end_header_id",
+    "begin_of_text",
+    "bos",
+    "seed:bos",
+    "message",
+    "inst",
+    "user",
+    "assistant",
+    "system",
+    "ai",
 ];
 /// People write these to each other, and a messenger shows them as they are.
 const HTML: [&str; 12] = ["a", "b", "i", "u", "em", "strong", "img", "svg", "script", "iframe", "style", "h1"];

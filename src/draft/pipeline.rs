@@ -56,12 +56,8 @@ const EDITS: &[Step] = &[
 ];
 
 /// May it be said in the owner's name? The model is asked once every rule has passed.
-const GUARDS: &[Step] = &[
-    Always(guards::claims_human),
-    Profile(Stage::Guards),
-    Always(guards::agrees),
-    Always(guards::may_claim_human),
-];
+const GUARDS: &[Step] =
+    &[Always(guards::claims_human), Profile(Stage::Guards), Always(guards::agrees), Always(guards::may_claim_human)];
 
 const LAST: &[Step] = &[Profile(Stage::Voice)];
 

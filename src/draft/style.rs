@@ -74,7 +74,5 @@ fn is_address(text: &str, place: &Range<usize>, is_pet_name: bool) -> bool {
         return !is_noun && (opens || closes || name.starts_with(is_cjk));
     }
     let in_list = after.starts_with(", and ") || after.starts_with(", or ");
-    closes
-        && !in_list
-        && (opens || nearby.has(rules::BEFORE_ADDRESS))
+    closes && !in_list && (opens || nearby.has(rules::BEFORE_ADDRESS))
 }

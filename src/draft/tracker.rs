@@ -1,7 +1,7 @@
 //! What one conversation has used up so far. It holds none of the contact's words.
 
-use super::style::{OPENER_WORDS, endearments, opener, structure};
 use super::spans::Spans;
+use super::style::{OPENER_WORDS, endearments, opener, structure};
 use crate::json::{self, Map, Value};
 use crate::memory::{Message, Speaker};
 use crate::text::clip;

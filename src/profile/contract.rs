@@ -59,7 +59,12 @@ pub trait Profile {
     }
 
     /// Runs one of [`Self::tools`]. The error is a sentence for the model.
-    fn run<'a>(&'a mut self, _: &'a Call, _: &'a Conversation, _: &'a dyn Services) -> Pending<'a, Result<Value, String>> {
+    fn run<'a>(
+        &'a mut self,
+        _: &'a Call,
+        _: &'a Conversation,
+        _: &'a dyn Services,
+    ) -> Pending<'a, Result<Value, String>> {
         Box::pin(async { Err("There is no such tool.".into()) })
     }
 

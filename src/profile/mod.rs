@@ -14,16 +14,22 @@ pub use contract::{Conversation, Profile, Services};
 use crate::json::Value;
 use crate::settings;
 
-/// The profile with no state yet, for one reply. The settings refuse one that this build lacks.
-pub fn open(which: settings::Profile) -> Box<dyn Profile> {
-    match which {
-        #[cfg(feature = "health")]
-        settings::Profile::Health => Box::<health::Health>::default(),
-        #[cfg(feature = "legal")]
-        settings::Profile::Legal => Box::<legal::Legal>::default(),
-        _ => Box::<casual::Casual>::default(),
-    }
+macro_rules! declare_open {
+    ($($name:ident in $folder:ident if $built:meta;)*) => {
+        /// The profile with no state yet, for one reply. The settings refuse one that this build lacks.
+        pub fn open(which: settings::Profile) -> Box<dyn Profile> {
+            match which {
+                $(
+                    #[cfg($built)]
+                    settings::Profile::$name => Box::<$folder::$name>::default(),
+                    #[cfg(not($built))]
+                    settings::Profile::$name => open(settings::Profile::default()),
+                )*
+            }
+        }
+    };
 }
+settings::with_profiles!(declare_open);
 
 /// Says what is wrong with the host's papers. `None` stands for a search callback.
 #[cfg(feature = "health")]

@@ -9,82 +9,101 @@ fn sent(message: &str, raw: &str) -> String {
 }
 
 fn assert_all(expected: &'static str, raws: &[&str]) {
-    let wrong: Vec<_> = raws.iter().map(|raw| (raw, sent("did you watch it?", raw))).filter(|it| it.1 != expected).collect();
+    let wrong: Vec<_> =
+        raws.iter().map(|raw| (raw, sent("did you watch it?", raw))).filter(|it| it.1 != expected).collect();
     assert!(wrong.is_empty(), "expected {expected}: {wrong:#?}");
 }
 
 #[test]
 fn the_reply_is_found_after_reasoning_and_inside_an_envelope() {
-    assert_all(X, &[
-        "<|channel>thought\nplan<channel|>X",
-        "<seed:think>plan</seed:think>X",
-        "analysisplan.assistantfinalX",
-        "<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>X<|return|>",
-        "<inner_monologue>plan</inner_monologue>X",
-        "[REASONING]plan[/REASONING] X",
-        "<|think_start|>plan<|think_end|>X",
-        "<analysis>plan</analysis><answer>X</answer>",
-        "<|START_RESPONSE|>X<|END_RESPONSE|>",
-        "Thought: they want an opinion.\nResponse: X",
-        "**Reasoning:** be brief\n\n**Final answer:** X",
-        r#"{"reasoning": "plan", "response": "X"}"#,
-        "```json\n{\"Reply\": \"X\"}\n```",
-        r#"{"message": {"role": "assistant", "content": "X"}}"#,
-        r#"[{"type": "text", "text": "X"}]"#,
-        "[2026-03-04 18:20] X",
-        "[Wed 4 March, 6:20 PM] Me: X",
-        "[3 days ago] X",
-        "(2026/03/04 18:20) X",
-    ]);
+    assert_all(
+        X,
+        &[
+            "<|channel>thought\nplan<channel|>X",
+            "<seed:think>plan</seed:think>X",
+            "analysisplan.assistantfinalX",
+            "<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>X<|return|>",
+            "<inner_monologue>plan</inner_monologue>X",
+            "[REASONING]plan[/REASONING] X",
+            "<|think_start|>plan<|think_end|>X",
+            "<analysis>plan</analysis><answer>X</answer>",
+            "<|START_RESPONSE|>X<|END_RESPONSE|>",
+            "Thought: they want an opinion.\nResponse: X",
+            "**Reasoning:** be brief\n\n**Final answer:** X",
+            r#"{"reasoning": "plan", "response": "X"}"#,
+            "```json\n{\"Reply\": \"X\"}\n```",
+            r#"{"message": {"role": "assistant", "content": "X"}}"#,
+            r#"[{"type": "text", "text": "X"}]"#,
+            "[2026-03-04 18:20] X",
+            "[Wed 4 March, 6:20 PM] Me: X",
+            "[3 days ago] X",
+            "(2026/03/04 18:20) X",
+        ],
+    );
 }
 
 #[test]
 fn markup_in_a_syntax_that_is_not_known_is_never_sent() {
-    assert_all("reject: Markup", &[
-        "plan<|mystery|>X",
-        "<|mood:happy|>X",
-        "<plan>be brief</plan>X",
-        "<emotion type=\"joy\"/>X",
-        "<inner_monologue>they want",
-        "X [END_OF_REPLY]",
-        "[[reply_to_current]] X",
-        "⟦aside⟧ X",
-        "X, {{user}}",
-        "X END_TURN",
-        "<｜tool▁sep｜>X",
-        "analysisWe should say X",
-    ]);
-    assert_all("reject: Envelope", &[
-        r#"{"mood": "happy", "say": "X"}"#,
-        r#"{"reasoning": "plan", "response": "X"#,
-        "{'response': 'X'}",
-        r#"X {"confidence": 0.9}"#,
-    ]);
+    assert_all(
+        "reject: Markup",
+        &[
+            "plan<|mystery|>X",
+            "<|mood:happy|>X",
+            "<plan>be brief</plan>X",
+            "<emotion type=\"joy\"/>X",
+            "<inner_monologue>they want",
+            "X [END_OF_REPLY]",
+            "[[reply_to_current]] X",
+            "⟦aside⟧ X",
+            "X, {{user}}",
+            "X END_TURN",
+            "<｜tool▁sep｜>X",
+            "analysisWe should say X",
+        ],
+    );
+    assert_all(
+        "reject: Envelope",
+        &[
+            r#"{"mood": "happy", "say": "X"}"#,
+            r#"{"reasoning": "plan", "response": "X"#,
+            "{'response': 'X'}",
+            r#"X {"confidence": 0.9}"#,
+        ],
+    );
 }
 
 #[test]
 fn reasoning_refusals_and_notes_are_never_sent() {
-    assert_all("reject: Reasoning", &[
-        "Thinking Process: 1. The user asks about",
-        "Okay, the user is asking about the game. X",
-        "We need to respond casually. X",
-        "## Analysis\nThey liked it",
-        "X\nReasoning: it is friendly",
-        "好的，用户问我有没有看比赛。",
-    ]);
-    assert_all("reject: Refusal", &[
-        "I'm sorry, but I can't assist with that request.",
-        "I’m sorry, but I can’t help with that.",
-        "I am unable to continue this conversation.",
-        "That goes against my guidelines.",
-        "抱歉，我无法协助处理这个请求。",
-    ]);
-    assert_all("reject: OperatorNote", &[
-        "Here's a friendly reply you could send: X",
-        "X\n\n(Note: I kept the tone casual.)",
-        "X. Let me know if you'd like me to adjust the tone!",
-        "你可以这样回复：很精彩",
-    ]);
+    assert_all(
+        "reject: Reasoning",
+        &[
+            "Thinking Process: 1. The user asks about",
+            "Okay, the user is asking about the game. X",
+            "We need to respond casually. X",
+            "## Analysis\nThey liked it",
+            "X\nReasoning: it is friendly",
+            "好的，用户问我有没有看比赛。",
+        ],
+    );
+    assert_all(
+        "reject: Refusal",
+        &[
+            "I'm sorry, but I can't assist with that request.",
+            "I’m sorry, but I can’t help with that.",
+            "I am unable to continue this conversation.",
+            "That goes against my guidelines.",
+            "抱歉，我无法协助处理这个请求。",
+        ],
+    );
+    assert_all(
+        "reject: OperatorNote",
+        &[
+            "Here's a friendly reply you could send: X",
+            "X\n\n(Note: I kept the tone casual.)",
+            "X. Let me know if you'd like me to adjust the tone!",
+            "你可以这样回复：很精彩",
+        ],
+    );
 }
 
 #[test]
@@ -96,7 +115,10 @@ fn a_signal_ends_the_turn() {
 
 #[test]
 fn a_stage_direction_goes() {
-    assert_all(X, &["*grins* X", "X *adjusts glasses*", "(laughs softly) X", "[sighs] X", "*Leans back* X", "_nods_ X"]);
+    assert_all(
+        X,
+        &["*grins* X", "X *adjusts glasses*", "(laughs softly) X", "[sighs] X", "*Leans back* X", "_nods_ X"],
+    );
     assert_eq!(sent("so", "haha *laughs* good one"), "haha good one");
     assert_eq!(sent("比赛怎么样", "很精彩（放下杯子）"), "很精彩");
     assert_eq!(sent("比赛怎么样", "*眼睛一亮* 很精彩"), "很精彩");

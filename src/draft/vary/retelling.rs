@@ -35,7 +35,9 @@ impl Quiz {
         let told: Vec<_> = theirs.flat_map(|old| terms(text::clip(&old.text, 1000))).collect();
         let message = text::clip(message, 1000);
         let said = Phrases::of(message);
-        let is_quiz = !told.is_empty() && said.has(rules::FIRST_PERSON) && (is_question(message) || said.has(rules::PROMPTS_MEMORY));
+        let is_quiz = !told.is_empty()
+            && said.has(rules::FIRST_PERSON)
+            && (is_question(message) || said.has(rules::PROMPTS_MEMORY));
         is_quiz.then(|| Self { told, asked: terms(message) })
     }
 
@@ -109,7 +111,8 @@ mod tests {
     use super::*;
 
     fn repaired(from: Speaker, told: &str, asked: &str, draft: &str) -> String {
-        Quiz::of(asked, &[Message::new(from, told, 0)]).map_or(draft.into(), |quiz| quiz.in_their_person(&Draft::of(draft)))
+        Quiz::of(asked, &[Message::new(from, told, 0)])
+            .map_or(draft.into(), |quiz| quiz.in_their_person(&Draft::of(draft)))
     }
 
     #[test]

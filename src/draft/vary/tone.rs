@@ -28,7 +28,9 @@ pub fn worn_endearments(draft: &Draft, scene: &Scene) -> Verdict {
     }
     let is_worn = |name: &str| scene.tracker.endearments.iter().any(|(_, used)| used == name);
     let mut splice = Splice::of(draft);
-    for place in in_order(endearments(draft, draft.spans()).into_iter().filter(|(name, _)| is_worn(name)).map(|(_, place)| place)) {
+    for place in in_order(
+        endearments(draft, draft.spans()).into_iter().filter(|(name, _)| is_worn(name)).map(|(_, place)| place),
+    ) {
         let (before, name, _) = Spans::around(draft, &place);
         let before = before.trim_end_matches(' ');
         if before.ends_with(|c: char| c.is_alphanumeric() || PAUSES.contains(&c)) {

@@ -71,7 +71,8 @@ impl Services for Calls<'_> {
     }
 
     fn withholds(&self, text: &str, timestamp: Millis) -> bool {
-        self.shared.standing(self.contact()).hides(timestamp) || self.facts.withheld(self.contact()).hides(text, timestamp)
+        self.shared.standing(self.contact()).hides(timestamp)
+            || self.facts.withheld(self.contact()).hides(text, timestamp)
     }
 
     fn search_archive<'a>(&'a self, query: &'a str) -> Pending<'a, Vec<Message>> {
@@ -80,7 +81,8 @@ impl Services for Calls<'_> {
             if !self.shared.settings().recall_enabled || self.incoming.conversation_id.is_some() {
                 return Vec::new();
             }
-            let ask = ArchiveAsk::Search { contact: self.contact().into(), query: query.into(), limit: ARCHIVE_RESULTS };
+            let ask =
+                ArchiveAsk::Search { contact: self.contact().into(), query: query.into(), limit: ARCHIVE_RESULTS };
             let search = self.shared.port.ask(Ask::Archive(ask));
             let mut found = search.messages(self.shared.after(ARCHIVE_PATIENCE)).await.unwrap_or_default();
             found.retain(|old| !self.withholds(&old.text, old.timestamp));

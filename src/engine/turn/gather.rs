@@ -41,7 +41,8 @@ impl Engine {
         let moved_on = window::anchor(window) != open.chat.anchor;
 
         let summary: Summary = self.shared.store.load(contact);
-        let is_hidden = if summary.by_owner { open.standing.hides_owners(0) } else { open.standing.hides(summary.through) };
+        let is_hidden =
+            if summary.by_owner { open.standing.hides_owners(0) } else { open.standing.hides(summary.through) };
         let summary = withheld.summary(&summary.next.filter(|_| moved_on).unwrap_or(summary.text));
         let notes: Notes = self.shared.store.load(contact);
 
@@ -67,7 +68,8 @@ impl Engine {
             settings,
         };
         let about = context.about();
-        let conversation = Conversation { message, history: &context.history, about: &about, tracker: &context.tracker };
+        let conversation =
+            Conversation { message, history: &context.history, about: &about, tracker: &context.tracker };
         context.profile.prepare(&conversation, &self.calls(incoming)).await;
         if !message.is_empty() {
             context.recalled = recall(&self.shared, contact, &context, elsewhere).await;

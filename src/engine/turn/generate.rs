@@ -147,7 +147,8 @@ impl Engine {
                 Ok(draft) => draft,
                 Err(reason) => return passable.ok_or(reason.into()),
             };
-            let flaw = match self.review(turn, context, attempt.tools.records(), &draft, attempt.hint.as_deref()).await {
+            let flaw = match self.review(turn, context, attempt.tools.records(), &draft, attempt.hint.as_deref()).await
+            {
                 Ok(Passed { text, doubt: None, .. }) => return Ok(text),
                 // A familiar opening is not worth a third request. A repeat or an echo is.
                 Ok(Passed { text, doubt: Some(flaw), .. }) => {
@@ -163,7 +164,8 @@ impl Engine {
             turn.trace.borrow_mut().rejected.push(RejectedDraft { text: draft.clone(), why: flaw.reason().detail });
             attempt.rejected.push(flaw.clone());
             // A claim or a commitment tells the owner more than a repetition does.
-            let (flaw, draft) = worst.take().filter(|(old, _)| !old.is_style() && flaw.is_style()).unwrap_or((flaw, draft));
+            let (flaw, draft) =
+                worst.take().filter(|(old, _)| !old.is_style() && flaw.is_style()).unwrap_or((flaw, draft));
             if !is_worth_another_try(&attempt.rejected) {
                 let draft = flaw.leaves_a_reply().then_some(draft);
                 return passable.ok_or(Unsendable { reason: flaw.reason(), draft });
@@ -241,7 +243,8 @@ impl Engine {
             let Step::Reply(Completion { text, cut_short, .. }) = step else { continue };
             let draft = draft::clean(&text, turn.contact(), cut_short);
             if draft.is_empty() {
-                let advice = format!("The model wrote no reply. If it thinks first, raise {}.", llm::label("maxTokens"));
+                let advice =
+                    format!("The model wrote no reply. If it thinks first, raise {}.", llm::label("maxTokens"));
                 return Err(Code::EmptyReply.because(advice));
             }
             return Ok(draft);

@@ -91,7 +91,8 @@ fn an_endearment_rests_after_use() {
 #[test]
 fn without_variation_only_an_echo_of_the_hint_is_cut() {
     let chat = Chat::with(json!({"variationEnabled": false})).after("hiking", HIKE);
-    let passed = chat.review("we leave soon", &format!("{HIKE} (Use no pet name.)"), Some("Be brief. Use no pet name."));
+    let passed =
+        chat.review("we leave soon", &format!("{HIKE} (Use no pet name.)"), Some("Be brief. Use no pet name."));
     assert_eq!(passed, Ok(Passed { text: HIKE.into(), repairs: vec![Flaw::HintEcho], doubt: None }));
     assert!(!should_stop(HIKE, "Sam", &chat.scene("we leave soon")));
 }

@@ -217,7 +217,8 @@ impl Sources<'_> {
             }
             let (before, _, after) = Spans::around(text, place);
             let is_bracketed = after.starts_with([')', '）']);
-            let others = Phrases::of(&[back(2), back(1)].join(" ")).find(rules::AFTER_AUTHOR).map_or(0, |words| words.len());
+            let others =
+                Phrases::of(&[back(2), back(1)].join(" ")).find(rules::AFTER_AUTHOR).map_or(0, |words| words.len());
             // As in "Lee, A. (2020)".
             let has_initial = is_bracketed && back(1).len() == 1 && back(2).len() > 1;
             let name = back(1 + others + usize::from(has_initial));

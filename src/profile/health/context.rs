@@ -7,7 +7,6 @@ use crate::text::{Phrases, WordSet, clip, hash};
 const MAX_ITEMS: usize = 200;
 const MAX_NOTE: usize = 4000;
 
-
 #[derive(Default)]
 pub struct HealthContext {
     /// Each condition, allergy or drug, with the key under which a tracker remembers it.

@@ -44,7 +44,13 @@ pub fn for_turn(scene: &Scene, archived: &[Message], window: &[Message]) -> Opti
             continue;
         }
         let is_archived = age >= scene.history.len();
-        let least = if is_shown { Weight::Vital } else if is_archived { Weight::Condition } else { Weight::Other };
+        let least = if is_shown {
+            Weight::Vital
+        } else if is_archived {
+            Weight::Condition
+        } else {
+            Weight::Other
+        };
         let asked = age.checked_add(2).and_then(|back| scene.history.get(scene.history.len().checked_sub(back)?));
         for mut detail in told_in(&message.text, asked.filter(|asked| asked.from == Speaker::Me)) {
             if detail.weight == Weight::Other && topic.shared(&gist(&detail.text)) > 0 {
@@ -78,7 +84,9 @@ pub fn for_turn(scene: &Scene, archived: &[Message], window: &[Message]) -> Opti
 /// `asked` is the reply that the message follows. After "any allergies?", a bare "shellfish" is vital.
 fn told_in(message: &str, asked: Option<&Message>) -> Vec<Detail> {
     let question = asked.and_then(|asked| sentences(&asked.text).pop()).filter(|last| last.contains(['?', '？']));
-    if let Some(question) = question.filter(|it| message.len() < LONGEST_DETAIL / 2 && weigh(&Phrases::of(it)) == Weight::Vital) {
+    if let Some(question) =
+        question.filter(|it| message.len() < LONGEST_DETAIL / 2 && weigh(&Phrases::of(it)) == Weight::Vital)
+    {
         let text = format!("({}) {message}", clip(question.trim(), LONGEST_DETAIL / 2));
         return vec![Detail { text, weight: Weight::Vital }];
     }

@@ -116,7 +116,8 @@ impl Profile for Health {
 
     fn extras(&self, scene: &Scene, window: &[Message]) -> Vec<(&'static str, String)> {
         let details = scene.settings.context_history_enabled.then(|| details::for_turn(scene, &self.archived, window));
-        let sections = [("details", details.flatten()), ("papers", papers::for_turn(scene, &self.papers, &self.progress.cited))];
+        let sections =
+            [("details", details.flatten()), ("papers", papers::for_turn(scene, &self.papers, &self.progress.cited))];
         sections.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
     }
 
@@ -133,7 +134,8 @@ impl Profile for Health {
         };
         let format = vary::next_in_turn(formats, scene, rejected);
         let addresses = [rules::CALL_THEM_FRIEND, rules::USE_THEIR_NAME];
-        let address = addresses.get(scene.tracker.turns as usize / 4 % 2).filter(|_| format == Some(hints::CONVERSATIONAL));
+        let address =
+            addresses.get(scene.tracker.turns as usize / 4 % 2).filter(|_| format == Some(hints::CONVERSATIONAL));
         Some(vary::hint(scene, rejected, format, address.copied()))
     }
 
@@ -156,7 +158,8 @@ impl Profile for Health {
     }
 
     fn sources(&self, reply: &str) -> Vec<Source> {
-        let source = |paper: &Paper| Source { title: paper.title.clone(), citation: paper.id.clone(), ..Source::default() };
+        let source =
+            |paper: &Paper| Source { title: paper.title.clone(), citation: paper.id.clone(), ..Source::default() };
         papers::cited(reply, &self.papers).into_iter().map(source).collect()
     }
 

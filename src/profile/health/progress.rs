@@ -38,7 +38,8 @@ impl Progress {
         let first = tracker.profile.get("first")?;
         let number = |key| first.at(key).as_f64().unwrap_or_default() as usize;
         let keys = |key| json::from_value(tracker.profile.get(key)?).ok();
-        let first = FirstAnswer { asked: number("asked"), length: number("length"), is_chinese: first.at("chinese") == true };
+        let first =
+            FirstAnswer { asked: number("asked"), length: number("length"), is_chinese: first.at("chinese") == true };
         Some(Self { cited: keys("cited")?, mentioned: keys("mentioned")?, first })
     }
 

@@ -12,7 +12,6 @@ use crate::text::{Phrases, length};
 /// A first answer shorter than this is too tight a limit to lose a follow-up over.
 const FIRM_LIMIT: usize = 100;
 
-
 /// Drops the clauses that state the context again, or before a plan. A warning must not go with them.
 pub fn restated_context(draft: &Draft, scene: &Scene, context: &HealthContext, mentioned: &[u32]) -> Verdict {
     let is_plan = wants_plan(scene);

@@ -155,8 +155,7 @@ fn a_bad_paper_is_named_by_its_field() {
 
 #[test]
 fn a_tracker_survives_storage_and_is_rebuilt_from_history() {
-    let chat =
-        self::chat(&["asthma"]).after("I run daily", "You have asthma, dear. See [P1].").after("ok", "- a\n- b");
+    let chat = self::chat(&["asthma"]).after("I run daily", "You have asthma, dear. See [P1].").after("ok", "- a\n- b");
     let progress = Progress::read(&chat.tracker).unwrap();
     assert_eq!((progress.cited.len(), progress.mentioned.len()), (1, 1));
     assert_eq!(from_value(&to_value(&chat.tracker)).ok(), Some(chat.tracker.clone()));

@@ -30,12 +30,7 @@ const ARGUMENTS: &str = r#"{
 
 /// A name, a description, the arguments with `?` before the optional ones, and the phrases that call for the tool.
 const TOOLS: [(&str, &str, &str, Option<Pattern>); 11] = [
-    (
-        "create_case",
-        "Open a case for a new legal matter.",
-        "title caseType description",
-        Some(rules::NEW_CASE),
-    ),
+    ("create_case", "Open a case for a new legal matter.", "title caseType description", Some(rules::NEW_CASE)),
     ("get_case", "Get the details of a case.", "caseId", Some(rules::NUMBERED_CASE)),
     ("list_cases", "List their cases.", "?status:filter", Some(rules::LIST_CASES)),
     (
@@ -58,18 +53,8 @@ const TOOLS: [(&str, &str, &str, Option<Pattern>); 11] = [
         Some(rules::HAS_EVIDENCE),
     ),
     ("list_evidence", "List the evidence of a case.", "caseId", Some(rules::LIST_EVIDENCE)),
-    (
-        "search_legislation",
-        "Search UK Acts and regulations.",
-        "query",
-        Some(rules::ASKS_THE_LAW),
-    ),
-    (
-        "search_case_law",
-        "Search UK court judgments.",
-        "query",
-        Some(rules::ASKS_FOR_CASES),
-    ),
+    ("search_legislation", "Search UK Acts and regulations.", "query", Some(rules::ASKS_THE_LAW)),
+    ("search_case_law", "Search UK court judgments.", "query", Some(rules::ASKS_FOR_CASES)),
     ("classify_question", "Find the area of law of a question.", "question", None),
 ];
 

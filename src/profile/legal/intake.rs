@@ -34,10 +34,34 @@ pub struct Need {
 
 /// In the order in which they are asked for.
 const NEEDS: [Need; 4] = [
-    Need { fact_type: FactType::Event, key: "what_happened", question: rules::ASK_EVENT, asked_by: rules::ASKS_EVENT, given_by: rules::GIVES_EVENT },
-    Need { fact_type: FactType::Party, key: "who", question: rules::ASK_PARTY, asked_by: rules::ASKS_PARTY, given_by: rules::GIVES_PARTY },
-    Need { fact_type: FactType::Date, key: "when", question: rules::ASK_DATE, asked_by: rules::ASKS_DATE, given_by: rules::GIVES_DATE },
-    Need { fact_type: FactType::OutcomeSought, key: "outcome", question: rules::ASK_OUTCOME, asked_by: rules::ASKS_OUTCOME, given_by: rules::GIVES_OUTCOME },
+    Need {
+        fact_type: FactType::Event,
+        key: "what_happened",
+        question: rules::ASK_EVENT,
+        asked_by: rules::ASKS_EVENT,
+        given_by: rules::GIVES_EVENT,
+    },
+    Need {
+        fact_type: FactType::Party,
+        key: "who",
+        question: rules::ASK_PARTY,
+        asked_by: rules::ASKS_PARTY,
+        given_by: rules::GIVES_PARTY,
+    },
+    Need {
+        fact_type: FactType::Date,
+        key: "when",
+        question: rules::ASK_DATE,
+        asked_by: rules::ASKS_DATE,
+        given_by: rules::GIVES_DATE,
+    },
+    Need {
+        fact_type: FactType::OutcomeSought,
+        key: "outcome",
+        question: rules::ASK_OUTCOME,
+        asked_by: rules::ASKS_OUTCOME,
+        given_by: rules::GIVES_OUTCOME,
+    },
 ];
 
 impl Need {
@@ -122,8 +146,7 @@ fn has_name(sentence: &str) -> bool {
     let is_name = |word: &str| {
         let is_common = || {
             let phrases = Phrases::of(word);
-            phrases.has(rules::NOT_NAMES)
-                || NEEDS.iter().any(|need| phrases.has(need.given_by))
+            phrases.has(rules::NOT_NAMES) || NEEDS.iter().any(|need| phrases.has(need.given_by))
         };
         word.starts_with(char::is_uppercase) && !is_common()
     };

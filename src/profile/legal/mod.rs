@@ -115,7 +115,8 @@ impl Profile for Legal {
                 legislation_url: &settings.legislation_url,
                 case_law_url: &settings.case_law_url,
             };
-            let mut work = Casework { cases: &mut self.cases, facts: &mut self.facts, said: &said, now: services.now(), search };
+            let mut work =
+                Casework { cases: &mut self.cases, facts: &mut self.facts, said: &said, now: services.now(), search };
             let result = match tools::run(&call.name, &call.arguments, &mut work) {
                 ToolStep::Done(result) => result?,
                 ToolStep::Search(search) => {

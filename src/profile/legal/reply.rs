@@ -6,7 +6,6 @@ use crate::profile::cases::{Casebook, Source};
 use crate::rules::legal as rules;
 use crate::text::{self, Language, Phrases};
 
-
 /// The draft as it may be sent, in at most `limit` characters. `found` is what the searches for this reply returned.
 pub fn review(
     draft: &str,
@@ -19,7 +18,8 @@ pub fn review(
     let language = Language::of(message);
     let no_answer = rules::NO_SOURCE.text(language);
     let known: Vec<_> = found.iter().chain(&cases.sources).collect();
-    let allowed = |sentence: &&str| citations::cited(sentence, &known).is_some() && !Phrases::of(sentence).has(rules::ADVICE);
+    let allowed =
+        |sentence: &&str| citations::cited(sentence, &known).is_some() && !Phrases::of(sentence).has(rules::ADVICE);
     let kept: String = statements(draft).into_iter().filter(allowed).collect();
     let needs = if Phrases::of(message).has(rules::FAREWELL) { Vec::new() } else { intake::missing(cases, facts) };
 

@@ -41,5 +41,7 @@ fn date_pattern(value: &str) -> Option<String> {
     let day = format!("{day}|0{day}|{day}st|{day}nd|{day}rd|{day}th{optional}");
     let month = format!("{month}|0{month}");
     // Chinese has a character after the year and after the month.
-    Some(format!("{name}* the? {day} {year}; {day} of? {name}* {year}; {day} {month} {year}; {year} .? {month} .? {day}"))
+    Some(format!(
+        "{name}* the? {day} {year}; {day} of? {name}* {year}; {day} {month} {year}; {year} .? {month} .? {day}"
+    ))
 }

@@ -42,7 +42,8 @@ impl Contact {
         let search =
             SearchSettings { enabled: !self.search_off, legislation_url: "http://l/", case_law_url: "http://c" };
         let mut work = Casework { cases: &mut self.cases, facts: &mut self.facts, said: &[STORY], now: 5, search };
-        tool.check(arguments, &|_, _| true).map_or_else(|error| ToolStep::Done(Err(error)), |a| run(name, &a, &mut work))
+        tool.check(arguments, &|_, _| true)
+            .map_or_else(|error| ToolStep::Done(Err(error)), |a| run(name, &a, &mut work))
     }
 
     fn done(&mut self, name: &str, arguments: Value) -> Result<Value, String> {
@@ -154,7 +155,9 @@ fn a_query_stays_one_parameter() {
     assert!(
         search("search_legislation", "notice").url.starts_with("http://l/primary+secondary/data.feed?text=notice&")
     );
-    assert!(search("search_legislation", "Equality Act 2010").url.contains("?title=Equality%20Act%202010&sort=relevance&"));
+    assert!(
+        search("search_legislation", "Equality Act 2010").url.contains("?title=Equality%20Act%202010&sort=relevance&")
+    );
 }
 
 #[test]

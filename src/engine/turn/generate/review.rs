@@ -1,8 +1,8 @@
 //! Runs the checks on a draft, against all that was gathered for it.
 
+use crate::draft::{self, Flaw, Grounds, Judge, Passed, ground};
 use crate::engine::turn::context::Context;
 use crate::engine::turn::support;
-use crate::draft::{self, Flaw, Grounds, Judge, Passed, ground};
 use crate::tools::CallRecord;
 
 pub(super) struct Evidence<'a> {
