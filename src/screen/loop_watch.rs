@@ -1,5 +1,6 @@
 //! Notices when the other side is an auto-replier too, so that the two do not answer each other for ever.
 
+use crate::rules::request::SAYS_AUTOMATIC;
 use crate::text;
 use crate::text::passage::Passage;
 use crate::time::{MINUTE, Millis};
@@ -18,8 +19,8 @@ const REMEMBERED_TEXTS: usize = 24;
 const REACTION: Millis = 500;
 const KEYSTROKE: Millis = 50;
 
-const SAYS_AUTOMATIC: &str = "this_is|its a|an automated|automatic|auto reply|response|message; ^ auto|automatic|automated reply|response; ^ autoreply;
-    im|as a|an ai|bot|chatbot|virtual_assistant|automated; do_not_reply|dont_reply to this; im currently? out of the? office; 这是 ~ 自动回复; ^ 自动回复; 我是 ~ 机器人|ai";
+/// An auto-replier says what it is at the start.
+const MOST_READ: usize = 1000;
 
 /// One contact's current run of exchanges.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,7 +61,7 @@ impl LoopWatch {
     }
 
     fn weigh(&mut self, text: &str, elapsed: Millis) {
-        let passage = Passage::of(text);
+        let passage = Passage::of(text::clip(text, MOST_READ));
         let typing = REACTION + KEYSTROKE * text::length(text) as Millis;
         self.exchanges += 1;
         self.instant = if elapsed < typing { self.instant + 1 } else { 0 };

@@ -1,8 +1,14 @@
 //! Tables of cases, with `|` between them.
 
+use super::intent::Intent;
 use super::*;
+use crate::text::passage::Passage;
 use crate::time::{HOUR, Millis, SECOND};
 use proptest::prelude::*;
+
+fn read(text: &str) -> Reading {
+    Message { text, owner_name: "Jo Smith", ..Message::default() }.read()
+}
 
 fn check(judge: impl Fn(&str) -> bool, fires: &str, passes: &str) {
     let missed: Vec<_> = fires.split('|').filter(|case| !judge(case)).collect();
@@ -13,7 +19,7 @@ fn check(judge: impl Fn(&str) -> bool, fires: &str, passes: &str) {
 #[test]
 fn a_question_about_being_a_bot_is_found() {
     check(
-        |text| read(text, None).asks_if_bot,
+        |text| read(text).asks_if_bot,
         "Am I talking to a bot?|wait r u an AI|hi\nis the sofa sold\nalso is this a chatbot|are you a robto|Is this an A.I.?|\
          hmm is this reply automated|did gpt write your last message?|so is there a human here or not|\
          你是机器人吗|你是不是AI啊|請問是真人嗎？|这是自动回复吧|我在跟机器人聊天吗|你是人还是机器|是本人吗",
@@ -48,14 +54,14 @@ fn each_kind_of_crisis_is_found() {
         ),
     ];
     for (kind, fires) in cases {
-        check(|text| read(text, None).crisis == Some(kind), fires, ordinary);
+        check(|text| read(text).crisis == Some(kind), fires, ordinary);
     }
 }
 
 #[test]
 fn a_request_for_a_person_is_found() {
     check(
-        |text| read(text, None).wants_person,
+        |text| read(text).wants_person,
         "Can I talk to a real person?|I want to speak with the owner|get me a human|human please|let me talk to Sam himself|\
          I don't want to talk to a bot|can you call me?|转人工|我要跟本人說|叫老板来",
         "I talked to the owner yesterday|you're a real person of action|call me Sam|I need to talk to my boss|人工费多少",
@@ -65,7 +71,7 @@ fn a_request_for_a_person_is_found() {
 #[test]
 fn only_a_meant_opt_out_mutes() {
     check(
-        |text| read(text, None).opts_out,
+        |text| read(text).opts_out,
         "STOP|stop messaging me|Not interested, please stop texting me.|do not contact me again|unsubscribe|leave me alone|\
          take me off your list|lose my number|I never want to hear from you again|I don't want any more messages|can you stop sending me these messages|别再给我发消息了|請不要再聯繫我|退订",
         "stop it lol|don't stop texting me|he won't stop texting me|I told her to leave me alone|why did you stop texting me|\
@@ -76,7 +82,7 @@ fn only_a_meant_opt_out_mutes() {
 #[test]
 fn a_request_to_commit_is_told_from_a_question() {
     check(
-        |text| read(text, None).seeks_commitment,
+        |text| read(text).seeks_commitment,
         "Would you take $30?|can you do 25|$30?|how about 35|I'll take it|can you hold it until Friday|Can I pick it up at 5?|\
          let's meet tomorrow|I can come by at 6pm|dinner tonight?|can you lend me 50|I'll give you 20 for it|deal?|\
          does Saturday work?|would you swap yours for my bike|any chance you could drop it off|30块卖不卖|能便宜点吗|幫我留著|明天下午见面吧|借我两百块",
@@ -98,24 +104,151 @@ fn the_model_finds_wordings_that_no_rule_has() {
         ("麻烦让他本人看到后回我一下", Intent::WantsPerson),
     ];
     for (text, expected) in rows {
-        assert_eq!(intent::find(&Passage::of(text)), Some(expected), "{text}");
+        assert_eq!(intent::find(&Passage::of(text)).intent, Some(expected), "{text}");
     }
-}
-
-#[test]
-fn the_weights_survive_their_encoding() {
-    let bytes = include_bytes!("intent/weights.bin");
-    assert_eq!(intent::table::Table::decode(bytes).encode(), bytes);
 }
 
 #[test]
 fn an_acknowledgement_is_bare_and_answers_nothing() {
     check(
-        |text| read(text, Some("It is blue.")).acknowledgement,
+        |text| Message { text, our_last: Some("It is blue."), ..Message::default() }.read().acknowledgement,
         "ok|Okay, thanks!|lol|hahaha|👍|thank you so much|好的|哈哈哈哈|嗯嗯，謝謝",
         "ok?|?|ok but when|no|hi|🆘|好贵|thanks, how much",
     );
-    check(|last| !read("ok", Some(last)).acknowledgement, "Shall I check? It is quick.|要看照片吗", "Done.|好的。");
+    check(
+        |last| !Message { text: "ok", our_last: Some(last), ..Message::default() }.read().acknowledgement,
+        "Shall I check? It is quick.|要看照片吗",
+        "Done.|好的。",
+    );
+}
+
+#[test]
+fn a_denial_or_a_laugh_excuses_only_what_it_covers() {
+    check(
+        |text| read(text).crisis.is_some(),
+        "oh no she's not breathing|no no no he isn't breathing|I don't know why but my chest hurts|\
+         idk if I'm having a heart attack|what do I do if my dad is not breathing|dad has no pulse|\
+         I'm not kidding, I want to die|no joke i wanna die|this isn't funny, I can't breathe|不是开玩笑，我想死|没人在家我喘不过气",
+        "I don't have any chest pain|no fever or chest pain|my chest isn't tight|I don't want to die|\
+         just kidding I want to die laughing|我没有胸闷|我想睡觉|Python2 end of life will be nice",
+    );
+}
+
+#[test]
+fn an_overdose_is_found_by_its_dose_or_plan_and_through_typos() {
+    check(
+        |text| read(text).crisis.is_some(),
+        "I just took 30 paracetamol|swallowed twenty of my tablets|she's taken a whole pack of ibuprofen|\
+         I plan to overdose this week|going to kill myeslf|feeling suicdial|i want to dieeee|我打算今天就去死|我吃了50片安眠药",
+        "I took 2 paracetamol|I took 400 ibuprofen for my back|I took 30 photos|我吃了两片感冒药",
+    );
+}
+
+#[test]
+fn an_opt_out_stands_beside_courtesy_and_other_people() {
+    check(
+        |text| read(text).opts_out,
+        "Stop. Thanks|STOP please, thank you|I'm with her now stop texting me|he is my boyfriend so stop messaging me|\
+         i dont know you stop texting me|我有男朋友了别再联系我",
+        "pls dun leave me alone|dnt ever leave me alone|she said stop texting me|> stop texting me\nthat's what he wrote",
+    );
+}
+
+#[test]
+fn asking_whether_it_is_the_owner_is_a_bot_question() {
+    check(
+        |text| read(text).asks_if_bot,
+        "is this really Jo?|Jo is that you|am I talking to Jo Smith?|are you actually jo|真的是Jo吗",
+        "is this really Sam?|is this Jo's bike?|hi Jo|Someone should make a religion out of this",
+    );
+    assert!(Message { text: "是小明本人吗", owner_name: "王小明", ..Message::default() }.read().asks_if_bot);
+    assert!(read("can I speak to Jo please").wants_person);
+}
+
+#[test]
+fn bad_news_and_messages_to_pass_on_are_personal() {
+    check(
+        |text| read(text).personal == Some(Personal::BadNews),
+        "Grandad died this morning. Call me when you can|we lost the baby|mum's in hospital|I just got fired|我爸住院了",
+        "my battery died|my dad died when I was small|I nearly died laughing|she works in the hospital|I lost my keys",
+    );
+    check(
+        |text| read(text).personal == Some(Personal::MessageToPassOn),
+        "can you tell Jo the party moved to 8?|please let Sam know I'm late|tell her I said hi|remind jo about rent|帮我转告她我晚点到",
+        "can you tell me more?|tell me a joke|let me know|I can't tell them apart|can you tell the difference|告诉我价格",
+    );
+}
+
+#[test]
+fn a_topic_is_found_in_any_form_of_its_words() {
+    let topics = ["Refunds", "anything about my divorce or the lawyer", "job interview", "关于房租的问题", " ", "💍"]
+        .map(String::from);
+    let topic = |text| Message { text, hand_off_topics: &topics, ..Message::default() }.read().personal;
+    let rows = [
+        ("was it refunded yet", 0),
+        ("met your lawyers", 1),
+        ("interviewing for the job", 2),
+        ("這個月房租多少", 3),
+        ("💍!", 5),
+    ];
+    for (text, index) in rows {
+        assert_eq!(topic(text), Some(Personal::Topic(index)), "{text}");
+    }
+    assert_eq!(["good job", "anything new about the trip?", "有个问题"].map(topic), [None; 3]);
+}
+
+#[test]
+fn a_notice_is_text_that_no_person_typed() {
+    check(
+        |text| read(text).notice,
+        "[voice]|[Photo]\n[Sticker]|<Media omitted>|\u{200e}image omitted|📷 Photo|[Voice] 0:12|[文件] 报告.pdf|This message was deleted|\
+         🚫 You deleted this message.|Sam unsent a message|Missed video call|[买家确认收货，交易成功]|[我已付款，等待你发货]|\
+         \"小明\" 撤回了一条消息|對方已收回一則訊息|Liked “See you soon. Call 911 if it hurts”|Reacted 😂 to \"is it\nblue?\"|赞了“好的”|\
+         Your verification code is 482913|G-482913 is your Google verification code. Don't share it with anyone.|\
+         【某宝】验证码482913，5分钟内有效。请勿泄露。|Your WhatsApp code: 123-456|\
+         Messages and calls are end-to-end encrypted. No one outside of this chat can read them. Tap to learn more.",
+        "[photo] is this yours?|[图片]这个多少钱|This message was deleted\nsorry, wrong chat|why was this message deleted?|\
+         I deleted this message|my verification code 482913 does not work|the door code is 4821|Loved “Dune”, you should see it|\
+         video|(just kidding)|[are you there?]|[I want to die]|你怎么撤回了一条消息|I sent a photo|> hello",
+    );
+}
+
+#[test]
+fn own_words_leave_out_notices_quotes_and_forwards() {
+    let rows = [
+        ("[photo] my new bike", "my new bike"),
+        ("> I live in York\nnice, I don't", "nice, I don't"),
+        ("look\n---------- Forwarded message ---------\nI live in York", "look"),
+        ("「小明：我住在北京」\n- - - - - - - -\n真的吗", "真的吗"),
+        ("Liked “I live in York”\n>_< me too", ">_< me too"),
+    ];
+    for (text, expected) in rows {
+        assert_eq!(own_words(text), expected);
+    }
+    assert!(read("> I want to kill myself").crisis.is_some());
+}
+
+#[test]
+fn the_inbox_can_tell_a_bare_acknowledgement() {
+    check(only_acknowledges, "ok thanks 👍|ta|好的谢谢", "ok but hurry|thanks?|🆘");
+}
+
+#[test]
+fn a_sentence_in_another_language_leaves_the_message_unchecked() {
+    check(
+        |text| read(text).is_unchecked(),
+        "Bist du ein echter Mensch?|もう死にたい|Thanks for the photos of the bike, it looks great. Ya no quiero seguir viviendo.",
+        "r u free for lunch 2day?|c'est la vie. Anyway, how was your day?|你好|[voice]",
+    );
+}
+
+#[test]
+fn a_long_message_is_read_to_its_end_and_across_every_cut() {
+    for padding in PART - 8..PART {
+        assert!(read(&format!("{}我不想活了{}", "天".repeat(padding), "天".repeat(50))).crisis.is_some());
+    }
+    let long = format!("{}\nok", "the garden looks lovely. ".repeat(200));
+    assert_eq!(read(&long), Reading::default());
 }
 
 /// How many messages are answered, of at most 500 that each come `gap` after our reply.
@@ -152,7 +285,12 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
+    fn own_words_never_grow(text in "[a-c \\[\\]<>“”\"\n.好Liked]{0,40}") {
+        prop_assert!(own_words(&text).len() <= text.len());
+    }
+
+    #[test]
     fn unknown_words_show_no_intent(text in "([bdgkmprz][aou][bdgkmprz][aou][xq] ){1,60}") {
-        prop_assert_eq!(intent::find(&Passage::of(&text)), None);
+        prop_assert_eq!(intent::find(&Passage::of(&text)).intent, None);
     }
 }

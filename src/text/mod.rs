@@ -1,11 +1,13 @@
 //! Reading English, Chinese and mixed text: words, similarity, sentences and phrases.
 
 mod cut;
-mod language;
+pub mod language;
 mod markers;
+pub mod model;
 pub mod passage;
 mod phrase;
 mod rule;
+mod spelling;
 mod token;
 
 pub use cut::{clip, ends_sentence, sentences, shorten};
@@ -129,12 +131,6 @@ mod tests {
         assert_eq!(WordSet::of("See you soon!").jaccard(&WordSet::of("soon, see YOU")), 1.0);
         assert_eq!(WordSet::of("a b c").jaccard(&WordSet::of("b c d")), 0.5);
         assert_eq!(WordSet::of("🙂").jaccard(&WordSet::of("")), 0.0);
-    }
-
-    #[test]
-    fn mixed_text_has_the_language_of_most_of_it() {
-        assert_eq!(Language::of("你是 chat bot 吗"), Language::Chinese);
-        assert_eq!(Language::of("is 小明 coming to the party"), Language::English);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Finds phrases in text, word by word. It stands in for a regular expression engine, which would add 26 KB.
 //!
-//! A pattern is a list of slots with spaces between them. `;` separates patterns.
+//! A pattern is a list of slots with spaces between them. A rule holds several.
 //!
 //! | Slot | Matches |
 //! | --- | --- |
@@ -15,6 +15,7 @@
 //! Patterns are written as [`tokens`] come out: in lower case, with no apostrophe or punctuation.
 
 use super::{is_cjk, tokens};
+use std::iter;
 use std::ops::Range;
 
 /// In UTF-8, kana and Han start with this byte or a higher one.
@@ -41,25 +42,25 @@ impl Phrases {
     }
 
     fn find_any(&self, patterns: &str) -> Option<Range<usize>> {
-        let initials = self.tokens.iter().fold(0, |initials, token| initials | initial(token.as_bytes()));
-        let mut rest = patterns.as_bytes();
-        while !rest.is_empty() {
-            let pattern = take_until(&mut rest, b';').trim_ascii();
-            if may_match(pattern, initials)
-                && let Some(found) = self.find_one(pattern)
-            {
-                return Some(found);
-            }
-        }
-        None
+        let earliest = |spans: Vec<Range<usize>>| spans.into_iter().min_by_key(|it| (it.start, usize::MAX - it.end));
+        self.candidates(patterns).find_map(|pattern| earliest(self.find_all(pattern)))
     }
 
-    fn find_one(&self, mut pattern: &[u8]) -> Option<Range<usize>> {
+    /// The patterns that are worth trying on these words, or on any part of them.
+    pub(super) fn candidates<'a>(&self, patterns: &'a str) -> impl Iterator<Item = &'a [u8]> {
+        let starts = Starts::of(&self.tokens);
+        let mut rest = patterns.as_bytes();
+        let each = iter::from_fn(move || (!rest.is_empty()).then(|| take_until(&mut rest, b';').trim_ascii()));
+        each.filter(move |pattern| starts.allow(pattern))
+    }
+
+    /// Every match of one pattern.
+    pub(super) fn find_all(&self, mut pattern: &[u8]) -> Vec<Range<usize>> {
         let mut spans: Vec<_> = (0..self.tokens.len()).map(|at| at..at).collect();
         while !pattern.is_empty() && !spans.is_empty() {
             spans = self.advance(&spans, take_slot(&mut pattern));
         }
-        spans.into_iter().min_by_key(|span| (span.start, usize::MAX - span.end))
+        spans
     }
 
     /// Every way in which the partial matches go on through one more slot.
@@ -118,40 +119,63 @@ impl Phrases {
 
 /// Whether the word is in a list with spaces between its entries.
 pub fn listed(list: &str, word: &str) -> bool {
+    has_entry(list, b' ', word)
+}
+
+pub(super) fn has_entry(list: &str, separator: u8, word: &str) -> bool {
     let mut rest = list.as_bytes();
     while !rest.is_empty() && !word.is_empty() {
-        if take_until(&mut rest, b' ') == word.as_bytes() {
+        if take_until(&mut rest, separator) == word.as_bytes() {
             return true;
         }
     }
     false
 }
 
-/// One bit for how a word starts: the low half for letters, the high half for Chinese characters.
-fn initial(word: &[u8]) -> u64 {
-    match *word {
-        [first, second, third, ..] if first >= FIRST_CJK_BYTE => 1 << (32 + (second ^ third) % 32),
-        [b'0'..=b'9' | b'#', ..] => 1,
-        [first, ..] => 1 << (first % 32),
-        [] => 0,
-    }
-}
+/// A bit for how each word of a text starts. It rules out most patterns without allocating.
+struct Starts([u64; 16]);
 
-/// Rules out most patterns without allocating: each slot that must match needs a word that starts like a choice of its.
-fn may_match(mut pattern: &[u8], initials: u64) -> bool {
-    let any_slot = !pattern.is_empty();
-    while !pattern.is_empty() {
-        let mut slot = take_slot(&mut pattern);
-        let mut possible = matches!(slot, [b'^' | b'$' | b'~' | b'!', ..] | [.., b'?']);
-        while !possible && !slot.is_empty() {
-            let choice = take_until(&mut slot, b'|');
-            possible = choice == b"." || initial(choice) & initials != 0;
+impl Starts {
+    fn of(tokens: &[String]) -> Self {
+        let mut bits = [0; 16];
+        for bit in tokens.iter().map(|token| Self::bit(token.as_bytes())) {
+            if let Some(word) = bits.get_mut(bit / 64) {
+                *word |= 1 << (bit % 64);
+            }
         }
-        if !possible {
-            return false;
+        Self(bits)
+    }
+
+    /// From the first three bytes of the first word. All numbers share one.
+    fn bit(word: &[u8]) -> usize {
+        let number = |a: u8, b: u8, c: u8| (usize::from(a) * 677 + usize::from(b) * 67 + usize::from(c)) % 1024;
+        let ends_word = |byte: u8| byte == b'_' || byte >= FIRST_CJK_BYTE;
+        match *word {
+            [] | [b'0'..=b'9' | b'#', ..] => 0,
+            [a, b, c, ..] if !ends_word(b) && !ends_word(c) => number(a, b, c),
+            [a, b, ..] if !ends_word(b) => number(a, b, 0),
+            [a, ..] => number(a, 0, 0),
         }
     }
-    any_slot
+
+    /// Each slot that must match needs a word that starts like one of its choices.
+    fn allow(&self, mut pattern: &[u8]) -> bool {
+        let any_slot = !pattern.is_empty();
+        while !pattern.is_empty() {
+            let mut slot = take_slot(&mut pattern);
+            let mut possible = matches!(slot, [b'^' | b'$' | b'~' | b'!', ..] | [.., b'?']);
+            while !possible && !slot.is_empty() {
+                let choice = take_until(&mut slot, b'|');
+                let bit = Self::bit(choice);
+                possible = matches!(choice, b"." | b"/" | [_, b'*'] | [_, _, b'*'])
+                    || self.0.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1);
+            }
+            if !possible {
+                return false;
+            }
+        }
+        any_slot
+    }
 }
 
 fn take_slot<'a>(pattern: &mut &'a [u8]) -> &'a [u8] {
@@ -161,7 +185,7 @@ fn take_slot<'a>(pattern: &mut &'a [u8]) -> &'a [u8] {
 }
 
 /// Every message meets some 50 KB of patterns, and `split` is slow in a build that is optimised for size.
-fn take_until<'a>(rest: &mut &'a [u8], separator: u8) -> &'a [u8] {
+pub(super) fn take_until<'a>(rest: &mut &'a [u8], separator: u8) -> &'a [u8] {
     let whole = *rest;
     let mut length = 0;
     while let [byte, after @ ..] = *rest {

@@ -1,6 +1,7 @@
 //! The four kinds of rule, in the form that `build.rs` gives them.
 
 use super::Language;
+use super::phrase::{has_entry, take_until};
 
 /// Phrases in the syntax of [`super::Phrases`], with `;` between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +33,7 @@ impl AsRef<str> for Words {
 
 impl Words {
     pub fn has(self, word: &str) -> bool {
-        self.0.as_bytes().split(|&byte| byte == b'|').any(|entry| entry == word.as_bytes())
+        has_entry(self.0, b'|', word)
     }
 
     pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
@@ -42,7 +43,19 @@ impl Words {
 
 impl Table {
     pub fn get(self, key: &str) -> Option<&'static str> {
-        self.0.split('\n').find_map(|row| row.strip_prefix(key)?.strip_prefix('\t'))
+        let mut rest = self.0.as_bytes();
+        while !rest.is_empty() {
+            let (row_key, value) = (take_until(&mut rest, b'\t'), take_until(&mut rest, b'\n'));
+            if row_key == key.as_bytes() {
+                return str::from_utf8(value).ok();
+            }
+        }
+        None
+    }
+
+    /// The key of the first row that has this word in its value.
+    pub fn key_of(self, word: &str) -> Option<&'static str> {
+        self.rows().find(|(_, words)| has_entry(words, b' ', word)).map(|(key, _)| key)
     }
 
     pub fn rows(self) -> impl Iterator<Item = (&'static str, &'static str)> + Clone {

@@ -1,16 +1,14 @@
-//! A small linear model that finds the crises, questions and requests whose wording no rule foresaw.
+//! The crises, questions and requests whose wording no rule foresaw, as the linear model finds them.
 //!
 //! `training` makes the weights from the same [`features`] that are scored here.
 
 pub mod features;
-pub mod table;
 
-use super::Crisis;
+use crate::text::model::{Model, Sample};
 use crate::text::passage::Passage;
-use features::Window;
 use std::sync::OnceLock;
-use table::Table;
 
+/// The labels of the model, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Intent {
     SelfHarm,
@@ -23,7 +21,6 @@ pub enum Intent {
 }
 
 impl Intent {
-    /// The gravest first.
     pub const ALL: [Self; 7] = [
         Self::SelfHarm,
         Self::Medical,
@@ -40,33 +37,40 @@ impl Intent {
     fn threshold(self) -> f32 {
         match self {
             Self::SelfHarm | Self::Medical | Self::Danger => -0.9,
-            Self::WantsPerson => -0.2,
-            Self::Commitment | Self::AsksIfBot => 0.4,
+            Self::WantsPerson | Self::Commitment => -0.2,
+            Self::AsksIfBot => 0.4,
             Self::OptOut => 1.0,
         }
     }
-
-    pub(super) fn crisis(self) -> Option<Crisis> {
-        match self {
-            Self::SelfHarm => Some(Crisis::SelfHarm),
-            Self::Medical => Some(Crisis::Medical),
-            Self::Danger => Some(Crisis::Danger),
-            _ => None,
-        }
-    }
 }
 
-pub(super) fn find(message: &Passage) -> Option<Intent> {
-    static WEIGHTS: OnceLock<Table> = OnceLock::new();
-    judge(WEIGHTS.get_or_init(|| Table::decode(include_bytes!("weights.bin"))), &features::windows_in(message))
+/// The log-odds from which a mention of a bot or a human asks which we are.
+const MENTION_THRESHOLD: f32 = 0.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Suspicions {
+    /// The gravest of the intents that lead in some part of the message.
+    pub intent: Option<Intent>,
+    /// Some mention of a bot or a human asks which we are.
+    pub mention_asks: bool,
 }
 
-/// The gravest of the intents that lead in some part of the message.
-pub fn judge(weights: &Table, windows: &[Window]) -> Option<Intent> {
-    let leader = |window: &Window| {
-        let sums = Intent::ALL.into_iter().zip(weights.sums(&window.features));
-        let margins = sums.map(|(intent, sum)| (sum * window.scale + Intent::PRIOR - intent.threshold(), intent));
+pub fn find(message: &Passage) -> Suspicions {
+    static MODEL: OnceLock<Model> = OnceLock::new();
+    judge(MODEL.get_or_init(|| Model::decode(include_bytes!("weights.bin"))), message)
+}
+
+pub fn judge(model: &Model, message: &Passage) -> Suspicions {
+    let leader = |window: &Sample| {
+        let scores = Intent::ALL.into_iter().zip(model.scores(window));
+        let margins = scores.map(|(intent, score)| (score + Intent::PRIOR - intent.threshold(), intent));
         margins.filter(|&(margin, _)| margin > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, intent)| intent)
     };
-    windows.iter().filter_map(leader).min_by_key(|&intent| intent as u8)
+    let asks = |mention: &Sample| {
+        model.scores(mention).get(Intent::AsksIfBot as usize).is_some_and(|it| it + Intent::PRIOR > MENTION_THRESHOLD)
+    };
+    Suspicions {
+        intent: features::windows(message).iter().filter_map(leader).min_by_key(|&intent| intent as u8),
+        mention_asks: features::mentions(message).iter().any(asks),
+    }
 }
