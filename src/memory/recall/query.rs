@@ -2,7 +2,8 @@
 
 use super::{Index, terms};
 use crate::memory::Speaker;
-use crate::text::{listed, normalize, tokens};
+use crate::rules::recall::BEFORE_MONTH;
+use crate::text::{normalize, tokens};
 use crate::time::{DAY, Date, MONTHS, Millis};
 
 /// No more words of a query count, which bounds its cost.
@@ -70,8 +71,7 @@ impl Period {
             let before = at.wrapping_sub(1);
             let day = [before, at + 1].into_iter().filter_map(number).find(|day| (1..=31).contains(day));
             let year = [at + 1, at + 2].into_iter().filter_map(number).find(|year| (1970..3000).contains(year));
-            // "May" and "march" are verbs too.
-            let led_in = words.get(before).is_some_and(|word| listed("in of during last since early late", word));
+            let led_in = words.get(before).is_some_and(|word| BEFORE_MONTH.has(word));
             Some(Self { month: month(word)?, year, day }).filter(|_| led_in || day.is_some() || year.is_some())
         })
     }

@@ -3,7 +3,8 @@
 use super::query::MOST_WORDS;
 use super::{Index, Use, best, terms};
 use crate::memory::Speaker;
-use crate::text::{is_cjk, listed, sentences};
+use crate::rules::recall::{FIRST_PERSON, REMINDING, SECOND_PERSON};
+use crate::text::{Words, is_cjk, sentences};
 use crate::time::MINUTE;
 
 /// The most messages that are picked, answers included.
@@ -15,8 +16,6 @@ const CANDIDATES: usize = 60;
 const SHARE_FOR_STATEMENT: f32 = 0.5;
 const SHARE_FOR_QUESTION: f32 = 0.4;
 const SHARE_FOR_REMINDER: f32 = 0.25;
-const FIRST_PERSON: &str = "i im ive my our we 我";
-const REMINDING: &str = "remember remind recall 记";
 /// A match that scores under this share of the best is left out.
 const SHARE_OF_BEST: f32 = 0.55;
 /// What a light word, or one character of a longer Chinese word, counts for.
@@ -77,7 +76,7 @@ impl Index {
     /// Raises the score of each message that has this share of the words' subject.
     fn score(&self, words: &[String], names: &[String], share: f32, scores: &mut Vec<f32>) {
         let words = words.get(..MOST_WORDS).unwrap_or(words);
-        let about_me = says(words, "your ur 你").then_some(Speaker::Me);
+        let about_me = says(words, SECOND_PERSON).then_some(Speaker::Me);
         let asked_about = says(words, FIRST_PERSON).then_some(Speaker::Them).or(about_me);
         let cues = self.cues(words, names);
         let subject: f32 = cues.iter().filter(|cue| cue.subject).map(|cue| cue.weight).sum();
@@ -138,6 +137,6 @@ impl Index {
     }
 }
 
-fn says(words: &[String], list: &str) -> bool {
-    words.iter().any(|word| listed(list, word))
+fn says(words: &[String], list: Words) -> bool {
+    words.iter().any(|word| list.has(word))
 }
