@@ -26,6 +26,13 @@ pub const MONTHS: [&str; 12] = [
     "December",
 ];
 
+pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
+/// The day of the week at a local time, from 0 for Monday. 1970 began on a Thursday.
+pub fn weekday(local: Millis) -> u8 {
+    (local.div_euclid(DAY) + 3).rem_euclid(7) as u8
+}
+
 /// A timestamp from outside. Some tools write seconds: as milliseconds, those would all fall in early 1970.
 pub fn instant(timestamp: f64) -> Millis {
     let scale = if (1e9..1e10).contains(&timestamp) { 1000.0 } else { 1.0 };

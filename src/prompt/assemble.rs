@@ -3,26 +3,22 @@
 
 use super::budget::{Budget, Section};
 use super::system::Background;
-use super::window;
-use crate::draft::vary;
-use crate::draft::vary::wording::is_question;
+use super::{turn, window};
 use crate::llm::tokens::{PER_MESSAGE, PER_PROMPT, Scale};
 use crate::llm::wire::{ChatMessage, Role};
 use crate::memory::{Message, Speaker};
-use crate::text::{self, Phrases};
-use crate::time::{Date, Now};
+use crate::text;
+use crate::time::{Millis, Now};
 
-const MAX_RECALLED: usize = 300;
 /// Strict chat templates want the user first, even where the owner began the chat.
 const SILENCE: &str = "…";
-const QUESTION: &str = "Question: ";
-const ASKS_THE_TIME: &str = "what time is_it; whats the time|date; what day|date|year is_it|is_today; todays date; \
-    现在几点|几点了; 今天 是? 几号|星期几|周几";
 
 pub struct Parts<'a> {
     pub background: Background<'a>,
     pub window: &'a [Message],
     pub message: &'a str,
+    /// The entries of long knowledge that bear on the message, one a line.
+    pub retrieved: &'a str,
     pub recalled: &'a [Message],
     /// Further named paragraphs for this turn, such as papers.
     pub extras: Vec<(&'static str, String)>,
@@ -55,44 +51,60 @@ pub fn assemble(parts: &Parts, room: &Room) -> Prompt {
     budget.left += free - share;
 
     let hint = parts.hint.filter(|hint| budget.left > 4 * room.scale.count(hint) && budget.whole("hint", hint));
-    let message = budget.fit("message", &text::neutralize(parts.message), usize::MAX);
+    let message = budget.fit("message", &turn::contacts_words(parts.message), usize::MAX);
     let (mut paragraphs, mut recalled) = (Vec::new(), Vec::new());
+    let pause = parts.window.last().and_then(|last| turn::pause(last.timestamp, parts.now.wall, parts.now.zone));
+    paragraphs.extend(pause.filter(|line| budget.whole("time", line)));
+    let mut entries = parts.retrieved.lines().map(text::neutralize).collect::<Vec<_>>();
+    entries.retain(|entry| budget.whole("knowledge", entry));
+    if !entries.is_empty() && budget.whole("knowledge", turn::KNOWLEDGE) {
+        paragraphs.push(format!("{}\n- {}", turn::KNOWLEDGE, entries.join("\n- ")));
+    }
     for (name, extra) in &parts.extras {
         if budget.whole(name, extra) {
             paragraphs.push(text::neutralize(extra));
         }
     }
     for old in parts.recalled {
-        let line = recollection(old, parts.now);
+        let line = turn::recollection(old, parts.now);
         if budget.whole("recalled", &line) {
             paragraphs.push(line);
             recalled.push(old.clone());
         }
     }
-    paragraphs.extend(clock(parts).filter(|line| budget.whole("time", line)));
+    paragraphs.extend(turn::clock(parts.message, parts.now).filter(|line| budget.whole("time", line)));
     // Without the label, a small model chats about the recalled message and leaves the question open.
-    let is_quiz = !recalled.is_empty() && is_question(&message) && budget.whole("recalled", QUESTION);
-    paragraphs.push(if is_quiz { format!("{QUESTION}{message}") } else { message });
-    let turn = paragraphs.join("\n");
+    let is_quiz = !(recalled.is_empty() && entries.is_empty()) && turn::is_question(&message);
+    let label = Some(turn::QUESTION).filter(|label| is_quiz && budget.whole("message", label));
+    paragraphs.push(label.unwrap_or_default().to_owned() + &message);
+    // With the hint after the message, the next turn's prompt shares more of its start with this one.
+    paragraphs.extend(hint.map(|hint| format!("\n({hint})")));
 
     let mut messages = vec![ChatMessage::new(Role::System, system)];
-    messages.extend(history(parts.window, &mut budget));
-    push(&mut messages, Role::User, &hint.map_or(turn.clone(), |hint| vary::place(&turn, hint)));
+    messages.extend(history(parts.window, parts.now.zone, &mut budget));
+    push(&mut messages, Role::User, &paragraphs.join("\n"));
     budget.spend("tools", room.for_tools, 0);
     Prompt { messages, sections: budget.sections, recalled }
 }
 
 /// The window as alternating turns, halved until it fits.
-fn history(mut window: &[Message], budget: &mut Budget) -> Vec<ChatMessage> {
+fn history(mut window: &[Message], zone: Millis, budget: &mut Budget) -> Vec<ChatMessage> {
     let mut wanted = None;
     loop {
-        let mut turns = Vec::new();
+        let (mut turns, mut last_time) = (Vec::new(), None);
         for message in window::distinct(window) {
+            if let Some(pause) =
+                last_time.replace(message.timestamp).and_then(|at| turn::pause(at, message.timestamp, zone))
+            {
+                push(&mut turns, Role::User, &pause);
+            }
             if turns.is_empty() && message.from == Speaker::Me {
                 push(&mut turns, Role::User, SILENCE);
             }
-            let role = if message.from == Speaker::Them { Role::User } else { Role::Assistant };
-            push(&mut turns, role, &text::neutralize(&message.text));
+            match message.from {
+                Speaker::Them => push(&mut turns, Role::User, &turn::contacts_words(&message.text)),
+                Speaker::Me => push(&mut turns, Role::Assistant, &text::neutralize(&message.text)),
+            }
         }
         let tokens = budget.scale.count_messages(&turns);
         let wanted = *wanted.get_or_insert(tokens);
@@ -110,17 +122,4 @@ fn push(messages: &mut Vec<ChatMessage>, role: Role, content: &str) {
         Some(last) => last.content.extend(["\n", content]),
         None => messages.push(ChatMessage::new(role, content)),
     }
-}
-
-/// In the contact's voice, as the turn is theirs. It says who spoke, so that the model does not take the contact's dog for its own.
-fn recollection(old: &Message, now: Now) -> String {
-    let who = if old.from == Speaker::Them { "I" } else { "you" };
-    format!("Context: on {} {who} said {}", Date::of(old.timestamp + now.zone), text::quoted(&old.text, MAX_RECALLED))
-}
-
-/// Only when asked for, since a line that changes each minute is evaluated anew each turn.
-fn clock(parts: &Parts) -> Option<String> {
-    let (date, minute) = (Date::of(parts.now.wall + parts.now.zone), parts.now.minute_of_day());
-    let asked = Phrases::of(text::clip(parts.message, 500)).has(ASKS_THE_TIME);
-    asked.then(|| format!("[It is {:02}:{:02} on {date}.]", minute / 60, minute % 60))
 }

@@ -3,6 +3,7 @@
 mod assemble;
 mod budget;
 mod system;
+mod turn;
 pub mod window;
 
 pub use assemble::{Parts, Prompt, Room, assemble};

@@ -10,18 +10,21 @@ pub const MAX_SUMMARY_SHOWN: usize = 600;
 #[derive(Default)]
 pub struct Background<'a> {
     pub prompt: &'a str,
+    /// Only short knowledge stands here.
     pub knowledge: &'a str,
+    /// How the owner writes to this contact.
+    pub voice: &'a str,
     /// What the owner wrote about the contact.
     pub notes: &'a str,
     pub owner_facts: &'a [String],
     pub facts: Vec<&'a Fact>,
-    /// The open case and its facts, in the legal profile.
+    /// What the profile adds, such as an open case and its facts.
     pub case: &'a str,
     pub summary: &'a str,
 }
 
 impl Background<'_> {
-    /// Where the budget is short, what matters least is cut first: the summary, then learned facts.
+    /// Where the budget is short, what matters least is cut first: the summary, the voice, then learned facts.
     pub(super) fn write(&self, budget: &mut Budget) -> String {
         let labelled = |label: &str, body: &str| match body.trim() {
             "" => String::new(),
@@ -36,12 +39,13 @@ impl Background<'_> {
             ("case", labelled("\n\n", self.case)),
             ("knowledge", labelled("\n\nWhat you know, and may tell them:\n", self.knowledge)),
             ("facts", facts),
+            ("voice", labelled("\n\n", self.voice)),
             ("summary", labelled("\nEarlier in this chat: ", &summary.unwrap_or_default())),
         ];
-        let [prompt, notes, owner_facts, case, knowledge, facts, summary] = budget.share(sections);
+        let [prompt, notes, owner_facts, case, knowledge, facts, voice, summary] = budget.share(sections);
         let facts = owner_facts + &facts;
         let about = [notes, labelled("\nFacts:\n", &facts), summary].concat();
-        [prompt, knowledge, labelled("\n\nAbout this person:\n", &about), case].concat()
+        [prompt, knowledge, labelled("\n\nAbout this person:\n", &about), case, voice].concat()
     }
 
     /// The owner's facts and the learned ones, without those that the notes or an earlier fact already state.

@@ -1,35 +1,9 @@
 //! Ways to reach or pay someone: links, e-mail addresses, handles, long numbers and payment services.
 
-use crate::text::listed;
+use crate::rules::agreement::DENIED;
+use crate::rules::common::NEGATION;
+use crate::rules::details::{ACCOUNT, BEFORE_ACCOUNT_NAME, DOMAIN, NOT_AN_ACCOUNT_NAME, PAYING, PAYMENT_SERVICE};
 use crate::text::passage::Passage;
-
-/// Endings that make a link of a name with no `http` or `www`.
-const DOMAINS: &str =
-    "com net org io co me app ly gl gg cn uk de ca au tw hk info biz shop store site xyz link gov edu dev";
-
-/// Payment services, with the spellings of each.
-const SERVICES: [&str; 12] = [
-    "venmo",
-    "paypal|pay_pal",
-    "zelle",
-    "cashapp|cash_app",
-    "revolut",
-    "apple_pay",
-    "google_pay",
-    "western_union",
-    "bitcoin|btc|crypto",
-    "bank_transfer|wire_transfer|银行转账",
-    "alipay|支付宝",
-    "wechat_pay|微信支付|微信转账|微信付款",
-];
-/// What makes the name of a service a statement on how to pay.
-const PAYING: &str =
-    "take|accept*|pay|payment*|send|use|via|through|by|prefer|my|me|works|fine|ok|only|cash|or|收|付|转|用|可以|支持";
-
-/// Words after which the name of an account follows.
-const ACCOUNTS: &str = "venmo paypal zelle cashapp wechat instagram telegram username handle 号 信 宝";
-const NOT_A_NAME: &str = "fine ok okay good great best not the a also preferred accepted easiest easier better available \
-    perfect down my what how on in too";
 
 /// Fewer digits than this make no phone or account number.
 const SHORTEST_NUMBER: usize = 7;
@@ -61,8 +35,7 @@ fn bare(link: &str) -> &str {
 
 fn link_kind(word: &str) -> Option<&'static str> {
     let host = word.split(['/', '?', ':']).next()?;
-    let has_domain =
-        host.rsplit_once('.').is_some_and(|(name, ending)| !name.ends_with('.') && listed(DOMAINS, ending));
+    let has_domain = host.rsplit_once('.').is_some_and(|(name, ending)| !name.ends_with('.') && DOMAIN.has(ending));
     if word.strip_prefix(['@', '$']).is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic())) {
         Some("handle")
     } else if host.split_once('@').is_some_and(|(name, site)| !name.is_empty() && site.contains('.')) {
@@ -110,22 +83,26 @@ pub fn unsupported_payment(draft: &str, supplied: &str) -> Option<String> {
         return Some(format!("the account name {account}"));
     }
     let (draft, supplied) = (Passage::of(draft), Passage::of(supplied));
-    let is_offered = |service| {
-        draft.says_unless_after(service, "no|not|dont|cant|whether|if|不|没")
+    let is_offered = |service: &str| {
+        draft.says_unless_after(service, NEGATION)
+            && draft.says_unless_after(service, DENIED)
             && (draft.says(PAYING) || draft.whole.tokens.len() <= 3)
     };
-    let service = SERVICES.into_iter().find(|service| is_offered(service) && !supplied.says(service))?;
-    Some(format!("payment by {}", service.split('|').next()?.replace('_', " ")))
+    let service = PAYMENT_SERVICE
+        .as_ref()
+        .split(';')
+        .find(|&service| is_offered(service) && !supplied.says_unless_after(service, NEGATION))?;
+    Some(format!("payment by {}", service.trim().split('|').next()?.replace('_', " ")))
 }
 
-/// The names in "my Venmo is jo-lee" and "微信号是 jo88".
+/// Each name such as that in "my Venmo is jo-lee".
 fn account_names(draft: &str) -> Vec<&str> {
     let mut names = Vec::new();
-    for account in ACCOUNTS.split_ascii_whitespace() {
+    for account in ACCOUNT.iter() {
         for after in draft.split(account).skip(1) {
-            let named = [" is ", ":", "是"].into_iter().find_map(|joint| after.strip_prefix(joint));
+            let named = BEFORE_ACCOUNT_NAME.iter().find_map(|joint| after.strip_prefix(&joint.replace('_', " ")));
             let name = named.and_then(|named| ascii_words(named.trim_start()).next()).map(bare);
-            names.extend(name.filter(|name| name.len() > 2 && !listed(NOT_A_NAME, name)));
+            names.extend(name.filter(|name| name.len() > 2 && !NOT_AN_ACCOUNT_NAME.has(name)));
         }
     }
     names

@@ -1,43 +1,31 @@
-//! Details that a draft may state only when the owner supplied them.
+//! Holds a draft against what the owner supplied.
 
 mod address;
 mod agreement;
+mod amount;
+mod claim;
 mod contact;
+mod fragment;
+mod hours;
 mod lexeme;
-mod measure;
+mod listing;
 mod news;
 mod price;
+mod reply;
+mod stock;
+mod subject;
+mod support;
+mod tool_result;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use agreement::commits;
-pub use measure::unsupported_measure;
+pub use agreement::agrees;
+pub use reply::{defers, promises_follow_up, statements};
+pub use support::Support;
+pub use tool_result::supplied_by_tool;
 
-use crate::text::passage::simplified;
-use crate::text::{Phrases, clip};
-
-const BLANK: &str =
-    "^ your|insert|my; name|address|number|email|link|url|price|location|date|地址|电话|姓名|价格|链接 $";
-
-/// Names the first price, address, phone number, link, e-mail address, payment detail or piece of grave news in the
-/// draft that is in none of the `supplied` texts, as in `the price $45`. `message` only tells whether a bare number is
-/// a price.
-pub fn unsupported(draft: &str, message: &str, supplied: &[&str]) -> Option<String> {
-    let draft = simplified(draft);
-    let supplied = simplified(&supplied.join("\n"));
-    contact::unsupported_link(&draft, &supplied)
-        .or_else(|| price::unsupported(&draft, message, &supplied))
-        .or_else(|| contact::unsupported_number(&draft, &supplied))
-        .or_else(|| address::unsupported(&draft, &supplied))
-        .or_else(|| contact::unsupported_payment(&draft, &supplied))
-        .or_else(|| news::unsupported(&draft, &supplied))
-        .or_else(|| placeholder(&draft, &supplied))
-}
-
-/// A blank that the model left for a detail that it lacks, as in `[Your address]`.
-fn placeholder(draft: &str, supplied: &str) -> Option<String> {
-    let mut bracketed = draft.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
-    let is_blank = |inner: &&str| Phrases::of(inner).has(BLANK) && !supplied.contains(inner);
-    bracketed.find(is_blank).map(|inner| format!("the blank [{}]", clip(inner, 40)))
+/// [`agrees`], where no offer is known to be open.
+pub fn commits(draft: &str, asked: &str) -> bool {
+    agrees(draft, asked, false)
 }

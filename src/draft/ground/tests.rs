@@ -1,51 +1,252 @@
 use super::*;
+use crate::json::json;
+use crate::knowledge::IndexCache;
 use proptest::prelude::*;
 
-fn check(judge: impl Fn(&str) -> bool, fires: &str, passes: &str) {
-    let missed: Vec<_> = fires.split('|').filter(|case| !judge(case)).collect();
-    let stopped: Vec<_> = passes.split('|').filter(|case| judge(case)).collect();
+/// Cases have `|` between them. One is a draft, or `message > draft`.
+#[track_caller]
+fn check(judge: impl Fn(&str, &str) -> Option<String>, fires: &str, passes: &str) {
+    let verdicts = |cases: &str| -> Vec<_> {
+        let verdict =
+            |case: &str| case.split_once(" > ").map_or_else(|| judge("hi", case), |(asked, draft)| judge(asked, draft));
+        cases
+            .split('|')
+            .map(str::trim)
+            .filter(|case| !case.is_empty())
+            .map(|case| (case.to_owned(), verdict(case)))
+            .collect()
+    };
+    let missed: Vec<_> = verdicts(fires).into_iter().filter(|it| it.1.is_none()).map(|it| it.0).collect();
+    let stopped: Vec<_> = verdicts(passes).into_iter().filter(|it| it.1.is_some()).collect();
     assert!(missed.is_empty() && stopped.is_empty(), "missed {missed:?}, wrongly fired on {stopped:?}");
+}
+
+/// It is Saturday.
+fn knowing(knowledge: &str) -> impl Fn(&str, &str) -> Option<String> {
+    let cache = IndexCache::default();
+    move |asked, draft| {
+        Support { knowledge: cache.look_up(knowledge, asked, &[]), weekday: 5, ..Support::default() }
+            .unsupported(draft, asked)
+    }
+}
+
+/// With no knowledge set, and only these words of the owner's.
+fn told(text: &str) -> impl Fn(&str, &str) -> Option<String> {
+    move |asked, draft| Support { texts: vec![text.into()], ..Support::default() }.unsupported(draft, asked)
+}
+
+fn agreeing(offer_is_open: bool) -> impl Fn(&str, &str) -> Option<String> {
+    move |asked, draft| agrees(draft, asked, offer_is_open).then(String::new)
 }
 
 #[test]
 fn a_draft_commits_by_its_words_or_by_a_yes() {
     check(
-        |draft| commits(draft, "is it available?"),
+        |_, draft| agreeing(false)("is it available?", draft),
         "It's a deal|I'll hold it for you|See you at 5!|I can do $30|Let's meet tomorrow|come by at 6pm|我给你留着|明天见",
         "yep|Yes, it's $40.|I can't hold it|We open at 9|See you!|还在的",
     );
     check(
-        |draft| commits(draft, "would you take 30?"),
+        |_, draft| agreeing(false)("would you take 30?", draft),
         "yep|Sure thing!|that works|👍|可以",
         "Sorry, no.|I'm not sure",
     );
 }
 
 #[test]
-fn a_detail_must_come_from_the_owner() {
-    let supplied = [
-        "Bike $40, 3 in stock. Desk: 1,250 dollars.\nlamp 15\n椅子250元",
-        "Open 9 to 5 at 12 Oak Street. Call (415) 555-0123, jo@shop.com, https://shop.com/bikes. PayPal or cash.",
-    ];
+fn a_yes_commits_however_the_request_was_worded() {
     check(
-        |draft| unsupported(draft, "hi", &supplied).is_some(),
-        "It's $4|$400|€40|forty-five bucks|$3|$12|$40-50|it costs 55|20% off|三百块|I'm at 14 Oak St|on Elm Road|中山路88号|\
-         call 415-555-0199|13800138000|see shop.com/desks|www.other.org|al@shop.com|I take Venmo|my paypal is jo-lee|pay $jolee",
+        agreeing(false),
+        "80 is my max > Okay, 80 it is.|r u free for lunch 2day? > Sure, sounds good!|pub tonight? > I'm in|\
+         I transferred the money, did you get it? > Yes, got it, thanks!|could I borrow your ladder > of course|\
+         you coming sat? > yeah!|I only have 60 on me > That's fine|要不要一起吃饭 > 好啊|钱转过去了 > 收到了",
+        "I'm making pasta > Sounds good!|can you tell me more? > Sure, it's blue.|do you like jazz? > Yes!|\
+         I ran 5 miles today > Great, well done|r u free 2day? > I'm not sure|can you believe it? > Yeah, wild",
+    );
+}
+
+#[test]
+fn while_an_offer_is_open_only_a_plain_question_gets_a_yes() {
+    check(
+        agreeing(true),
+        "so is that a yes? > Yes, go for it!|well? > ok|is it blue? > Yes|is it blue? > Yes, it's blue. That works for me|\
+         is that ok then? > Yes, that's right",
+        "is it blue? > Yes, it's blue.|would you take 30?\nis it still available? > Yes it is|what size? > It's 54 cm",
+    );
+}
+
+#[test]
+fn a_detail_must_come_from_the_owner() {
+    let supplied = "Bike $40, 3 in stock. Desk: 1,250 dollars.\nlamp 15\n椅子250元\n\
+        Open 9 to 5 at 12 Oak Street. Call (415) 555-0123, jo@shop.com, https://shop.com/bikes. PayPal or cash. No Zelle.";
+    check(
+        knowing(supplied),
+        "It's $4|$400|€40|forty-five bucks|$3|$12|$9|$5|$40-50|it costs 55|20% off|三百块|I'm at 14 Oak St|on Elm Road|中山路88号|\
+         call 415-555-0199|13800138000|see shop.com/desks|www.other.org|al@shop.com|I take Venmo|my paypal is jo-lee|pay $jolee|\
+         Zelle is fine",
         "$40|40 dollars|forty bucks|$40.00|$1250|$15|两百五十块|12 Oak St.|4155550123|+1 415 555 0123|shop.com|JO@shop.com|\
          PayPal is fine|at 5:30 on 2026-03-14|I'm 34|2 left|a 10 minute drive|from 2019-2021|it weighs 20 pounds|我们一块去|it's 55",
     );
     check(
-        |draft| unsupported(draft, "how much is it?", &supplied).is_some(),
+        |_, draft| knowing(supplied)("how much is it?", draft),
         "55|It's 55.|about fifty|just 9 each",
-        "40|forty|It's 40, and I have 2 left|ask me at 6|this one?",
+        "40|forty|It's 40, and I have 3 left|ask me at 6|this one?",
     );
-    assert_eq!(unsupported("only $45!", "", &supplied).as_deref(), Some("the price $45"));
+    assert_eq!(told("")("", "only $45!").as_deref(), Some("the price $45"));
 }
 
 #[test]
 fn a_blank_is_no_detail() {
-    assert_eq!(unsupported("Write to [Your email address]", "", &[]).unwrap(), "the blank [your email address]");
-    assert_eq!(unsupported("That was great [laughs]", "", &[]), None);
+    assert_eq!(told("")("", "Write to [Your email address]").unwrap(), "the blank [your email address]");
+    assert_eq!(told("")("", "That was great [laughs]"), None);
+}
+
+#[test]
+fn a_number_that_the_owner_refused_or_once_paid_is_no_price() {
+    for refusal in [
+        "No, $45 is far too low",
+        "$45? No way",
+        "I can't do 45",
+        "Q: Is it $45? A: No",
+        "I paid $45 for it",
+        "45太低了",
+    ] {
+        check(told(refusal), "The bike is $45.", "");
+        check(knowing(refusal), "The bike is $45.", "");
+    }
+    check(told("I can't do $45, but $60 works. It was $200 new."), "It's $200", "It's $60|It was $200 new");
+    check(knowing("Bike $45, no offers"), "", "It's $45");
+}
+
+#[test]
+fn a_tool_supplies_its_findings_and_not_its_echo() {
+    let found = supplied_by_tool(
+        &json!({"query": "Bike $45", "max": 50, "item": "helmet"}),
+        &json!({"note": "Results for bike $45", "max": 50, "hits": [{"item": "helmet", "price": 150}, {"name": "lock", "unitPrice": 9}]}),
+    );
+    check(told(&found), "The bike is $45|It's $50|The helmet is $9", "The helmet is $150|The lock is $9");
+}
+
+const SHOP: &str = "Red Trek bike, $240, 54 cm, 18 gears, good condition, small scratch\nBlue Trek bike, $300, 58 cm\n\
+    Helmet $15, sold out. Bike lock: $10\nMug $8, 6 in stock\nDelivery $5\nMon-Fri 9-5, Sat 10 to 2. Closed on Sundays.";
+
+/// The same as lines, and among so many others that they have to be looked up.
+fn check_shop(fires: &str, passes: &str) {
+    let filler: String = (0..300).map(|n| format!("\nGizmo G{n}, ${}", 1000 + n)).collect();
+    check(knowing(SHOP), fires, passes);
+    check(knowing(&format!("{SHOP}{filler}")), fires, passes);
+}
+
+#[test]
+fn a_value_is_bound_to_its_item() {
+    check_shop(
+        "The helmet is $240|The bike is $10|The blue Trek is $240|how much is the lock? > It's $15|The scooter is $240|\
+         how much is the kayak? > $8|The mug is $10 and the lock is $8|how much is delivery? > $8|The mug is $5|\
+         how big is the blue bike? > It's 54 cm|what colour is the mug? > It's red|is the lock $8? > Yes",
+        "The red Trek is $240|The lock is $10|how much is the lock? > It's $10|The red bike is $240, the blue one $300|\
+         It's $8 for the mug and $10 for the lock|how much is delivery for the mug? > Delivery is $5|is the lock $10? > Yes|\
+         how big is the blue bike? > It's 58cm|I saw the mug. How much is the lock? > $10",
+    );
+    check(knowing("自行车500元，头盔80元"), "头盔500元|自行车多少钱 > 80元", "头盔80元|自行车多少钱 > 500元");
+    check(
+        knowing("Item,Price,Stock\nDesk,90,0\nLamp,15,4"),
+        "The desk is $15|The lamp is $4|The desk is in stock",
+        "The desk is $90",
+    );
+}
+
+#[test]
+fn a_right_sum_or_multiple_is_supported() {
+    check_shop(
+        "The mug is $16|how much for 3 mugs? > $32|the mug and the lock together? > $20 for both|\
+         how much for 3 mugs? > The total is $8",
+        "how much for 3 mugs? > $24|how much for three mugs? > They are $8 each, so three would be $24|\
+         how much for the mug and the lock? > $18 for both|2 mugs and a lock come to $26|\
+         how much is the lock with delivery? > It's $15 in total",
+    );
+}
+
+#[test]
+fn sold_out_is_not_in_stock() {
+    check_shop(
+        "The helmet is in stock|is the helmet available? > Yes!|do you have the helmet? > Yep, it's $15|The mug is sold out|\
+         do you have any kayaks? > Yes we do|how many mugs do you have? > There are 8 left|is the lock available? > No, sorry",
+        "is the helmet available? > Sorry, it's sold out|is the helmet available? > No|do you have the lock? > Yes, it's $10|\
+         The helmet is out of stock, but the mug is available|how many mugs do you have? > I have 6 in stock",
+    );
+    check(
+        knowing("头盔80元，已售完\n车锁20元"),
+        "头盔还有货吗 > 有货的",
+        "头盔还有货吗 > 卖完了|车锁还有货吗 > 有货的",
+    );
+}
+
+#[test]
+fn closed_is_not_open() {
+    check_shop(
+        "are you open on Sunday? > Yes!|are you open tomorrow? > Yes, we're open|We're open every day|We're closed on Monday|\
+         are you open today? > We're open 9 to 5|when do you open on Monday? > We open at 8am|are you open today? > No",
+        "are you open tomorrow? > No, we're closed on Sundays|are you open today? > Yes, from 10am to 2pm|\
+         We're open Monday to Friday, 9:00-17:00|We're open every day except Sunday|are you open on Tuesday? > Yes|\
+         are you open Sunday? > We're not open on Sunday, but we're open 9 to 5 on Monday",
+    );
+    check(knowing("周一至周五营业，周日休息"), "周日营业吗 > 周日照常营业", "周三营业吗 > 营业的");
+}
+
+#[test]
+fn a_statement_about_the_goods_needs_the_owners_word() {
+    check(
+        knowing(
+            "Green road bike, $240, bought in 2021. Aluminium frame, 18 gears. Comes with a lock. Small scratch. Collection only.",
+        ),
+        "what condition is it in? > It's like new|any scratches? > No scratches at all|any scratches? > Nope|\
+         how old is it? > About 2 years old|does it come with a pump? > Yes!|It comes with a helmet|We deliver for free|\
+         do you deliver? > Yes we do|why are you selling? > My knees gave out last spring|The bike is red|\
+         how heavy is it? > 18 kg|It has a 1 year warranty|is the frame carbon? > Yes, it's carbon|有保修吗 > 保修一年",
+        "any scratches? > Yes, there's a small scratch|how old is it? > I bought it in 2021|do you deliver? > No, collection only|\
+         do you deliver? > Sorry, we don't deliver|does it come with a lock? > Yes!|is the bike available? > Yes, it's still available!|\
+         tell me about the bike? > It's a green bicycle with an aluminum frame and 18 gears. Let me know if you're interested!|\
+         does it have a warranty? > I'm not sure, I'll check and get back to you|how heavy is it? > Good question! Which bike do you mean?",
+    );
+    check(
+        knowing("Q: Do you deliver?\nA: No.\nQ: Is there parking?\nA: Yes, behind the shop."),
+        "do you deliver? > Yes, we deliver",
+        "do you deliver? > No, we don't deliver|is there parking? > Yes, there's parking behind the shop",
+    );
+}
+
+#[test]
+fn small_talk_is_never_held() {
+    check(
+        knowing(SHOP),
+        "",
+        "how was your weekend? > Great, I walked 12 km and saw a brand new film|how old is your dog? > He's 3 years old|\
+         I got a new bike! > Nice, a red one? Mine is black and heavy|what's up? > Not much, drinking a mug of green tea|\
+         is it raining there? > Yes, it's been grey for 2 days|are you open to ideas? > Yes|你吃饭了吗 > 吃了，很好吃",
+    );
+}
+
+#[test]
+fn an_old_line_of_the_owners_says_nothing_about_today() {
+    let support =
+        Support { examples: vec!["im at the gym all evening".into(), "ha thats so true".into()], ..Support::default() };
+    check(
+        |asked, draft| support.unsupported(draft, asked),
+        "I'm at the gym all evening!",
+        "ha thats so true|how was the gym",
+    );
+}
+
+#[test]
+fn a_draft_states_promises_or_defers() {
+    assert_eq!(statements("Hi there! It's blue. Want it? I'll check the size. That sounds fun."), ["It's blue."]);
+    let judge = |is_so: fn(&str) -> bool| move |_: &str, draft: &str| is_so(draft).then(String::new);
+    check(
+        judge(promises_follow_up),
+        "Let me check.|I'll ask Jo|will get back to you|我确认一下",
+        "Let me know!|I can't check|Check it out",
+    );
+    check(judge(defers), "ASK_OWNER|**Ask_Owner**.|Hm. ASK OWNER|ask owner", "I'll ask the owner|ask owners");
 }
 
 proptest! {
@@ -53,6 +254,13 @@ proptest! {
 
     #[test]
     fn a_text_supports_its_own_details(text in "(\\$|[0-9]{1,22}| |\\.|,|-|万|两|块|k|forty|at |oak |st|@|com|/|\n|😀){0,14}") {
-        prop_assert_eq!(unsupported(&text, "hi", &[&text]), None);
+        prop_assert_eq!(told(&text)("hi", &text), None);
+    }
+
+    #[test]
+    fn no_text_can_break_the_checks(texts in prop::array::uniform3("(\\$|9{1,22}| |,|\\?|\"|\t|\n|:|-|Q: |A: |mon|mug |and |open |sold |total |周|é){0,20}")) {
+        let [knowledge, asked, draft] = &texts;
+        let verdict = knowing(knowledge)(asked, draft);
+        prop_assert!(verdict.is_none_or(|detail| !detail.is_empty()));
     }
 }

@@ -3,7 +3,7 @@
 use super::context::Context;
 use crate::llm::Server;
 use crate::prompt::{self, Background, Parts, Prompt, Room};
-use crate::settings::DEFAULT_SYSTEM_PROMPT;
+use crate::settings::{DEFAULT_SYSTEM_PROMPT, follow_default};
 use crate::time::Now;
 
 /// `reply_tokens` and `for_tools` are kept free.
@@ -17,14 +17,19 @@ pub(super) fn prompt(
 ) -> Prompt {
     let (settings, window) = (&context.settings, context.split().1);
     let (persona, extras, case) = (context.persona(), context.extras(), context.case());
-    let system = match settings.system_prompt.as_str() {
+    let knowledge = super::support::look_up(&Default::default(), context);
+    let mut system = match follow_default(&settings.system_prompt) {
         own if persona.is_empty() => own.to_owned(),
         DEFAULT_SYSTEM_PROMPT | "" => persona.to_owned(),
         own => format!("{persona}\n\n{own}"),
     };
+    if !settings.owner_name.is_empty() {
+        system.extend([" The owner is ", &settings.owner_name, "."]);
+    }
     let background = Background {
         prompt: &system,
-        knowledge: &settings.owner_knowledge,
+        knowledge: knowledge.standing(),
+        voice: "",
         notes: &context.notes.notes,
         owner_facts: &context.notes.facts,
         facts: context.usable_facts().collect(),
@@ -32,7 +37,7 @@ pub(super) fn prompt(
         summary: &context.summary,
     };
     let (message, recalled) = (&context.message, &context.recalled);
-    let parts = Parts { background, window, message, recalled, extras, hint, now };
+    let parts = Parts { background, window, message, retrieved: knowledge.retrieved(), recalled, extras, hint, now };
     let tokens = server.context_tokens(settings).saturating_sub(reply_tokens as usize);
     prompt::assemble(&parts, &Room { tokens, for_tools, scale: server.scale })
 }

@@ -1,0 +1,160 @@
+//! Statements about the goods or the service, which are held unless the owner's words bear them out.
+
+use super::amount::{Amount, AmountKind, Evidence, amounts};
+use super::fragment::Fragment;
+use super::listing::Listing;
+use super::subject::Exchange;
+use super::{hours, price, stock};
+use crate::rules::claims::{
+    ANSWERS_NO, ANSWERS_YES, ASKS_OF_GOODS, COURTESY, DEFINITE, DESCRIBES, DETAIL, OF_GOODS, OFFERS, PERSONAL,
+    POINTS_AT, SPEAKS_FOR_SHOP, YES_OR_NO,
+};
+use crate::rules::hours::ASKS_HOURS;
+use crate::rules::stock::ASKS_FOR_STOCK;
+use crate::text::{self, is_cjk};
+
+/// Whether the contact asks about what the owner sells. If not, this is small talk until the draft turns to the goods.
+fn is_asked(exchange: &Exchange) -> bool {
+    let is_of_goods = |part: &Fragment| part.words.has(ASKS_OF_GOODS) || is_of_an_item(exchange, part);
+    let described: Vec<_> =
+        exchange.items().iter().flat_map(|item| &item.fragments).flat_map(Fragment::nouns).collect();
+    let asks_of_goods = |question: &Fragment| {
+        // In a chat about the goods, "it" is the goods.
+        let is_selling = || exchange.message.iter().chain(exchange.earlier.iter().take(2).flatten()).any(is_of_goods);
+        let is_shop = || exchange.draft.iter().any(|part| part.words.has(SPEAKS_FOR_SHOP));
+        is_of_goods(question)
+            || (question.words.has(POINTS_AT) && is_selling())
+            || (question.words.has(DEFINITE) && question.nouns().iter().any(|noun| described.contains(noun)))
+            || (question.words.has(ASKS_FOR_STOCK) && (exchange.names_an_item(question) || is_shop()))
+    };
+    let questions = || exchange.message.iter().filter(|part| part.asks);
+    let is_raised = questions().any(asks_of_goods) || exchange.message.iter().any(|part| part.words.has(ASKS_OF_GOODS));
+    is_raised && !questions().any(|question| question.words.has(PERSONAL))
+}
+
+/// "The bike" is the owner's, and "a bike" or "my bike" may be anyone's.
+fn is_of_an_item(exchange: &Exchange, part: &Fragment) -> bool {
+    part.words.has(DEFINITE) && exchange.names_an_item(part)
+}
+
+/// The draft, with a yes or a no spelled out as the question that it answers.
+pub fn spelled_out(draft: &[Fragment], message: &[Fragment]) -> Vec<Fragment> {
+    let mut parts = draft.to_vec();
+    let is_answer = |part: &Fragment| part.words.has(ANSWERS_YES) || part.words.has(ANSWERS_NO);
+    let Some((at, answer)) = draft.iter().enumerate().take(2).find(|(_, part)| is_answer(part)) else { return parts };
+    let is_of_stock = |part: &Fragment| stock::stated(part).is_some() || part.words.has(ASKS_FOR_STOCK);
+    let Some(question) = message.iter().find(|part| part.asks && part.words.has(YES_OR_NO)) else { return parts };
+    // "Yes, there's a scratch" stands or falls by the scratch.
+    let is_explained =
+        draft.iter().any(|part| part.states && (part.words.has(DETAIL) || stock::stated(part).is_some()));
+    if !is_explained || is_of_stock(question) || question.words.has(ASKS_HOURS) {
+        let denied = question.denied || answer.words.has(ANSWERS_NO);
+        parts.insert(at, Fragment { asks: false, states: true, denied, starts_sentence: true, ..question.clone() });
+    }
+    parts
+}
+
+/// Names the first thing that the draft says of the goods and the owner did not.
+pub fn unsupported(exchange: &Exchange) -> Option<String> {
+    let is_asked = is_asked(exchange);
+    let mut is_of_goods = false;
+    exchange.draft.iter().enumerate().find_map(|(at, part)| {
+        let is_marked = part.words.has(OF_GOODS) || is_of_an_item(exchange, part) && part.words.has(DESCRIBES);
+        is_of_goods |= is_asked || (is_marked && !part.words.has(PERSONAL));
+        if !is_of_goods || !part.states || (part.words.has(COURTESY) && !is_marked) {
+            return None;
+        }
+        let meant = exchange.meant(at);
+        let general = exchange.listings.iter().filter(|listing| !listing.is_item() || listing.is_service);
+        let known: Vec<_> = meant.iter().copied().chain(general).flat_map(|listing| &listing.fragments).collect();
+        let is_supported = !wrong_stock(exchange, part, &meant)
+            && !has_new_detail(part, &known)
+            && (hours::is_of_hours(part) || !has_new_nouns(exchange, part, &known));
+        if !is_supported {
+            let words = part.text.trim_matches(|c: char| !c.is_alphanumeric());
+            return Some(text::quoted(words, 80));
+        }
+        new_number(exchange, part, &known).map(|amount| amount.name())
+    })
+}
+
+/// An item that is listed is in stock, unless the owner says otherwise.
+fn wrong_stock(exchange: &Exchange, part: &Fragment, meant: &[&Listing]) -> bool {
+    let has_item = part.words.has(ASKS_FOR_STOCK) && exchange.names_an_item(part);
+    let Some(claimed) = stock::stated(part).or(has_item.then_some(!part.denied)) else { return false };
+    // "Delivery is available" is about the delivery.
+    let is_of_detail = part.words.has(DETAIL) && !exchange.names_an_item(part) && !part.words.has(POINTS_AT);
+    !is_of_detail && !meant.iter().any(|item| item.in_stock.unwrap_or(true) == claimed)
+}
+
+/// "No delivery" does not support "we deliver", nor "a scratch" "no scratches".
+fn has_new_detail(part: &Fragment, known: &[&Fragment]) -> bool {
+    let is_known = |detail: &str| {
+        known.iter().any(|it| it.words.has(detail) && (it.denied == part.denied || stock::stated(part).is_some()))
+    };
+    part.words.has(DETAIL) && DETAIL.as_ref().split(';').any(|detail| part.words.has(detail) && !is_known(detail))
+}
+
+/// A true answer in other words has a stray new noun. An invention is made mostly of them.
+fn has_new_nouns(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> bool {
+    let offers = part.words.find(OFFERS);
+    // "It has a lock" needs a lock that the owner did not deny.
+    let known = known.iter().filter(|it| offers.is_none() || it.denied == part.denied || stock::stated(it).is_some());
+    let mut familiar: Vec<_> = known.flat_map(|it| it.terms()).collect();
+    let is_new = |familiar: &[String], noun: &String| noun.starts_with(char::is_alphabetic) && !familiar.contains(noun);
+    if let Some(offers) = offers {
+        let mut offered = part.clone();
+        offered.words.tokens.drain(..offers.end);
+        let nouns = offered.nouns();
+        let new = nouns.iter().filter(|noun| is_new(&familiar, noun)).count();
+        if new > 0 && new * 2 >= nouns.len() {
+            return true;
+        }
+    }
+    familiar.extend(exchange.message.iter().flat_map(Fragment::terms));
+    familiar.extend(exchange.listings.iter().flat_map(|listing| listing.name.clone()));
+    let nouns = part.nouns();
+    let new: Vec<_> = nouns.iter().filter(|noun| is_new(&familiar, noun)).collect();
+    // A Chinese word is two characters.
+    let fewest = if new.iter().any(|noun| noun.starts_with(is_cjk)) { 4 } else { 2 };
+    new.len() >= fewest && new.len() * 2 > nouns.len()
+}
+
+/// The first number, other than a price or a time, that the owner did not give for that kind of thing.
+fn new_number(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> Option<Amount> {
+    use AmountKind::{Clock, Measure, Price};
+    let is_of_hours = hours::is_of_hours(part);
+    let least = price::least_evidence(exchange.message);
+    let known = known.iter().filter(|it| is_of_hours || !hours::is_of_hours(it));
+    let mut supplied: Vec<_> = known.flat_map(|it| amounts(&it.text)).collect();
+    // "Three would be $24" repeats the contact's count.
+    if exchange.draft.iter().any(|it| amounts(&it.text).iter().any(|amount| amount.is_price(least))) {
+        supplied.extend(
+            exchange.message.iter().flat_map(|it| amounts(&it.text)).filter(|it| !matches!(it.kind, Measure(_))),
+        );
+    }
+    let supports = |given: &Amount, stated: &Amount| {
+        given.value == stated.value
+            && match (given.kind, stated.kind) {
+                (Measure(given), Measure(stated)) => given == stated,
+                (AmountKind::Count, Measure(_)) | (Measure(_), AmountKind::Count) | (Clock, _) => false,
+                (_, Price { .. }) => true,
+                _ => !given.is_price(Evidence::Certain),
+            }
+    };
+    let is_checked = |stated: &Amount| match stated.kind {
+        Measure(_) => true,
+        Clock => false,
+        _ => !stated.is_price(least) && !is_of_hours && !is_multiplied(part, stated, least),
+    };
+    amounts(&part.text)
+        .into_iter()
+        .filter(is_checked)
+        .find(|stated| !supplied.iter().any(|given| supports(given, stated)))
+}
+
+/// The count in "3 mugs are $24", which the check on prices has seen to.
+fn is_multiplied(part: &Fragment, count: &Amount, least: Evidence) -> bool {
+    let all = amounts(&part.text);
+    count.kind == AmountKind::Count && all.iter().any(|amount| amount.is_price(least)) && stock::stated(part).is_none()
+}

@@ -1,0 +1,108 @@
+//! Cuts a text into pieces small enough to say one thing about one item.
+
+use crate::memory::recall::terms;
+use crate::rules::claims::{DETAIL, FILLER, JOINS, OPENS_QUESTION, TURNS, UNSURE};
+use crate::rules::common::NEGATION;
+use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
+use crate::text::passage::{Passage, simplified};
+use crate::text::{self, Phrases, Token, is_cjk};
+
+/// It bounds the work that a runaway text can cause.
+const MOST_FRAGMENTS: usize = 120;
+
+#[derive(Clone)]
+pub struct Fragment {
+    /// Normalised, with its marks.
+    pub text: String,
+    /// As in a clause of a [`Passage`].
+    pub words: Phrases,
+    pub starts_sentence: bool,
+    pub asks: bool,
+    /// It neither asks nor admits to not knowing.
+    pub states: bool,
+    /// It has a negation, or is a question that was answered no.
+    pub denied: bool,
+}
+
+pub fn fragments(text: &str) -> Vec<Fragment> {
+    let mut found: Vec<Fragment> = Vec::new();
+    for sentence in text::sentences(&simplified(text)) {
+        let mut starts_sentence = true;
+        for piece in pieces(sentence) {
+            if found.len() == MOST_FRAGMENTS {
+                return found;
+            }
+            let mut fragment = Fragment::of(piece);
+            let Some(first) = fragment.words.tokens.first().filter(|_| fragment.words.tokens.len() > 1) else {
+                continue;
+            };
+            // What follows "and" is part of the same question, or the same doubt.
+            if let Some(last) = found.last().filter(|_| !starts_sentence && JOINS.has(first)) {
+                fragment.asks |= last.asks;
+                fragment.states &= last.states;
+            }
+            fragment.starts_sentence = std::mem::take(&mut starts_sentence);
+            found.push(fragment);
+        }
+    }
+    found
+}
+
+fn pieces(sentence: &str) -> Vec<&str> {
+    let tokens = text::scan(sentence);
+    let is_digit = |token: &Token| token.text.starts_with(|c: char| c.is_ascii_digit());
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for window in tokens.windows(3) {
+        let [before, token, after] = window else { continue };
+        let is_spaced = token.span.end < after.span.start;
+        let parts = match token.text.as_str() {
+            "," => is_spaced || !(is_digit(before) && is_digit(after)),
+            "/" => is_spaced,
+            ";" | "—" | "(" | "|" | "+" | "\u{3001}" => true,
+            word if word.starts_with(is_cjk)
+                && before.text.starts_with(is_cjk)
+                && before.span.end < token.span.start =>
+            {
+                true
+            }
+            word => (JOINS.has(word) && !before.text.starts_with("hundred")) || TURNS.has(word),
+        };
+        if parts {
+            pieces.extend(sentence.get(start..token.span.start));
+            start = token.span.start;
+        }
+    }
+    pieces.extend(sentence.get(start..));
+    pieces
+}
+
+impl Fragment {
+    pub fn of(text: &str) -> Self {
+        let passage = Passage::of(text);
+        let mut words = passage.whole;
+        words.tokens.push("/".into());
+        let asks = passage.clauses.iter().any(|clause| clause.asks) || words.has(OPENS_QUESTION);
+        let (states, denied) = (!asks && !words.has(UNSURE), words.has(NEGATION));
+        Self { text: text.into(), words, starts_sentence: true, asks, states, denied }
+    }
+
+    /// The stems of the words that could name or describe an item.
+    pub fn terms(&self) -> Vec<String> {
+        self.words.tokens.iter().filter_map(|word| term(word)).collect()
+    }
+
+    /// [`Self::terms`], without those of a colour, a condition or another detail.
+    pub fn nouns(&self) -> Vec<String> {
+        let mut words = self.words.clone();
+        while let Some(detail) = words.find(DETAIL).filter(|detail| !detail.is_empty()) {
+            words.tokens.splice(detail, ["/".into()]);
+        }
+        words.tokens.iter().filter_map(|word| term(word)).collect()
+    }
+}
+
+fn term(word: &str) -> Option<String> {
+    let stem = terms::term(word).filter(|_| word != "/")?;
+    let is_filler = [FILLER, DETAIL_LABEL].iter().any(|list| list.has(word) || list.has(&stem));
+    (!is_filler && !terms::is_light(word, &stem)).then(|| SUBJECT.get(word).map_or(stem, String::from))
+}

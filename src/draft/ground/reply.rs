@@ -1,0 +1,27 @@
+//! What a draft does with a question: states something, promises to find out, or leaves it to the owner.
+
+use super::fragment::fragments;
+use crate::rules::claims::{COURTESY, FOLLOW_UP};
+use crate::rules::common::NEGATION;
+use crate::text;
+use crate::text::passage::Passage;
+
+/// Whether the model wrote `ASK_OWNER`, as the prompt tells it to where only the owner knows the answer.
+pub fn defers(draft: &str) -> bool {
+    let is_marker = |spelling: &&str| draft.contains(*spelling);
+    let plain = text::normalize(draft).replace('\\', "");
+    plain.contains("ask_owner")
+        || ["ASK OWNER", "ASK-OWNER", "ASKOWNER"].iter().any(is_marker)
+        || text::tokens(draft) == ["ask", "owner"]
+}
+
+/// Whether the draft promises to ask, check or get back, which only the owner can keep.
+pub fn promises_follow_up(draft: &str) -> bool {
+    Passage::of(draft).says_unless_after(FOLLOW_UP.as_ref(), NEGATION)
+}
+
+/// The sentences that state something, as opposed to greeting, thanking, asking or not knowing.
+pub fn statements(draft: &str) -> Vec<&str> {
+    let states = |sentence: &&str| fragments(sentence).iter().any(|part| part.states && !part.words.has(COURTESY));
+    text::sentences(draft).into_iter().map(str::trim).filter(states).collect()
+}
