@@ -22,6 +22,7 @@ pub mod prompt;
 pub mod draft;
 
 pub mod facts;
+pub mod knowledge;
 pub mod screen;
 pub mod tools;
 
