@@ -14,6 +14,7 @@ use crate::llm::Patience;
 use crate::llm::wire::{Completion, Request};
 use crate::memory::Message;
 use crate::port::NEVER;
+use crate::screen;
 use crate::time::{MINUTE, Millis, SECOND};
 use lessons::{Lesson, Lessons};
 use std::cell::{Cell, RefCell};
@@ -72,7 +73,7 @@ impl Background {
     }
 
     pub(super) fn plan_learning(self: &Rc<Self>, turn: &Turn) {
-        let (contact, text) = (turn.contact(), turn.text.clone());
+        let (contact, text) = (turn.contact(), screen::own_words(&turn.text));
         self.facts.note_recent_mentions(contact);
         let teaches = || learn::request(&text, self.trust()).is_some() || self.lessons.may_take_back(contact, &text);
         if self.shared.settings().learn_facts && teaches() {

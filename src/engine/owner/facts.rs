@@ -9,7 +9,7 @@ use crate::memory::Message;
 use crate::memory::host::HostHistory;
 use crate::memory::store::{Author, Kind, Record};
 use crate::port::{ArchiveAsk, Ask};
-use crate::profile::legal::{Case, Casebook};
+use crate::profile::{Case, Casebook};
 use crate::text;
 use crate::time::{Millis, SECOND};
 use serde::Deserialize;

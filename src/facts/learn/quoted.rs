@@ -4,6 +4,7 @@ use super::kinds;
 use super::statement::{MAX_VALUE, Span, Statement};
 use super::{Proposal, stated_fact};
 use crate::facts::book::{Fact, fact_key};
+use crate::facts::withheld::stems;
 use crate::rules::facts::*;
 use crate::text::{self, Language, Phrases};
 
@@ -21,12 +22,20 @@ pub fn is_promising(statement: &Statement, language: Language) -> bool {
 /// The fact, if this sentence holds the quote and the quote the value, and the rules have nothing against it.
 pub fn fact(statement: &Statement, proposal: &Proposal, language: Language) -> Option<Fact> {
     let quote = statement.locate(statement.whole(), &proposal.quote)?;
-    let value = statement.locate(quote.clone(), &proposal.value)?;
+    let value = statement.locate(quote.clone(), &proposal.value).or_else(|| reworded(statement, &quote, proposal))?;
     let key = kinds::named(&Phrases::of(&proposal.key)).map_or_else(|| fact_key(&proposal.key), |it| it.key.into());
     let is_sound = text::length(statement.source(value.clone())) <= MAX_VALUE
         && statement.is_meant(&(quote.start..value.end))
         && (!is_read(language) || is_lasting_and_own(statement, &key, &quote, &value));
     is_sound.then(|| stated_fact(statement, key, value, quote))
+}
+
+/// A model may drop or add a small word. The value then runs from the first to the last word that it did copy.
+fn reworded(statement: &Statement, quote: &Span, proposal: &Proposal) -> Option<Span> {
+    let written = stems(text::clip(&proposal.value, MAX_VALUE));
+    let is_copied = |at: &usize| stems(statement.word(*at)).iter().any(|stem| written.contains(stem));
+    let copied: Vec<_> = quote.clone().filter(is_copied).collect();
+    (copied.len() * 3 >= written.len() * 2).then_some(*copied.first()?..copied.last()? + 1)
 }
 
 fn is_read(language: Language) -> bool {

@@ -148,6 +148,7 @@ fn a_trusted_model_finds_wording_that_the_rules_do_not_know() {
             "i teach first grade",
             "job=teach first grade",
         ),
+        ("I restore my old cars", "hobby", "restoring old cars", "I restore my old cars", "hobby=restore my old cars"),
         ("I can’t stand olives", "dislikes", "Olives", "I can't stand olives", "dislikes=olives"),
         ("ich wohne seit Jahren in Bremen", "city", "Bremen", "ich wohne seit Jahren in Bremen", "city=Bremen"),
         ("我在超市收银，挺忙的", "job", "收银", "我在超市收银", "job=收银"),

@@ -51,6 +51,8 @@ pub struct Choices {
 pub struct Import {
     /// Null unless the file is an export.
     pub settings: Value,
+    /// An export's records that belong to no contact, or null.
+    pub records: Value,
     pub contacts: Vec<ImportedContact>,
     /// A messenger wrote the file, so the lines in the owner's name are their own.
     pub is_from_messenger: bool,
@@ -189,6 +191,7 @@ fn read_export(file: &Value, lifter: &mut Lifter, import: &mut Import) -> Result
     }
     let object = |value: &Value| (value.is_object() || value.is_null()).then(|| value.clone());
     import.settings = object(file.at("settings")).ok_or(BadExport("\"settings\" is not an object"))?;
+    import.records = object(file.at("records")).ok_or(BadExport("\"records\" is not an object"))?;
     for contact in file.at("contacts").as_array().ok_or(BadExport("\"contacts\" is not a list"))? {
         let id = contact.at("id").as_str().ok_or(BadExport("a contact has no \"id\""))?;
         let records =
