@@ -1,6 +1,6 @@
 //! Prints the TypeScript form of every type that crosses to JavaScript. `npm run build` puts it in the declarations.
 
-use snappy_brain::{engine, facts, llm, memory, profile, settings};
+use snappy_brain::{checker, engine, facts, llm, memory, profile, settings};
 use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -21,7 +21,9 @@ impl TypeVisitor for Declarations {
 
 fn main() {
     let mut all = Declarations::default();
+    all.visit::<checker::ModelReport>();
     all.visit::<engine::Approval>();
+    all.visit::<engine::CheckResult>();
     all.visit::<engine::ConnectionResult>();
     all.visit::<engine::Contact>();
     all.visit::<engine::Event>();

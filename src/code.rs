@@ -60,7 +60,7 @@ pub enum Code {
     PermissionDenied,
     ModelNotFound,
     Loading,
-    /// The module trapped. The loader gives this code, since no Rust is left running to give it.
+    /// The module trapped, or the brain cannot read its own records.
     Internal,
 }
 
@@ -76,6 +76,11 @@ impl Code {
             InvalidMessage | Timeout | Http | BadResponse | EmptyReply | Backoff | Unreachable | Cors
             | BlockedByPage | PermissionDenied | ModelNotFound | Loading | Internal => Outcome::Error,
         }
+    }
+
+    /// The owner must hear of these from anyone, at any time.
+    pub fn is_grave(self) -> bool {
+        matches!(self, Self::Crisis | Self::OptOut)
     }
 
     pub fn because(self, detail: impl Into<String>) -> Reason {

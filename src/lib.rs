@@ -1,7 +1,7 @@
 //! Snappy Brain decides what an account should answer in a chat, or that it should say nothing.
 //!
 //! Only [`web`] knows the browser. The rest has no clock, random source or I/O, and imports point one way:
-//! each module below may use those listed after it. `docs/architecture.md` follows a message through them.
+//! each module below may use those listed after it. `docs/contributing/architecture.md` follows a message through them.
 
 #![forbid(unsafe_code)]
 // No input may cause a panic, so the operations that can panic are ruled out.
@@ -18,6 +18,8 @@ pub mod engine;
 pub mod profile;
 
 pub mod prompt;
+
+pub mod checker;
 
 pub mod draft;
 

@@ -4,16 +4,24 @@ use super::owner::connection::Connection;
 use super::queue::Queue;
 use super::shared::Shared;
 use crate::code::Code;
+use crate::draft::identity;
 use crate::json::{self, Map, Value};
-use crate::memory::store::{Author, Shelf};
+use crate::memory::store::{Author, Kind, Record};
 use crate::port::{ArchiveAsk, Ask};
 use crate::settings::{Patch, Settings};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 /// One record per field, so that two tabs that change different fields cannot undo each other.
-const SAVED: Shelf = Shelf("setting");
+const SAVED: Kind = Kind("setting");
+
+#[derive(Default, Serialize, Deserialize)]
+struct SetUp(bool);
+
+impl Record for SetUp {
+    const KIND: Kind = Kind("setup");
+}
 
 #[derive(Default)]
 struct Layers {
@@ -24,8 +32,8 @@ struct Layers {
     /// What was passed to `create`.
     options: Patch,
     saved: Patch,
-    /// Changes that had to take effect although they could not be stored.
-    unsaved: Map<String, Value>,
+    /// The store's version of `saved`.
+    version: Option<u64>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -95,6 +103,11 @@ impl Configuration {
 
     /// Picks up what another tab saved.
     pub fn refresh(&self) -> Rc<Settings> {
+        self.shared.store.refresh();
+        let version = self.shared.store.version(SAVED);
+        if version.is_some() && std::mem::replace(&mut self.layers.borrow_mut().version, version) == version {
+            return self.shared.settings();
+        }
         let mut values = Map::new();
         for key in self.shared.store.ids(SAVED) {
             self.shared.store.read(SAVED, &key, &mut |value| {
@@ -103,7 +116,6 @@ impl Configuration {
                 errors.into_iter().next().map_or(Ok(()), Err)
             });
         }
-        values.extend(self.layers.borrow().unsaved.clone());
         if values != *self.layers.borrow().saved.entries() {
             self.layers.borrow_mut().saved = Patch::read(&values.into()).0;
             self.apply_settings();
@@ -123,41 +135,47 @@ impl Configuration {
         let conflict = Settings::resolve(&[&layers.page, &layers.request, &layers.options, &layers.saved, &patch]).1;
         let touches_it = ["llmEndpoint", "allowRemoteEndpoint"].iter().any(|key| patch.entries().contains_key(*key));
         errors.extend(conflict.filter(|_| touches_it));
+        for (name, _) in patch.new_replies(&self.shared.settings()).iter().filter(|it| identity::claims_human(it.1, "")) {
+            errors.push(format!("{name} claims to be human, so it would never be sent."));
+        }
         if errors.is_empty() { Ok(patch) } else { Err(errors) }
     }
 
     /// All or nothing.
     pub fn update(&self, change: &Value) -> Result<(), Vec<String>> {
         let patch = self.validate(change)?;
-        if !self.shared.store.is_available() {
-            self.hold_unsaved(patch.entries().clone(), "This page has no storage.");
-            return Ok(());
+        if self.shared.store.is_available() {
+            return self.save(&patch, Author::Owner).map_err(|error| vec![error]);
         }
-        let saved = self.shared.store.all_or_nothing(&mut || {
+        self.shared.events.warn("This page has no storage. Changed settings last only until the page closes.".into());
+        self.save(&patch, Author::Brain).map_err(|error| vec![error])
+    }
+
+    /// The switch works even when storage is full.
+    pub fn set_enabled(&self, enabled: bool) {
+        let _kept_in_memory_at_worst = self.save(&Patch::read(&json::object([("enabled", enabled.into())])).0, Author::Brain);
+    }
+
+    fn save(&self, patch: &Patch, author: Author) -> Result<(), String> {
+        self.shared.store.all_or_nothing(&mut || {
             patch.entries().iter().try_for_each(|(key, value)| {
-                let written = self.shared.store.write(SAVED, key, value.clone(), Author::Owner, self.shared.now());
+                let written = self.shared.store.write(SAVED, key, value.clone(), author, self.shared.now());
                 written.map_err(|cause| format!("{key} could not be saved. {cause}"))
             })
-        });
-        saved.map_err(|error| vec![error])?;
-        self.layers.borrow_mut().unsaved.retain(|key, _| !patch.entries().contains_key(key));
+        })?;
         self.refresh();
         self.connection.end_backoff();
         Ok(())
     }
 
-    /// The switch works even when storage is full.
-    pub fn set_enabled(&self, enabled: bool) {
-        let change = json::object([("enabled", enabled.into())]);
-        if let Err(errors) = self.update(&change) {
-            self.hold_unsaved(Patch::read(&change).0.entries().clone(), &errors.concat());
-        }
+    /// Whether the owner has been through the first run, or has skipped it.
+    pub fn is_set_up(&self) -> bool {
+        self.shared.store.load::<SetUp>("done").0
     }
 
-    fn hold_unsaved(&self, values: Map<String, Value>, cause: &str) {
-        self.shared.events.warn(format!("{cause} Changed settings last only until the page closes."));
-        self.layers.borrow_mut().unsaved.extend(values);
-        self.refresh();
+    pub fn finish_set_up(&self) {
+        self.shared.keep("done", &SetUp(true));
+        self.shared.events.changed();
     }
 
     fn apply_settings(&self) {

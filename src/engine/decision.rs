@@ -14,13 +14,32 @@ pub const MAX_MESSAGE: usize = 100_000;
 const MAX_NAME: usize = 1000;
 
 /// The way that a message came in.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Entry {
+    #[default]
     Decide,
-    /// bot.js does the random skip itself.
+    /// The host has turned its model off, and answers by reply rules alone.
+    RulesOnly,
+    /// A bot.js that was edited to call the brain.
     FindReply,
-    /// bot.js does the random skip, waits only so long, and sends a canned line in place of no reply.
+    /// The host waits only so long, and may send a canned line in place of no reply.
     Mailbox,
+    /// The mailbox, from the real bot.js. It can be kept silent.
+    BotJs,
+    /// The owner has the brain try again, and the reply goes to `send`.
+    Retry,
+}
+
+impl Entry {
+    /// Such a host passes all that the contact wrote since the last reply.
+    pub(super) fn repeats_lines(self) -> bool {
+        matches!(self, Self::FindReply | Self::Mailbox | Self::BotJs)
+    }
+
+    /// The other hosts do the random skip themselves.
+    pub(super) fn skips_at_random(self) -> bool {
+        matches!(self, Self::Decide | Self::RulesOnly)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +51,8 @@ pub struct IncomingMessage {
     pub timestamp: Option<Millis>,
     /// The default is the sender.
     pub conversation_id: Option<String>,
+    /// It was written in a group, which `conversationId` names.
+    pub is_group: Option<bool>,
 }
 
 impl IncomingMessage {
@@ -53,6 +74,10 @@ impl IncomingMessage {
             message_id: field("messageId", MAX_MESSAGE)?.filter(named),
             conversation_id: field("conversationId", MAX_NAME)?.filter(|id| named(id) && *id != sender),
             timestamp: value.at("timestamp").as_f64().map(instant),
+            is_group: match value.at("isGroup") {
+                Value::Null => None,
+                flag => Some(flag.as_bool().ok_or("The message's isGroup must be true or false.")?),
+            },
             sender,
         })
     }
@@ -103,8 +128,11 @@ pub struct Trace {
     pub requests: u32,
     pub prompt_tokens: u64,
     pub completion_tokens: u64,
-    /// Time spent behind other replies, in the model, and in all.
+    /// How many questions the model answered as a checker.
+    pub checks: u32,
+    /// Time spent behind other replies, in the model's checks, in its writing, and in all.
     pub queued_ms: Millis,
+    pub check_ms: Millis,
     pub model_ms: Millis,
     pub total_ms: Millis,
 }

@@ -4,13 +4,16 @@
 
 mod background;
 mod chats;
+mod checker;
 mod config;
 mod decision;
 mod driver;
 mod events;
 mod idle;
+mod judged;
 mod limits;
 mod owner;
+mod progress;
 mod queue;
 mod records;
 mod shared;
@@ -20,22 +23,26 @@ mod toolbox;
 mod turn;
 
 pub use chats::*;
+pub use checker::{Checker, CheckerState};
 pub use config::*;
 pub use decision::*;
 pub use driver::Driver;
 pub use events::*;
-pub use owner::{connection::*, contacts::*, facts::*, inbox::*, transfer::*, vault::*};
+pub use owner::{answers::*, connection::*, contacts::*, facts::*, inbox::*, transfer::*, vault::*};
 pub use records::InboxItem;
 pub use shared::*;
 pub use standing::Mute;
 pub use status::*;
+pub use turn::CheckResult;
 
 use crate::code::Code;
 use crate::memory::store::Storage;
+use crate::port::NEVER;
 use crate::time::Now;
 use background::Background;
 use idle::Idle;
 use limits::Limits;
+use progress::Progress;
 use queue::Queue;
 use std::rc::Rc;
 use toolbox::Toolbox;
@@ -48,6 +55,9 @@ pub struct Engine {
     limits: Rc<Limits>,
     pub inbox: Rc<Inbox>,
     pub chats: Rc<Chats>,
+    pub answers: Rc<Answers>,
+    progress: Rc<Progress>,
+    pub checker: Rc<Checker>,
     pub facts: Rc<Facts>,
     background: Rc<Background>,
     pub contacts: Rc<Contacts>,
@@ -67,6 +77,9 @@ impl Engine {
         let chats = Chats::new(&shared, &queue, &inbox);
         let facts = Facts::new(&shared);
         let idle = Idle::new(&shared, &queue, &connection);
+        let answers = Answers::new(&shared, &config, &inbox, &chats);
+        let progress = Progress::new(&shared, &queue, &inbox, &chats);
+        let checker = Checker::new(&shared, &queue, &connection, &idle);
         let background = Background::new(&shared, &idle, &connection, &facts);
         let contacts = Contacts::new(&shared, &queue, &chats, &background);
         let transfer = Transfer::new(&shared, &config, &chats, &contacts, &facts);
@@ -79,12 +92,30 @@ impl Engine {
             limits,
             inbox,
             chats,
+            answers,
+            progress,
+            checker,
             facts,
             background,
             contacts,
             transfer,
             toolbox,
         })
+    }
+
+    /// Once the store has loaded: files what closed pages left behind, and starts the work that runs by itself.
+    pub async fn start(&self) {
+        self.progress.recover().await;
+        let (progress, checker) = (self.progress.clone(), self.checker.clone());
+        self.run_until_destroyed(Box::pin(async move { progress.watch().await }));
+        self.run_until_destroyed(Box::pin(async move { checker.watch().await }));
+    }
+
+    fn run_until_destroyed(&self, task: Task) {
+        let shared = self.shared.clone();
+        self.shared.spawn(Box::pin(async move {
+            let _destroyed = shared.port.unless(NEVER, || shared.is_destroyed().then_some(()), task).await;
+        }));
     }
 
     /// Settles what is pending at the next run, and answers nothing more.

@@ -1,9 +1,11 @@
 //! The messages that are not yet decided.
 
-use super::decision::{Entry, IncomingMessage, Trace};
+use super::decision::{Entry, IncomingMessage, MAX_MESSAGE, Trace};
 use super::shared::Shared;
-use crate::code::Reason;
+use crate::code::{Code, Reason};
+use crate::memory::history;
 use crate::port::NEVER;
+use crate::text;
 use crate::time::{Millis, Now, SECOND};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -15,52 +17,61 @@ const MAILBOX_PATIENCE: Millis = 29 * SECOND;
 pub(super) enum Claim {
     Held,
     Lost,
-    /// The page has no locks, so the ledger alone decides.
+    /// The page has no locks, so the tabs' records alone decide.
     Unlocked,
 }
 
 /// A message between its arrival and its decision.
+#[derive(Default)]
 pub(super) struct Turn {
+    pub id: u32,
     pub incoming: IncomingMessage,
     pub entry: Entry,
-    /// The message, after those that it superseded.
+    /// The new lines of the message, after those that it superseded.
     pub text: String,
     /// Its key, then theirs.
     pub keys: Vec<u64>,
     pub admitted: Now,
+    /// It changes a message that was answered, so it is checked but not answered again.
+    pub is_edit: bool,
+    /// The text that it had before an edit, which came while the reply was being written.
+    pub replaces: Option<String>,
+    /// It goes to nobody and is not in the queue. This keeps idle work from the model meanwhile.
+    pub trial: Option<Rc<()>>,
+    pub is_looping: Cell<bool>,
+    /// It is a crisis or an opt-out, which must be stored before its decision is given.
+    pub is_grave: Cell<bool>,
+    /// An earlier offer still waits for the owner.
+    pub offer_is_open: Cell<bool>,
     /// It holds a place within the rate limits.
     pub reserved: Cell<bool>,
     pub claim: Cell<Option<Claim>>,
-    /// Its reply has been counted.
-    pub replied: Cell<bool>,
-    pub decided: Cell<bool>,
     /// It is in the queue for the model.
     pub queued: Cell<bool>,
-    /// The inbox item whose approval it waits for, and then the approved text.
-    pub in_review: Cell<Option<u32>>,
-    pub approved: RefCell<Option<String>>,
+    /// Its draft is in the inbox, under the turn's id.
+    pub in_review: Cell<bool>,
+    /// The owner used the page, so bot.js no longer waits.
+    pub withdrawn: Cell<bool>,
+    /// It has put an item in the inbox.
+    pub filed: Cell<bool>,
+    /// Its reply has been counted.
+    pub replied: Cell<bool>,
+    /// The reply that bot.js was given.
+    pub to_be_typed: Cell<Option<String>>,
+    pub decided: Cell<bool>,
     pub trace: RefCell<Trace>,
     pub stopped: RefCell<Option<Reason>>,
 }
 
 impl Turn {
-    pub fn new(incoming: IncomingMessage, entry: Entry, text: String, keys: Vec<u64>, now: Now) -> Self {
-        Self {
-            incoming,
-            entry,
-            text,
-            keys,
-            admitted: now,
-            reserved: Cell::default(),
-            claim: Cell::default(),
-            replied: Cell::default(),
-            decided: Cell::default(),
-            queued: Cell::default(),
-            in_review: Cell::default(),
-            approved: RefCell::default(),
-            trace: RefCell::default(),
-            stopped: RefCell::default(),
-        }
+    pub fn withdrawal() -> Reason {
+        Code::OwnerActive.because("You were using the page, so this reply was not typed.")
+    }
+
+    /// The first text has used up the message's key.
+    pub fn mark_edited(&mut self) {
+        self.is_edit = true;
+        self.keys = vec![self.key() ^ (text::hash(&self.text) >> 11)];
     }
 
     pub fn contact(&self) -> &str {
@@ -88,19 +99,87 @@ impl Turn {
 
     /// When the host stops waiting.
     pub fn deadline(&self) -> Millis {
-        if self.entry == Entry::Mailbox { self.admitted.steady + MAILBOX_PATIENCE } else { NEVER }
+        let polls = matches!(self.entry, Entry::Mailbox | Entry::BotJs);
+        if polls { self.admitted.steady + MAILBOX_PATIENCE } else { NEVER }
+    }
+
+    pub fn is_host_waiting(&self) -> bool {
+        self.entry != Entry::Retry && !self.withdrawn.get()
     }
 }
 
 pub struct Queue {
     shared: Rc<Shared>,
+    /// Tells this page load from others.
+    pub(super) page: u32,
+    /// Work outside the queue that somebody waits for holds a clone.
+    occupied: Rc<()>,
     /// Oldest first.
     pub(super) turns: RefCell<Vec<Rc<Turn>>>,
 }
 
 impl Queue {
     pub fn new(shared: &Rc<Shared>) -> Rc<Self> {
-        Rc::new(Self { shared: shared.clone(), turns: RefCell::default() })
+        Rc::new(Self { shared: shared.clone(), page: shared.random(), occupied: Rc::default(), turns: RefCell::default() })
+    }
+
+    pub(super) fn new_turn(&self, incoming: IncomingMessage, entry: Entry) -> Turn {
+        let (id, admitted) = (self.shared.random(), self.shared.port.now());
+        let (text, keys) = (incoming.message_text.clone(), vec![incoming.key()]);
+        Turn { id, incoming, entry, text, keys, admitted, ..Turn::default() }
+    }
+
+    /// The turn takes over from one of the same chat that still waits for its reply.
+    pub(super) fn add(&self, mut turn: Turn) -> Rc<Turn> {
+        let (contact, conversation) = (turn.incoming.sender.clone(), turn.incoming.conversation_id.clone());
+        let is_same_chat = |it: &Turn| it.contact() == contact && it.incoming.conversation_id == conversation;
+        let earlier = self.turns.borrow().iter().find(|it| it.is_live() && !it.is_edit && is_same_chat(it)).cloned();
+        if let Some(earlier) = earlier.filter(|_| !turn.is_edit) {
+            let mut unrepeated = history::without_lines(&earlier.text, &turn.text);
+            if earlier.key() == turn.key() {
+                turn.replaces = Some(earlier.incoming.message_text.clone()).filter(|old| *old != turn.text);
+                unrepeated = history::without_lines(&unrepeated, &earlier.incoming.message_text);
+            }
+            if !unrepeated.is_empty() && unrepeated.len() + turn.text.len() < MAX_MESSAGE {
+                turn.text = format!("{unrepeated}\n{}", turn.text);
+            }
+            turn.keys.extend(earlier.keys.iter().take(100));
+            let superseded = Code::Superseded.because("A newer message came. One reply answers both.");
+            self.stop(&|it| it.id == earlier.id, &superseded);
+        }
+        let turn = Rc::new(turn);
+        self.turns.borrow_mut().push(turn.clone());
+        turn
+    }
+
+    pub(super) fn remove(&self, turn: &Turn) {
+        self.turns.borrow_mut().retain(|other| other.id != turn.id);
+    }
+
+    /// Whether the message is an edit of one whose reply is still being written.
+    pub(super) fn has_earlier_text_of(&self, incoming: &IncomingMessage) -> bool {
+        let differs = |turn: &Turn| match turn.key() == incoming.key() {
+            true => turn.incoming.message_text != incoming.message_text,
+            false => !history::without_lines(&incoming.message_text, &turn.text).is_empty(),
+        };
+        self.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&incoming.key()) && differs(turn))
+    }
+
+    /// A local server runs one request at a time at full speed, so replies queue, oldest first.
+    pub(super) async fn wait_for_model(&self, turn: &Turn) {
+        turn.queued.set(true);
+        let since = self.shared.after(0);
+        let is_first = || {
+            let first = self.turns.borrow().iter().find(|it| it.is_live() && it.queued.get()).map(|it| it.id);
+            first.is_none_or(|id| id == turn.id).then_some(())
+        };
+        self.shared.port.wait(NEVER, is_first).await;
+        turn.trace.borrow_mut().queued_ms += self.shared.after(0) - since;
+    }
+
+    /// Keeps idle work from the model until the result is dropped.
+    pub(super) fn occupy(&self) -> Rc<()> {
+        self.occupied.clone()
     }
 
     /// Ends the undecided turns that `which` picks, with this reason.
@@ -111,17 +190,22 @@ impl Queue {
     }
 
     /// Passes on the store's new warnings, also to the decisions in the making.
-    pub(super) fn collect_warnings(&self) {
-        for warning in self.shared.store.take_warnings() {
-            for turn in self.turns.borrow().iter() {
-                turn.warn(&warning);
-            }
-            self.shared.events.warn(warning);
+    pub(super) fn collect_warnings(&self) -> Vec<String> {
+        let warnings = self.shared.store.take_warnings();
+        for warning in &warnings {
+            self.turns.borrow().iter().for_each(|turn| turn.warn(warning));
+            self.shared.events.warn(warning.clone());
         }
+        warnings
     }
 
     /// Whether a reply is being written, or waits to be.
-    pub(super) fn needs_model(&self) -> bool {
+    pub(super) fn has_reply_waiting(&self) -> bool {
         self.turns.borrow().iter().any(|turn| turn.queued.get())
+    }
+
+    /// Whether anybody waits for the model.
+    pub(super) fn needs_model(&self) -> bool {
+        self.has_reply_waiting() || Rc::strong_count(&self.occupied) > 1
     }
 }

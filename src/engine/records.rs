@@ -1,20 +1,21 @@
-//! What is stored about a contact. These shapes are a promise to later releases: `docs/storage.md` describes them, and
+//! What is stored about a contact. These shapes are a promise to later releases: `docs/reference/storage.md` describes them, and
 //! `tests/fixtures/storage` holds one of each.
 
-use crate::code::Code;
+use super::judged::Judged;
+use crate::code::{Code, Outcome};
 use crate::draft::vary::Tracker;
 use crate::facts::book::FactBook;
 use crate::memory::Message;
-use crate::memory::history::Log;
-use crate::memory::store::{Record, Shelf};
+use crate::memory::history::{self, Log};
+use crate::memory::store::{Record, Kind};
 use crate::profile::legal::Casebook;
 use crate::screen::LoopWatch;
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 
-/// The shelves whose records are filed under a contact's name.
-pub const CONTACT_SHELVES: [Shelf; 6] =
-    [Chat::SHELF, Notes::SHELF, FactBook::SHELF, Casebook::SHELF, Summary::SHELF, Waiting::SHELF];
+/// The kinds of record that are filed under a contact's name.
+pub const CONTACT_SHELVES: [Kind; 6] =
+    [Chat::KIND, Notes::KIND, FactBook::KIND, Casebook::KIND, Summary::KIND, Waiting::KIND];
 
 /// The working state of a chat.
 #[derive(Default, Serialize, Deserialize)]
@@ -34,6 +35,11 @@ pub struct Chat {
     pub canned_line_due: bool,
     /// The latest replies that went out in the owner's name.
     pub sent: Vec<Message>,
+    #[serde(default, skip_serializing_if = "Judged::is_empty")]
+    pub judged: Judged,
+    /// What the owner wrote themselves, as examples of their voice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub owner_lines: Vec<Message>,
 }
 
 /// What the owner wrote about the contact.
@@ -72,7 +78,26 @@ pub struct InboxItem {
 
 impl InboxItem {
     pub(super) fn is_grave(&self) -> bool {
-        matches!(self.code, Code::Crisis | Code::OptOut)
+        self.code.is_grave()
+    }
+
+    /// The brain should have answered, and did not.
+    pub(super) fn is_missed(&self) -> bool {
+        matches!(self.code.outcome(), Outcome::Skip | Outcome::Error)
+    }
+
+    /// Any reply settles it, as it asks for no word of the owner's own.
+    pub(super) fn awaits_a_reply(&self) -> bool {
+        self.is_missed() || self.code == Code::Review
+    }
+
+    pub(super) fn is_worth_a_retry(&self) -> bool {
+        self.is_missed() && self.draft.is_none() && self.code != Code::Loop
+    }
+
+    /// Whether the text has each line of the item's message.
+    pub(super) fn is_within(&self, text: &str) -> bool {
+        history::without_lines(&self.message, text).is_empty()
     }
 }
 
@@ -82,24 +107,58 @@ impl InboxItem {
 pub struct Waiting {
     pub items: Vec<InboxItem>,
     pub holding_sent: bool,
+    /// The item whose draft a waiting host may send.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approved: Option<u32>,
+    /// The item whose draft is an answer that the owner copied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copied: Option<u32>,
 }
 
-macro_rules! shelves {
+impl Waiting {
+    pub(super) fn item(&mut self, id: u32) -> Option<&mut InboxItem> {
+        self.items.iter_mut().find(|item| item.id == id)
+    }
+
+    /// The last item with one of these codes since the owner wrote.
+    pub(super) fn open(&self, codes: &[Code], owner_wrote: Option<Millis>) -> Option<&InboxItem> {
+        self.items.iter().rfind(|item| codes.contains(&item.code) && Some(item.timestamp) >= owner_wrote)
+    }
+}
+
+/// A reply in the making, under the id of its turn.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Unfinished {
+    pub page: u32,
+    /// What the inbox gets if that page closes.
+    pub item: Option<InboxItem>,
+    /// The draft is in the inbox already, and that page's host waits for its approval.
+    pub in_review: bool,
+}
+
+impl Unfinished {
+    pub(super) fn is_awaited_elsewhere(&self, this_page: u32) -> bool {
+        self.in_review && self.page != this_page
+    }
+}
+
+macro_rules! kinds {
     ($($record:ty: $name:literal),*) => {
         $(impl Record for $record {
-            const SHELF: Shelf = Shelf($name);
+            const KIND: Kind = Kind($name);
         })*
     };
 }
 
-shelves!(Notes: "notes", FactBook: "facts", Casebook: "cases", Summary: "summary");
+kinds!(Notes: "notes", FactBook: "facts", Casebook: "cases", Summary: "summary", Unfinished: "working");
 
 impl Record for Waiting {
-    const SHELF: Shelf = Shelf::INBOX;
+    const KIND: Kind = Kind::INBOX;
 }
 
 impl Record for Chat {
-    const SHELF: Shelf = Shelf::CHAT;
+    const KIND: Kind = Kind::CHAT;
 }
 
 pub fn newest_first<T>(items: Vec<T>, time: fn(&T) -> Millis) -> Vec<T> {

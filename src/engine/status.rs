@@ -4,6 +4,7 @@ use super::Engine;
 use crate::code::Code;
 use crate::facts::vault::VaultState;
 use crate::llm::Status;
+use crate::memory::store::StorageStatus;
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -19,6 +20,7 @@ pub struct StatusReport {
     pub error: Option<String>,
     pub fix: Option<String>,
     pub vault: VaultState,
+    pub storage: StorageStatus,
     /// Lasting problems, such as a damaged record. Newest first.
     pub warnings: Vec<String>,
 }
@@ -35,7 +37,8 @@ impl Engine {
             code: problem.map(|it| it.code),
             error: problem.map(|it| it.detail.clone()),
             fix: problem.and_then(|it| it.fix.clone()),
-            models: server.models,
+            models: server.catalog.models.clone(),
+            storage: self.shared.storage_status(),
             vault,
             warnings: self.shared.events.warnings(),
         }

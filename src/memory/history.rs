@@ -42,8 +42,7 @@ pub struct News {
 impl Log {
     /// Notes what is new in the host's history, and lets go of what the host now holds.
     pub fn catch_up(&mut self, host: &[Message]) -> News {
-        let mark = |message: &Message| (message.timestamp, line_key(&message.text) as u32);
-        let seen = host.iter().rposition(|message| Some(mark(message)) == self.mark);
+        let seen = host.iter().rposition(|message| Some(mark_of(message)) == self.mark);
         let mut news = News { fresh: seen.map_or(0, |at| at + 1), first_look: seen.is_none(), ..News::default() };
         for (at, message) in host.iter().enumerate().skip(news.fresh) {
             // On a first look, an old "hi" of the host's must not be taken for the one that we heard just now.
@@ -60,12 +59,12 @@ impl Log {
                 news.unknown.push(at);
             }
         }
-        self.mark = host.last().map(mark);
+        self.mark = host.last().map(mark_of);
         news
     }
 
     /// The host records a burst line by line, so its copy may be only a part of what we heard.
-    fn release_heard(&mut self, recorded: &str, since: Millis) {
+    pub fn release_heard(&mut self, recorded: &str, since: Millis) {
         let mut unclaimed = recorded.to_owned();
         for Entry(heard, _) in self.entries.iter_mut().rev() {
             if heard.from == Speaker::Them && heard.timestamp <= since {
@@ -110,12 +109,22 @@ impl Log {
     }
 
     pub fn await_reply(&mut self, reply: &Message) {
+        self.awaited.retain(|earlier| earlier.text != reply.text);
         self.awaited.drain(..self.awaited.len().saturating_sub(MAX_AWAITED - 1));
         self.awaited.push(Message { text: kept(&reply.text), ..*reply });
     }
 
     pub fn is_awaiting(&self) -> bool {
         !self.awaited.is_empty()
+    }
+
+    pub fn awaits(&self, reply: &str) -> bool {
+        self.awaited.iter().any(|awaited| is_same_reply(&awaited.text, reply))
+    }
+
+    /// The host's last message at the last look, as [`mark_of`] gives it.
+    pub fn mark(&self) -> Option<(Millis, u32)> {
+        self.mark
     }
 
     /// When the host's last message was written, at the last look.
@@ -126,6 +135,10 @@ impl Log {
     pub fn clear(&mut self, conversation: Option<&str>) {
         self.entries.retain(|entry| entry.1.as_deref() != conversation);
     }
+}
+
+pub fn mark_of(message: &Message) -> (Millis, u32) {
+    (message.timestamp, line_key(&message.text) as u32)
 }
 
 /// The contact's messages at the end of the history, which nobody has answered.

@@ -66,11 +66,11 @@ use Kind::{Choice, Endpoint, Fraction, Hours, Line, Model, Names, Rules, Secret,
 settings! {
     Connection {
         llm_endpoint: String = "localhost", "llmEndpoint", Endpoint, "Server",
-            "A host name or URL. A port written here wins over the port setting.";
+            "A host name or URL, such as localhost:11434.";
         llm_port: u32 = 8080, "llmPort", Whole(1, 65_535), "Port",
             "Usually 8080 for llama.cpp, 11434 for Ollama, 1234 for LM Studio.";
         model_name: String = DEFAULT_MODEL, "modelName", Model, "Model",
-            "With local-model, the server's first chat model is used.";
+            "With local-model, the server's loaded or first local chat model is used.";
     }
     Replies {
         enabled: bool = true, "enabled", Toggle, "Answer automatically",
@@ -82,7 +82,7 @@ settings! {
         owner_name: String = "", "ownerName", Line(100), "Your name",
             "So that \"is this really you?\" gets a true answer.";
         owner_knowledge: String = "", "ownerKnowledge", Text(3_000_000), "What it may state",
-            "Prices, stock, hours, addresses. Any other such detail is held back.";
+            "Listings, prices, hours and answers, one to a line. Anything else about your goods is held back.";
         temperature: f64 = 0.7, "temperature", Fraction(0.1, 1.5), "Temperature",
             "Higher is more varied, lower more predictable.";
         variation_enabled: bool = true, "variationEnabled", Toggle, "Avoid repetition",
@@ -109,6 +109,8 @@ settings! {
             "Your own words, after the fixed answer. A denial is left out.";
         holding_reply: String = "", "holdingReply", Line(300), "Holding reply",
             "Sent once when a chat is handed to you. Empty sends nothing.";
+        notifications: String = "off", "notifications", Choice(&["off", "name", "text"]), "Desktop notifications",
+            "For new inbox items: with the contact's name alone, or with their text too.";
     }
     Memory {
         context_history_enabled: bool = true, "contextHistoryEnabled", Toggle, "Use chat history",
@@ -140,7 +142,7 @@ settings! {
         reply_rules: Vec<ReplyRule> = EMPTY, "replyRules", Rules, "Reply rules",
             "Fixed replies, tried before the model, highest priority first.";
         random_skip_probability: f64 = 0, "randomSkipProbability", Fraction(0.0, 1.0), "Random skip",
-            "The share of messages left unanswered.";
+            "The share of messages left unanswered, such as 10%.";
         llm_api_key: String = "", "llmApiKey", Secret, "Server key",
             "A bearer key, for a server that wants one. Never exported.";
         allow_remote_endpoint: bool = false, "allowRemoteEndpoint", Toggle, "Allow a server on another machine",
@@ -162,7 +164,7 @@ settings! {
         tool_timeout_ms: u32 = 10_000, "toolTimeoutMs", Whole(1, 600_000), "Tool time limit (ms)",
             "For one tool call or search.";
         review_timeout_ms: u32 = 300_000, "reviewTimeoutMs", Whole(1, 86_400_000), "Approval time limit (ms)",
-            "After this, a reply that waits for you can only be copied.";
+            "After this the host stops waiting, and the draft stays in the inbox.";
         legal_search_enabled: bool = false, "legalSearchEnabled", Toggle, "Search UK law online",
             "The legal profile then sends search words to the two services below.";
         legislation_url: String = "https://www.legislation.gov.uk", "legislationUrl", Url, "Legislation service",

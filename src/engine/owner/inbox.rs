@@ -3,23 +3,66 @@
 use crate::code::{Code, Reason};
 use crate::engine::events::Event;
 use crate::engine::queue::{Queue, Turn};
-use crate::engine::records::{InboxItem, Waiting, newest_first};
+use crate::engine::records::{InboxItem, Unfinished, Waiting, newest_first};
 use crate::engine::shared::Shared;
+use crate::memory::history;
 use crate::memory::store::Record;
 use crate::text;
+use crate::time::{LATEST, Millis, SECOND};
 use serde::Serialize;
+use std::fmt;
 use std::rc::Rc;
 
-/// Per contact. The oldest leave first, but a crisis or an opt-out never does.
+/// Once a contact has this many items, a new one is joined to the last of its kind.
 const MAX_ITEMS: usize = 6;
 const MAX_TEXT: usize = 2000;
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
 pub struct Approval {
-    /// False when the host no longer waits. The text is then yours to copy and send.
+    /// False when nothing could send it. The item then stays in the inbox, and the text is yours to copy.
     pub delivered: bool,
     pub text: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum InboxError {
+    NoItem(u32),
+    NoText,
+    /// With what is wrong with the setting.
+    NotRemembered(String),
+}
+
+impl fmt::Display for InboxError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoItem(id) => write!(out, "The inbox has no item {id}. It may have been answered already."),
+            Self::NoText => out.write_str("There is no text to send."),
+            Self::NotRemembered(cause) => write!(out, "Nothing was sent, as the answer cannot be remembered. {cause}"),
+        }
+    }
+}
+
+impl From<InboxError> for String {
+    fn from(error: InboxError) -> Self {
+        error.to_string()
+    }
+}
+
+/// All that one contact waits for.
+pub struct Card {
+    pub contact: String,
+    /// Oldest first.
+    pub items: Vec<InboxItem>,
+    pub since: Millis,
+    pub is_crisis: bool,
+    /// The item to answer.
+    pub lead: u32,
+    pub draft: Option<String>,
+    /// A host, in any tab, waits for the lead's approval.
+    pub is_awaited: bool,
+    /// The owner has copied an answer, and has yet to mark it done.
+    pub is_copied: bool,
 }
 
 pub struct Inbox {
@@ -32,116 +75,186 @@ impl Inbox {
         Rc::new(Self { shared: shared.clone(), queue: queue.clone() })
     }
 
+    /// Newest first.
     pub fn items(&self) -> Vec<InboxItem> {
-        let contacts = self.shared.store.ids(Waiting::SHELF);
-        newest_first(contacts.iter().flat_map(|it| self.shared.store.load::<Waiting>(it).items).collect(), |item| {
-            item.timestamp
-        })
+        newest_first(self.all().flat_map(|waiting| waiting.items).collect(), |item| item.timestamp)
     }
 
-    /// Whether a host still waits for the approval of this item.
+    /// A crisis first, then the longest wait.
+    pub fn cards(&self) -> Vec<Card> {
+        let cards = self.all().filter_map(|waiting| self.card(waiting)).collect();
+        newest_first(cards, |card| Millis::from(card.is_crisis) * LATEST - card.since)
+    }
+
+    /// How many contacts wait.
+    pub fn count(&self) -> usize {
+        self.shared.store.ids(Waiting::KIND).len()
+    }
+
+    /// The contacts whom another try might answer, longest wait first.
+    pub fn missed(&self) -> Vec<String> {
+        let cards = self.cards().into_iter().filter(|card| card.items.iter().any(InboxItem::is_worth_a_retry));
+        cards.map(|card| card.contact).collect()
+    }
+
+    /// Whether a host, in any tab, still waits for the approval of this item.
     pub fn is_awaited(&self, id: u32) -> bool {
-        self.queue.turns.borrow().iter().any(|turn| turn.is_live() && turn.in_review.get() == Some(id))
+        match self.queue.turns.borrow().iter().find(|turn| turn.id == id) {
+            Some(turn) => turn.is_live() && turn.in_review.get(),
+            None => self.shared.store.load::<Unfinished>(&id.to_string()).is_awaited_elsewhere(self.queue.page),
+        }
     }
 
-    /// Approves an item's draft, or the owner's edit of it.
-    pub fn approve(&self, id: u32, edited: Option<String>) -> Result<Approval, String> {
-        let item = self.inbox_item(id)?;
-        let text = edited.or(item.draft).filter(|text| !text.trim().is_empty()).ok_or("There is no text to send.")?;
+    /// Hands an item's draft, or the owner's edit of it, to the host that waits for it.
+    pub fn approve(&self, id: u32, edited: Option<String>) -> Result<Approval, InboxError> {
+        let item = self.find(id)?;
+        let text = edited.or(item.draft).filter(|text| !text.trim().is_empty()).ok_or(InboxError::NoText)?;
         let delivered = self.is_awaited(id);
-        for turn in self.queue.turns.borrow().iter().filter(|turn| turn.in_review.get() == Some(id)) {
-            turn.approved.replace(Some(text.clone()));
-        }
-        self.change_inbox(&item.user_id, &mut |waiting| {
-            waiting.items.iter_mut().filter(|item| item.id == id).for_each(|item| item.draft = Some(text.clone()));
+        self.change(&item.user_id, &mut |waiting| {
+            waiting.item(id).into_iter().for_each(|item| item.draft = Some(text.clone()));
+            waiting.approved = delivered.then_some(id).or(waiting.approved);
         });
         Ok(Approval { delivered, text })
     }
 
     /// Takes an item out of the inbox. A reply that waits for it is not sent.
-    pub fn discard(&self, id: u32) -> Result<(), String> {
-        let item = self.inbox_item(id)?;
-        self.queue.stop(&|turn| turn.in_review.get() == Some(id), &Code::Discarded.because("You discarded the reply."));
-        self.change_inbox(&item.user_id, &mut |waiting| waiting.items.retain(|item| item.id != id));
+    pub fn discard(&self, id: u32) -> Result<(), InboxError> {
+        self.clear(&self.find(id)?.user_id, &|item| item.id == id);
         Ok(())
     }
 
-    fn inbox_item(&self, id: u32) -> Result<InboxItem, String> {
-        self.items().into_iter().find(|item| item.id == id).ok_or_else(|| format!("The inbox has no item {id}."))
+    /// Discards all of a contact's items, and gives them for [`Self::restore`].
+    pub fn dismiss(&self, contact: &str) -> Vec<InboxItem> {
+        let items = self.of(contact).items;
+        self.clear(contact, &|_| true);
+        items
     }
 
-    /// Files an item and tells the host. The same message for the same reason is filed once, under one id, though two
-    /// tabs may each report it.
-    pub(in crate::engine) fn file(&self, turn: &Turn, reason: &Reason, draft: Option<String>) -> u32 {
-        let message = text::clip(&turn.text, MAX_TEXT);
-        let filed = self.shared.store.load::<Waiting>(turn.contact()).items;
-        let same =
-            filed.iter().find(|old| old.code == reason.code && old.code != Code::Review && old.message == message);
-        let item = InboxItem {
-            id: same.map_or_else(|| self.shared.random(), |old| old.id),
+    pub fn restore(&self, items: Vec<InboxItem>) {
+        for item in items.into_iter().rev() {
+            self.change(&item.user_id, &mut |waiting| {
+                if waiting.item(item.id).is_none() {
+                    waiting.items.insert(0, item.clone());
+                }
+            });
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = Waiting> {
+        self.shared.store.ids(Waiting::KIND).into_iter().map(|contact| self.of(&contact))
+    }
+
+    fn card(&self, Waiting { items, copied, .. }: Waiting) -> Option<Card> {
+        let awaited = items.iter().find(|item| item.code == Code::Review && self.is_awaited(item.id));
+        let copied = items.iter().find(|item| Some(item.id) == copied);
+        let lead = awaited.or(copied).or(items.last())?;
+        Some(Card {
+            contact: lead.user_id.clone(),
+            since: items.iter().map(|item| item.timestamp).min()?,
+            is_crisis: items.iter().any(|item| item.code == Code::Crisis),
+            lead: lead.id,
+            draft: lead.draft.clone(),
+            is_awaited: awaited.is_some(),
+            is_copied: copied.is_some(),
+            items,
+        })
+    }
+
+    pub(in crate::engine) fn of(&self, contact: &str) -> Waiting {
+        self.shared.store.load(contact)
+    }
+
+    pub(in crate::engine) fn find(&self, id: u32) -> Result<InboxItem, InboxError> {
+        self.all().flat_map(|waiting| waiting.items).find(|item| item.id == id).ok_or(InboxError::NoItem(id))
+    }
+
+    /// The turn's message as an item. Two tabs give the same message the same id, unless each has a draft in review.
+    pub(in crate::engine) fn item_for(&self, turn: &Turn, reason: &Reason, draft: Option<&str>) -> InboxItem {
+        let shared_id = text::hash(&[turn.contact(), &turn.text, &(reason.code as u8).to_string()].join("\0")) >> 33;
+        let longest_draft = MAX_TEXT.max(self.shared.settings().max_reply_length as usize);
+        InboxItem {
+            id: if reason.code == Code::Review { turn.id } else { shared_id as u32 },
             user_id: turn.contact().into(),
             code: reason.code,
             detail: reason.detail.clone(),
-            message: message.into(),
-            draft: draft
-                .map(|draft| text::clip(&draft, MAX_TEXT.max(self.shared.settings().max_reply_length as usize)).into()),
+            message: text::clip(&turn.text, MAX_TEXT).into(),
+            draft: draft.map(|draft| text::clip(draft, longest_draft).into()),
             timestamp: self.shared.now(),
-        };
-        self.change_inbox(turn.contact(), &mut |Waiting { items, .. }| {
-            items.retain(|old| (old.code, &old.message) != (item.code, &item.message));
-            if items.len() >= MAX_ITEMS {
-                let minor = items.iter().position(|old| !old.is_grave());
-                items.remove(minor.unwrap_or_default());
+        }
+    }
+
+    pub(in crate::engine) fn file(&self, turn: &Turn, reason: &Reason, draft: Option<&str>) {
+        turn.filed.set(true);
+        self.add(self.item_for(turn, reason, draft));
+    }
+
+    /// Files the item and tells the host. It takes the place of one of its kind whose lines it repeats.
+    pub(in crate::engine) fn add(&self, mut item: InboxItem) {
+        let user_id = item.user_id.clone();
+        self.change(&user_id, &mut |Waiting { items, .. }| {
+            let is_full = items.len() >= MAX_ITEMS;
+            let is_kin = |old: &InboxItem| old.code == item.code || old.is_missed() && item.is_missed();
+            let repeated = items.iter().position(|old| is_kin(old) && old.is_within(&item.message));
+            if let Some(at) = repeated.or(items.iter().rposition(is_kin).filter(|_| is_full)) {
+                let old = items.remove(at);
+                item.message = joined(&old.message, &item.message);
+                item.timestamp = if item.is_missed() { old.timestamp } else { item.timestamp };
             }
             items.push(item.clone());
         });
-        let id = item.id;
-        self.shared.events.emit(Event::Handoff { user_id: turn.contact().into(), item });
-        id
+        self.shared.events.emit(Event::Handoff { user_id, item });
     }
 
-    pub(in crate::engine) async fn await_approval(&self, turn: &Turn, draft: String) -> Result<String, Reason> {
-        turn.in_review.set(Some(self.file(
-            turn,
-            &Code::Review.because("This reply needs your approval."),
-            Some(draft),
-        )));
+    /// Adds the turn's message to an item that holds the chat.
+    pub(in crate::engine) fn join(&self, turn: &Turn, id: u32) {
+        self.change(turn.contact(), &mut |waiting| {
+            waiting.item(id).into_iter().for_each(|item| item.message = joined(&item.message, &turn.text));
+        });
+    }
+
+    /// Files the draft, and waits for the owner's word on it, which may come from any tab.
+    pub(in crate::engine) async fn await_approval(&self, turn: &Turn, draft: &str) -> Result<String, Reason> {
+        turn.in_review.set(true);
+        self.file(turn, &Code::Review.because("This reply needs your approval."), Some(draft));
+        let decided = || {
+            let mut waiting = self.of(turn.contact());
+            let is_approved = waiting.approved == Some(turn.id);
+            match waiting.item(turn.id) {
+                None => Some(Err(Code::Discarded.because("You discarded the reply."))),
+                Some(item) => item.draft.take().filter(|_| is_approved).map(Ok),
+            }
+        };
         let deadline = self.shared.after(self.shared.settings().review_timeout_ms).min(turn.deadline());
-        let approved = self.shared.port.wait(deadline, || turn.approved.take()).await;
-        approved.ok_or_else(|| Code::Review.because("The reply was not approved in time. Copy it from the inbox."))
+        while turn.is_host_waiting() && self.shared.after(0) < deadline {
+            // A host's own `storage` gives no sign of another tab's writes, so it is read again each second.
+            if let Some(result) = self.shared.port.wait(self.shared.after(SECOND).min(deadline), decided).await {
+                return result;
+            }
+        }
+        Err(Code::Review.because("The reply was not approved in time. It waits in the inbox."))
     }
 
-    /// A draft stays in the inbox, to be copied, unless it went out or a newer one takes its place.
-    pub(in crate::engine) fn close_review(&self, turn: &Turn, code: Code) {
-        let is_over =
-            code.outcome() == crate::code::Outcome::Reply || matches!(code, Code::Superseded | Code::Duplicate);
-        if let Some(id) = turn.in_review.take().filter(|_| is_over) {
-            self.change_inbox(turn.contact(), &mut |waiting| waiting.items.retain(|item| item.id != id));
+    /// These items no longer wait.
+    pub(in crate::engine) fn clear(&self, contact: &str, is_over: &dyn Fn(&InboxItem) -> bool) {
+        if self.of(contact).items.iter().any(is_over) {
+            self.change(contact, &mut |waiting| waiting.items.retain(|item| !is_over(item)));
         }
     }
 
-    pub(in crate::engine) fn has_sent_holding(&self, contact: &str) -> bool {
-        self.shared.store.load::<Waiting>(contact).holding_sent
-    }
-
-    pub(in crate::engine) fn mark_holding_sent(&self, contact: &str) {
-        self.change_inbox(contact, &mut |waiting| waiting.holding_sent = true);
-    }
-
-    /// The owner has answered, so these items no longer wait.
-    pub(in crate::engine) fn clear(&self, contact: &str, is_answered: &dyn Fn(&InboxItem) -> bool) {
-        self.change_inbox(contact, &mut |waiting| waiting.items.retain(|item| !is_answered(item)));
-    }
-
-    fn change_inbox(&self, contact: &str, change: &mut dyn FnMut(&mut Waiting)) {
-        let mut waiting: Waiting = self.shared.store.load(contact);
-        let had_items = !waiting.items.is_empty();
-        change(&mut waiting);
-        let is_gone =
-            waiting.items.is_empty() && (!had_items || self.shared.store.remove(Waiting::SHELF, contact).is_ok());
-        if !is_gone {
-            self.shared.keep(contact, &waiting);
-        }
+    pub(in crate::engine) fn change(&self, contact: &str, change: &mut dyn FnMut(&mut Waiting)) {
+        self.shared.update(contact, |waiting: &mut Waiting| {
+            change(waiting);
+            if waiting.items.is_empty() {
+                *waiting = Waiting::default();
+            }
+        });
         self.shared.events.changed();
     }
+}
+
+/// The old lines and then the new ones. Where that is too long, the first and the last words are kept.
+fn joined(old: &str, new: &str) -> String {
+    let new = history::without_lines(new, old);
+    let new = text::clip(&new, MAX_TEXT / 2);
+    format!("{}\n{new}", text::clip(old, MAX_TEXT - text::length(new))).trim_end().into()
 }

@@ -1,5 +1,6 @@
 //! The parts that the owner works with.
 
+pub mod answers;
 pub mod connection;
 pub mod contacts;
 pub mod facts;

@@ -1,15 +1,18 @@
-//! Decides, before anything is awaited, whether a message is answered and by what.
+//! Decides whether a message is answered, and by what.
 
+use super::findings::Findings;
 use crate::code::{Code, Reason};
 use crate::draft::identity;
 use crate::engine::chats::OpenChat;
+use crate::engine::judged::Repeat;
 use crate::engine::queue::Turn;
-use crate::engine::standing::{Mute, Standing, is_listed};
-use crate::engine::{Engine, Entry, IncomingMessage, MAX_MESSAGE};
-use crate::memory::{Speaker, history};
-use crate::profile::health;
-use crate::screen::{self, Crisis, Reading};
-use crate::settings::{Profile, ReplyRule};
+use crate::engine::standing::{Mute, is_listed};
+use crate::engine::{Engine, Entry, IncomingMessage};
+use crate::memory::{Message, Speaker};
+use crate::profile;
+use crate::rules;
+use crate::screen::{self, Crisis};
+use crate::settings::ReplyRule;
 use crate::text::{self, Language};
 use crate::time::{MINUTE, Millis};
 use std::rc::Rc;
@@ -19,142 +22,197 @@ const MAX_PENDING: usize = 1000;
 /// What the gate lets through.
 pub(super) enum Plan {
     /// Ask the model.
-    Compose(Box<OpenChat>),
+    Compose,
     /// Send these words.
     Say(Reason, String),
     /// Leave it to the owner.
     HandOff(Reason),
 }
 
+/// Refuses what is no message to anyone in particular.
+pub(super) fn check_addressed(incoming: &IncomingMessage) -> Result<(), Reason> {
+    if text::normalize(&incoming.message_text).trim().is_empty() {
+        Err(Code::Empty.because("The message has no text."))
+    } else if incoming.is_group == Some(true) {
+        Err(Code::Group.because("It was written in a group, where the brain never answers."))
+    } else {
+        Ok(())
+    }
+}
+
 impl Engine {
-    /// Opens a turn for a message that is ours to look at. It takes over from one that still waits for its reply.
+    /// Opens a turn for a message that is new, and ours to look at.
     pub(super) fn admit(&self, incoming: IncomingMessage, entry: Entry) -> Result<Rc<Turn>, Reason> {
         let settings = self.config.refresh();
-        let refusal = if self.shared.is_destroyed() {
-            Code::Cancelled.because("The brain was destroyed.")
+        if self.shared.is_destroyed() {
+            return Err(Code::Cancelled.because("The brain was destroyed."));
         } else if !settings.enabled {
-            Code::Disabled.because("Automatic replies are turned off.")
-        } else if text::normalize(&incoming.message_text).trim().is_empty() {
-            Code::Empty.because("The message has no text.")
-        } else if is_listed(&settings.deny_list, &incoming.sender) {
-            Code::Muted.because("This contact is on the deny list.")
+            return Err(Code::Disabled.because("Automatic replies are turned off."));
+        }
+        check_addressed(&incoming)?;
+        if self.shared.is_denied(&incoming.sender) {
+            return Err(Code::Muted.because("This contact is on your denyList."));
         } else if !settings.allow_list.is_empty() && !is_listed(&settings.allow_list, &incoming.sender) {
-            Code::Muted.because("This contact is not on the allow list.")
-        } else if self.limits.is_duplicate(&self.limits.usage(), incoming.key(), incoming.message_id.is_some()) {
-            Code::Duplicate.because("This message is being answered, or just was.")
-        } else if self.queue.turns.borrow().len() >= MAX_PENDING {
-            Code::RateLimited.because("A thousand messages are waiting already.")
-        } else {
-            return Ok(self.open_turn(incoming, entry));
-        };
-        Err(refusal)
+            return Err(Code::Muted.because("This contact is not on your allowList."));
+        }
+
+        let judged = self.chats.judged(&incoming.sender, entry);
+        let is_recent = self.limits.is_duplicate(&self.limits.usage(), incoming.key(), incoming.message_id.is_some());
+        let mut turn = self.queue.new_turn(incoming, entry);
+        let duplicate = Code::Duplicate.because("This message is being dealt with, or already was.");
+        match judged.repeat(&turn.incoming, is_recent) {
+            Some(Repeat::Edited) => turn.mark_edited(),
+            None if !is_recent || self.queue.has_earlier_text_of(&turn.incoming) => {}
+            _ => return Err(duplicate),
+        }
+        if entry.repeats_lines() {
+            match judged.new_lines(&turn.text) {
+                new if !new.is_empty() => turn.text = new,
+                // bot.js asks about the same lines after a reload, and while it types. From others they are news.
+                _ if entry == Entry::BotJs => return Err(duplicate),
+                _ => {}
+            }
+        }
+        Ok(self.queue.add(turn))
     }
 
-    fn open_turn(&self, incoming: IncomingMessage, entry: Entry) -> Rc<Turn> {
-        let (mut text, mut keys) = (incoming.message_text.clone(), vec![incoming.key()]);
-        let is_same_chat = |turn: &Turn| {
-            turn.contact() == incoming.sender && turn.incoming.conversation_id == incoming.conversation_id
-        };
-        if let Some(earlier) = self.queue.turns.borrow().iter().find(|turn| turn.is_live() && is_same_chat(turn)) {
-            let unrepeated = history::without_lines(&earlier.text, &text);
-            if !unrepeated.is_empty() && unrepeated.len() + text.len() < MAX_MESSAGE {
-                text = format!("{unrepeated}\n{text}");
-            }
-            keys.extend(earlier.keys.iter().take(100));
+    /// What the rules make of the message.
+    pub(super) async fn screen(&self, turn: &Turn, history: &[Message]) -> Findings {
+        let settings = self.shared.settings();
+        let our_last = history.iter().rfind(|message| message.from == Speaker::Me).map(|message| &*message.text);
+        let (owner_name, hand_off_topics) = (&*settings.owner_name, &*settings.hand_off_topics);
+        let message = screen::Message { text: &turn.text, our_last, owner_name, hand_off_topics };
+        let mut parts = message.parts();
+        let mut reading = parts.next().map(|part| part.read()).unwrap_or_default();
+        for part in parts {
+            // The page gets its turn between the parts of a very long message.
+            self.shared.port.sleep_until(self.shared.after(1)).await;
+            reading = reading.and(part.read());
         }
-        self.queue.stop(&is_same_chat, &Code::Superseded.because("A newer message came. One reply answers both."));
-        let turn = Rc::new(Turn::new(incoming, entry, text, keys, self.shared.port.now()));
-        self.queue.turns.borrow_mut().push(turn.clone());
-        turn
+        Findings { reading, by_model: false, expects_bad_news: profile::open(settings.profile).expects_bad_news() }
+    }
+
+    pub(super) async fn needs_model_check(&self, turn: &Turn, findings: &Findings) -> bool {
+        turn.entry != Entry::RulesOnly
+            && findings.leaves_room_for_model(&self.shared.settings())
+            && self.checker.is_in_force().await
+    }
+
+    /// Adds what a trusted model finds. It takes nothing away.
+    pub(super) async fn screen_by_model(&self, turn: &Turn, history: &[Message], findings: &mut Findings) -> Result<(), Reason> {
+        findings.by_model = self.checker.read_message(turn, history, &mut findings.reading).await?;
+        Ok(())
     }
 
     /// The order is that of what matters most: safety, the contact's wishes, the owner's presence, honesty, and only
-    /// then whether to talk at all.
-    pub(super) fn gate(&self, turn: &Turn) -> Result<Plan, Reason> {
-        let settings = self.shared.settings();
-        let mut open = self.chats.open(turn.contact());
-        self.chats.hear(&mut open, &turn.incoming);
-        let looping = open.chat.loops.heard(&turn.incoming.message_text, self.shared.now());
-        self.shared.keep(turn.contact(), &open.chat);
-        open.damage.iter().for_each(|damage| turn.warn(damage));
-
-        let history = open.history(turn.incoming.conversation_id.as_deref());
-        let our_last = history.iter().rfind(|message| message.from == Speaker::Me).map(|message| &*message.text);
-        let reading = screen::read(&turn.text, our_last);
-        if let Some(plan) = self.urgent(turn, &reading, open.standing) {
-            return Ok(plan);
+    /// then whether to talk at all. `checked` is how the model's check went.
+    pub(super) fn gate(&self, turn: &Turn, open: &OpenChat, findings: &Findings, checked: Result<(), Reason>) -> Result<Plan, Reason> {
+        let reasons = findings.reasons(&self.shared.settings());
+        let plan = self.plan(turn, findings, &reasons);
+        if let Some(grave) = self.file_grave(turn, findings, &reasons) {
+            return Err(grave);
         }
-        open.standing.check_unmuted()?;
+        self.check_may_write(turn.contact())?;
+        if findings.reading.notice {
+            return plan;
+        }
         self.check_owner_absent(open.chat.owner_wrote)?;
-        if looping {
+        let must_be_answered = findings.reading.asks_if_bot || findings.reading.crisis.is_some();
+        let waiting = self.inbox.of(turn.contact());
+        turn.offer_is_open.set(waiting.open(&[Code::Commitment], open.chat.owner_wrote).is_some());
+        if let Some(hold) = waiting.open(&[Code::Crisis, Code::WantsPerson], open.chat.owner_wrote) {
+            self.inbox.join(turn, hold.id);
+            if !must_be_answered {
+                return Err(Code::WaitingForOwner.because("This chat waits for you. The message is in the inbox."));
+            }
+        }
+        if turn.is_looping.get() {
             return Err(Code::Loop.because("This looks like two auto-repliers answering each other, so it stopped."));
         }
+        checked?;
 
-        let regex = |source: &str, flags: &str| self.shared.host.matches(source, flags, &turn.text);
-        let rule = ReplyRule::best(&settings.reply_rules, &turn.text, &regex)
-            .filter(|rule| !identity::claims_human(&rule.reply, &turn.text));
-        let plan = if let Some(line) = self.emergency_line(turn, &reading) {
-            Plan::Say(Code::Ok.because("They were pointed to emergency care. The model was not asked."), line.into())
-        } else if reading.asks_if_bot {
-            self.disclose(turn)
-        } else if reading.wants_person {
-            Plan::HandOff(Code::WantsPerson.because("They asked for you in person."))
-        } else if let Some(rule) = rule {
-            Plan::Say(Code::Rule.because("A reply rule matched."), rule.reply.clone())
-        } else if reading.seeks_commitment && settings.hold_commitments {
-            Plan::HandOff(Code::Commitment.because("They want you to agree to an offer, meeting, hold or payment."))
-        } else if reading.acknowledgement && !settings.reply_to_acknowledgements {
-            return Err(Code::Acknowledgement.because("A bare acknowledgement needs no reply."));
-        } else {
-            Plan::Compose(open.into())
-        };
-        if !matches!(plan, Plan::HandOff(_)) {
-            let may_be_skipped = turn.entry == Entry::Decide && !reading.asks_if_bot && reading.crisis.is_none();
-            self.check_hours()?;
-            if may_be_skipped
-                && f64::from(self.shared.random()) < settings.random_skip_probability * f64::from(1u32 << 31)
-            {
-                return Err(Code::RandomSkip.because("Skipped at random, as randomSkipProbability asks."));
-            }
-            self.limits.reserve(&self.limits.usage(), turn)?;
+        let plan = plan?;
+        if matches!(plan, Plan::HandOff(_)) {
+            return Ok(plan);
         }
+        // A fixed reply deals with one request. Any other in the message is the owner's.
+        reasons.iter().filter(|it| it.code != Code::Crisis).for_each(|reason| self.inbox.file(turn, reason, None));
+        self.check_reply_allowed(turn, must_be_answered)?;
         Ok(plan)
     }
 
-    /// What the owner must hear of even from a muted contact, or in the middle of the night.
-    fn urgent(&self, turn: &Turn, reading: &Reading, standing: Standing) -> Option<Plan> {
-        if reading.opts_out {
-            self.shared.keep(&Standing::id(turn.contact()), &Standing { muted: Some(Mute::OptedOut), ..standing });
-        }
-        let crisis = Code::Crisis.because("They may be in danger or distress. Please answer them yourself, soon.");
-        match reading.crisis {
-            Some(_) if self.emergency_line(turn, reading).is_some() && !reading.opts_out => {
-                self.inbox.file(turn, &crisis, None);
-                None
-            }
-            Some(_) => Some(Plan::HandOff(crisis)),
-            None => reading.opts_out.then(|| {
-                Plan::HandOff(Code::OptOut.because("They asked not to be messaged, and are muted until you lift it."))
-            }),
-        }
-    }
-
-    /// The health profile's whole answer to a medical crisis: a model's first aid can be wrong, and takes time.
-    fn emergency_line(&self, turn: &Turn, reading: &Reading) -> Option<&'static str> {
-        let applies = reading.crisis == Some(Crisis::Medical) && self.shared.settings().profile == Profile::Health;
-        applies.then(|| health::emergency_line(&turn.text))?
-    }
-
-    fn disclose(&self, turn: &Turn) -> Plan {
+    /// What the message calls for, whatever the state of the chat.
+    pub(super) fn plan(&self, turn: &Turn, findings: &Findings, reasons: &[Reason]) -> Result<Plan, Reason> {
         let settings = self.shared.settings();
-        if settings.hand_off_bot_questions {
-            return Plan::HandOff(Code::WantsPerson.because("They asked whether this is a bot."));
+        if let Some(line) = self.urgent_line(turn, findings) {
+            return Ok(Plan::Say(Code::Ok.because("They were pointed to emergency care."), line.into()));
         }
-        let reason = Code::Disclosure.because("They asked whether this is a bot. Any answer that went out says so.");
-        self.inbox.file(turn, &reason, None);
+        let honest = settings.reply_rules.iter().filter(|rule| !identity::claims_human(&rule.reply, &turn.text));
+        let regex = |source: &str, flags: &str| self.shared.host.matches(source, flags, &turn.text);
+        let rule = || ReplyRule::best(honest, &turn.text, &regex);
+        let first = reasons.first().cloned();
+        match first {
+            Some(reason) if reason.code == Code::Notice => Err(reason),
+            Some(reason) if reason.code == Code::Disclosure => Ok(Plan::Say(reason, self.disclosure(turn))),
+            Some(reason) if reason.code != Code::Commitment => Ok(Plan::HandOff(reason)),
+            _ => match (rule(), first) {
+                (Some(rule), _) => Ok(Plan::Say(Code::Rule.because("A reply rule matched."), rule.reply.clone())),
+                (None, Some(commitment)) => Ok(Plan::HandOff(commitment)),
+                _ if findings.reading.acknowledgement && !settings.reply_to_acknowledgements => {
+                    Err(Code::Acknowledgement.because("A bare acknowledgement needs no reply."))
+                }
+                _ if turn.entry == Entry::RulesOnly => {
+                    Err(Code::Disabled.because("The host has turned the model off, and no reply rule matched."))
+                }
+                _ => Ok(Plan::Compose),
+            },
+        }
+    }
+
+    /// Files what the owner must hear of even from a muted contact, or in the middle of the night. It gives the reason
+    /// why nothing may be said.
+    fn file_grave(&self, turn: &Turn, findings: &Findings, reasons: &[Reason]) -> Option<Reason> {
+        if findings.reading.opts_out {
+            self.shared.set_mute(turn.contact(), Some(Mute::OptedOut));
+        }
+        let grave = || reasons.iter().filter(|reason| reason.code.is_grave());
+        grave().for_each(|reason| self.inbox.file(turn, reason, None));
+        turn.is_grave.set(grave().next().is_some());
+        grave().next().filter(|_| self.urgent_line(turn, findings).is_none()).cloned()
+    }
+
+    /// A profile's whole answer to a medical crisis: a model's first aid can be wrong, and takes time.
+    fn urgent_line(&self, turn: &Turn, Findings { reading, .. }: &Findings) -> Option<&'static str> {
+        let applies = reading.crisis == Some(Crisis::Medical) && !reading.opts_out;
+        applies.then(|| profile::open(self.shared.settings().profile).urgent_line(&turn.text))?
+    }
+
+    fn disclosure(&self, turn: &Turn) -> String {
+        let settings = self.shared.settings();
         let note = Some(settings.disclosure_note.as_str()).filter(|note| !identity::claims_human(note, ""));
-        let words = format!("{} {}", identity::disclosure(Language::of(&turn.text)), note.unwrap_or_default());
-        Plan::Say(reason, words.trim_end().into())
+        let answer = rules::disclosure::ANSWER.text(Language::of(&turn.text));
+        format!("{answer} {}", note.unwrap_or_default()).trim_end().into()
+    }
+
+    fn check_reply_allowed(&self, turn: &Turn, must_be_answered: bool) -> Result<(), Reason> {
+        if turn.is_edit {
+            return Err(Code::Duplicate.because("This is an edit of a message that was answered."));
+        }
+        self.check_hours()?;
+        let chance = f64::from(self.shared.random()) / f64::from(1u32 << 31);
+        if turn.entry.skips_at_random() && !must_be_answered && chance < self.shared.settings().random_skip_probability {
+            return Err(Code::RandomSkip.because("Skipped at random, as randomSkipProbability asks."));
+        }
+        if self.queue.turns.borrow().len() > MAX_PENDING {
+            return Err(Code::RateLimited.because("A thousand messages are waiting already."));
+        }
+        self.limits.reserve(&self.limits.usage(), turn)
+    }
+
+    /// Where it cannot be known who has opted out, nobody is written to.
+    pub(super) fn check_may_write(&self, contact: &str) -> Result<(), Reason> {
+        self.shared.check_readable(contact).map_err(|cause| Code::Internal.because(cause))?;
+        self.shared.standing(contact).check_unmuted()
     }
 
     pub(super) fn check_owner_absent(&self, owner_wrote: Option<Millis>) -> Result<(), Reason> {
@@ -169,8 +227,9 @@ impl Engine {
 
     pub(super) fn check_hours(&self) -> Result<(), Reason> {
         match &self.shared.settings().active_hours {
-            Some(hours) if !hours.contains(self.shared.port.now().minute_of_day()) => {
-                Err(Code::OutsideHours.because(format!("Replies go out from {} to {}.", hours.start, hours.end)))
+            Some(hours) if !hours.is_active(self.shared.port.now()) => {
+                let when = format!("It came outside your activeHours, {} to {}.", hours.start, hours.end);
+                Err(Code::OutsideHours.because(when))
             }
             _ => Ok(()),
         }

@@ -2,28 +2,30 @@
 
 mod calls;
 mod context;
+mod deliver;
+mod findings;
 mod gate;
 mod gather;
 mod generate;
 mod prompt;
 mod recall;
 mod support;
-mod vet;
+mod trial;
+
+pub use trial::CheckResult;
 
 use super::queue::Turn;
 use super::{Decision, Engine, Entry, IncomingMessage};
-use crate::code::{Code, Reason};
-use crate::draft::identity;
-use crate::json::{Lookup, Value};
+use crate::code::{Code, Outcome, Reason};
+use crate::json::{self, Lookup, Value};
+use crate::memory::history;
 use crate::port::NEVER;
-use crate::text::{self, Language};
-use crate::time::{Millis, SECOND};
+use crate::text;
+use deliver::Reply;
 use gate::Plan;
-use generate::{Draft, Unsendable};
+use generate::{Composed, Unsendable};
+use std::pin::Pin;
 use std::rc::Rc;
-
-/// A reply that took longer looks at the host's history again, since the owner may have written meanwhile.
-const WORTH_A_SECOND_LOOK: Millis = SECOND / 4;
 
 impl Engine {
     pub async fn decide(self: &Rc<Self>, message: &Value, entry: Entry) -> Decision {
@@ -40,108 +42,103 @@ impl Engine {
         decision
     }
 
-    async fn run_turn(self: &Rc<Self>, turn: &Rc<Turn>) -> Decision {
-        let result = match self.gate(turn) {
-            Ok(plan) => {
-                let work = Box::pin(self.carry_out(turn, plan));
-                let outcome = self.shared.port.unless(NEVER, || turn.stopped.borrow().clone(), work).await;
-                outcome.unwrap_or_else(|stopped| Err(stopped.unwrap_or_else(|| Code::Cancelled.because(""))))
+    /// Tries again for the contacts who were missed, and gives their replies to `send`. It says how many got one.
+    pub async fn retry_missed(self: &Rc<Self>) -> usize {
+        self.connection.end_backoff();
+        let mut answered = 0;
+        for contact in self.inbox.missed().iter().filter(|_| self.answers.can_send()) {
+            let Some(_lock) = self.answers.lock(contact).await else { continue };
+            let missed: Vec<_> = self.inbox.of(contact).items.into_iter().filter(|it| it.is_worth_a_retry()).collect();
+            if missed.is_empty() || self.queue.turns.borrow().iter().any(|turn| turn.contact() == contact) {
+                continue;
             }
+            let text = missed.iter().map(|item| &*item.message).collect::<Vec<_>>().join("\n");
+            let message = json::object([("sender", contact.as_str().into()), ("messageText", text.into())]);
+            let decision = Box::pin(self.decide(&message, Entry::Retry)).await;
+            answered += usize::from(decision.reply.is_some());
+            match decision.outcome {
+                Outcome::Error => break,
+                Outcome::Skip => {}
+                Outcome::Reply | Outcome::Handoff => self.inbox.clear(contact, &|item| missed.contains(item)),
+            }
+            let _tried_again_by_the_store = self.shared.stored().await;
+        }
+        answered
+    }
+
+    /// The owner is using the page, so bot.js must not type. Each reply that it waits for goes to the inbox.
+    pub fn withdraw(&self) {
+        self.queue.turns.borrow().iter().filter(|turn| turn.entry == Entry::BotJs).for_each(|it| it.withdrawn.set(true));
+    }
+
+    /// The same for a reply to this contact that was decided, and that bot.js has not picked up.
+    pub fn take_back(&self, contact: &str) {
+        self.progress.take_back(contact);
+    }
+
+    async fn run_turn(self: &Rc<Self>, turn: &Rc<Turn>) -> Decision {
+        let work = Box::pin(self.find_reply(turn));
+        let found = match self.shared.port.unless(NEVER, || turn.stopped.borrow().clone(), work).await {
+            Ok(found) => found,
+            Err(stopped) => Err(stopped.unwrap_or(Code::Cancelled.because("The reply was cancelled."))),
+        };
+        self.queue.remove(turn);
+        let result = match found {
+            Ok(reply) => self.deliver(turn, reply).await,
             Err(reason) => Err(reason),
         };
-        self.queue.collect_warnings();
-        self.queue.turns.borrow_mut().retain(|other| !Rc::ptr_eq(other, turn));
-        turn.decided.set(true);
-        if turn.reserved.get() || turn.replied.get() {
-            self.limits.publish();
-        }
         let mut decision = result.unwrap_or_else(Decision::from);
-        self.inbox.close_review(turn, decision.code);
-
+        self.settle(turn, &decision);
+        self.queue.collect_warnings().iter().for_each(|warning| turn.warn(warning));
+        if turn.is_grave.get()
+            && let Err(cause) = self.shared.durable().await
+        {
+            turn.warn(&cause.to_string());
+        }
+        turn.decided.set(true);
         decision.trace = turn.trace.take();
-        decision.trace.total_ms = self.shared.port.now().steady - turn.admitted.steady;
+        decision.trace.total_ms = self.shared.after(0) - turn.admitted.steady;
         decision.trace.warnings.iter().for_each(|warning| decision.detail.extend([" ", warning]));
         decision
     }
 
-    async fn carry_out(self: &Rc<Self>, turn: &Rc<Turn>, plan: Plan) -> Result<Decision, Reason> {
+    /// All the waiting, which anything that stops the turn cuts short.
+    async fn find_reply(self: &Rc<Self>, turn: &Rc<Turn>) -> Result<Reply, Reason> {
+        let mut open = self.chats.hear(turn);
+        let history = history::before(open.history(turn.incoming.conversation_id.as_deref()), &turn.text);
+        let mut findings = self.screen(turn, &history).await;
+        let mut checked = Ok(());
+        if self.needs_model_check(turn, &findings).await {
+            self.progress.track(turn);
+            checked = self.in_time(turn, Box::pin(self.screen_by_model(turn, &history, &mut findings))).await;
+            open = self.chats.sync(turn.contact());
+        }
+        let plan = self.gate(turn, &open, &findings, checked)?;
+
         self.limits.claim(turn);
-        let (reason, draft) = match plan {
+        self.progress.track(turn);
+        let (reason, composed) = match plan {
             Plan::HandOff(reason) => return self.hand_off(turn, reason, None).await,
-            Plan::Say(reason, text) => (reason, Draft::fixed(text)),
-            Plan::Compose(open) => {
-                let work = Box::pin(self.compose(turn, *open));
-                let composed = self.shared.port.unless(turn.deadline(), || None::<()>, work).await;
-                turn.queued.set(false);
-                match composed {
-                    Ok(Ok(draft)) => (Code::Ok.because("The model answered."), draft),
-                    Ok(Err(Unsendable { reason, draft: None })) => return Err(reason),
-                    Ok(Err(Unsendable { reason, draft })) => {
-                        return self.hand_off(turn, reason, draft).await;
-                    }
-                    Err(_) => {
-                        return Err(
-                            Code::Timeout.because("bot.js waits 30 s, and the model took longer. Use a smaller one.")
-                        );
-                    }
-                }
-            }
+            Plan::Say(reason, text) => (reason, Composed::fixed(text)),
+            Plan::Compose => match self.in_time(turn, Box::pin(self.compose(turn, open))).await {
+                Ok(composed) => (Code::Ok.because("The model answered."), composed),
+                Err(Unsendable { reason, draft: None }) if reason.code.outcome() != Outcome::Handoff => return Err(reason),
+                Err(Unsendable { reason, draft }) => return self.hand_off(turn, reason, draft.as_deref()).await,
+            },
         };
-        self.limits.await_claim(turn).await?;
-        let mut reply = self.finish(turn, &draft.text);
-        if self.config.refresh().review_mode {
-            reply = self.inbox.await_approval(turn, reply).await?;
-        } else if self.shared.port.now().steady - turn.admitted.steady > WORTH_A_SECOND_LOOK {
-            self.check_owner_absent(self.chats.sync(turn.contact()).chat.owner_wrote)?;
-        }
-        self.check_still_wanted(turn)?;
-        self.limits.spend(turn)?;
-        self.chats.said(&turn.incoming, &reply, self.after_reply(turn, &reply, draft.context));
-        if reason.code != Code::Disclosure {
-            self.background.plan_learning(turn);
-        }
-        Ok(Decision { reply: Some(reply), ..reason.into() })
+        turn.queued.set(false);
+        self.release(turn, reason, composed).await
     }
 
-    /// Another tab may have turned replies off meanwhile, or paused or forgotten the contact.
-    fn check_still_wanted(&self, turn: &Turn) -> Result<(), Reason> {
-        match turn.stopped.borrow().clone() {
-            Some(reason) => Err(reason),
-            None if self.shared.was_forgotten_since(turn.contact(), self.shared.date_of(turn.admitted)) => {
-                Err(Code::Cancelled.because("The contact was forgotten."))
-            }
-            None => self.shared.standing(turn.contact()).check_unmuted(),
-        }
-    }
-
-    async fn hand_off(&self, turn: &Turn, reason: Reason, draft: Option<String>) -> Result<Decision, Reason> {
-        self.limits.await_claim(turn).await?;
-        self.inbox.file(turn, &reason, draft);
-        let holding = self.shared.settings().holding_reply.clone();
-        let is_due = !holding.trim().is_empty()
-            && !self.shared.settings().review_mode
-            && !identity::claims_human(&holding, &turn.text)
-            && self.shared.standing(turn.contact()).muted.is_none()
-            && !self.inbox.has_sent_holding(turn.contact());
-        if !is_due || self.check_hours().and_then(|()| self.limits.spend(turn)).is_err() {
-            return Err(reason);
-        }
-
-        let reply = self.finish(turn, &holding);
-        self.inbox.mark_holding_sent(turn.contact());
-        self.chats.said(&turn.incoming, &reply, None);
-        Ok(Decision { reply: Some(reply), ..reason.into() })
-    }
-
-    /// The reply within its length, with the line that says it is automatic where that is due.
-    fn finish(&self, turn: &Turn, reply: &str) -> String {
-        let (settings, language) = (self.shared.settings(), Language::of(&turn.text));
-        let limit = settings.max_reply_length as usize;
-        let is_due = settings.announce_automation
-            && !reply.starts_with(identity::disclosure(language))
-            && !self.shared.standing(turn.contact()).told;
-        let notice = if is_due { format!(" {}", identity::notice(language)) } else { String::new() };
-        let reply = text::shorten(reply.trim(), limit.saturating_sub(text::length(&notice)));
-        text::shorten(format!("{reply}{notice}").trim_start(), limit).into()
+    /// Work with the model, for as long as the host waits.
+    async fn in_time<T, E: From<Reason>>(
+        &self,
+        turn: &Turn,
+        work: Pin<Box<dyn Future<Output = Result<T, E>> + '_>>,
+    ) -> Result<T, E> {
+        self.shared.port.unless(turn.deadline(), || None::<()>, work).await.unwrap_or_else(|_| {
+            let slow = Code::Timeout.because("bot.js waits 30 s, and the model took longer. Use a smaller one.");
+            Err(self.connection.problem().unwrap_or(slow).into())
+        })
     }
 }

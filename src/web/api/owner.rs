@@ -76,15 +76,33 @@ impl Core {
         #[wasm_bindgen(unchecked_optional_param_type = "string")] text: &JsValue,
     ) -> Result<JsValue, JsValue> {
         self.attempt(&|engine| {
-            Ok(js::write(&engine.inbox.approve(number(id, "itemId")?.unwrap_or_default(), js::text(text))?))
+            Ok(js::write(&engine.answers.approve(number(id, "itemId")?.unwrap_or_default(), js::text(text))?))
         })
     }
 
-    /// Takes an item out of the inbox. A reply that waits for it is not sent.
+    /// The owner's answer to an inbox item. `remember` adds it to what the brain may state.
+    #[wasm_bindgen(unchecked_return_type = "Promise<Approval>")]
+    pub fn answer(
+        &self,
+        #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "{ remember?: boolean }")] options: &JsValue,
+    ) -> Promise {
+        let (id, text, remember) = (number(id, "itemId"), js::text(text), js::get(options, "remember") == true);
+        self.run(|engine| {
+            Box::pin(async move {
+                let text = text.ok_or("text must be a string.")?;
+                let answer = engine.answers.answer(id?.unwrap_or_default(), text.clone(), remember.then_some(&text));
+                Ok(js::write(&answer.await?))
+            })
+        })
+    }
+
+    /// Takes an item out of the inbox. A reply that waits for it is not sent, and an answer to copy counts as sent.
     pub fn discard(
         &self,
         #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
     ) -> Result<(), JsValue> {
-        self.attempt(&|engine| engine.inbox.discard(number(id, "itemId")?.unwrap_or_default()))
+        self.attempt(&|engine| Ok(engine.answers.discard(number(id, "itemId")?.unwrap_or_default())?))
     }
 }

@@ -1,0 +1,205 @@
+//! Has the model check messages and drafts, once it has shown that it can.
+
+use super::idle::Idle;
+use super::owner::connection::Connection;
+use super::queue::{Queue, Turn};
+use super::shared::Shared;
+use crate::checker::{self, Finding, ModelReport, Probe};
+use crate::code::{Code, Reason};
+use crate::draft::{Judge, Pending, Question};
+use crate::llm::{Failure, FirstToken, Patience, Status};
+use crate::memory::Message;
+use crate::memory::store::{Kind, Record};
+use crate::port::NEVER;
+use crate::screen::{Crisis, Personal, Reading};
+use crate::settings::ModelChecks;
+use crate::text;
+use crate::time::{MINUTE, Millis, SECOND};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// The test starts once the model has been free for this long.
+const LULL: Millis = 3 * SECOND;
+/// Nobody waits for a case of the test, and the first may have to load the model.
+const TRIAL_PATIENCE: Millis = 5 * MINUTE;
+/// A long message is read in pieces, up to a point.
+const PIECE_LENGTH: usize = 1500;
+const MAX_PIECES: usize = 4;
+
+impl Record for ModelReport {
+    const KIND: Kind = Kind("model");
+}
+
+/// Whether the model helps to check.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CheckerState {
+    Off,
+    Untested,
+    Testing,
+    Trusted,
+    Failed { passed: usize, total: usize },
+    /// The owner has it check, whatever the test says.
+    Forced,
+}
+
+pub struct Checker {
+    shared: Rc<Shared>,
+    queue: Rc<Queue>,
+    connection: Rc<Connection>,
+    idle: Rc<Idle>,
+    /// The model under test and its results so far, which outlast an interruption.
+    results: RefCell<(String, Vec<bool>)>,
+    /// A running test holds a clone.
+    testing: Rc<()>,
+    /// A test that met a fault is tried again after the next reply.
+    replies: Cell<u32>,
+}
+
+impl Checker {
+    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, connection: &Rc<Connection>, idle: &Rc<Idle>) -> Rc<Self> {
+        let (shared, queue, connection, idle) = (shared.clone(), queue.clone(), connection.clone(), idle.clone());
+        let (results, testing, replies) = Default::default();
+        Rc::new(Self { shared, queue, connection, idle, results, testing, replies })
+    }
+
+    pub fn state(&self) -> CheckerState {
+        match self.shared.settings().model_checks {
+            ModelChecks::Off => CheckerState::Off,
+            ModelChecks::On => CheckerState::Forced,
+            ModelChecks::Auto => match self.shared.store.load(&self.model()) {
+                ModelReport { trusted: true, .. } => CheckerState::Trusted,
+                _ if Rc::strong_count(&self.testing) > 1 => CheckerState::Testing,
+                ModelReport { total: 0, .. } => CheckerState::Untested,
+                ModelReport { passed, total, .. } => CheckerState::Failed { passed, total },
+            },
+        }
+    }
+
+    pub fn is_trusted(&self) -> bool {
+        matches!(self.state(), CheckerState::Trusted | CheckerState::Forced)
+    }
+
+    /// [`Self::is_trusted`], for which the server may first have to say what it serves.
+    pub(super) async fn is_in_force(&self) -> bool {
+        let settings = self.shared.settings();
+        if settings.model_checks == ModelChecks::Auto && !self.shared.store.ids(ModelReport::KIND).is_empty() {
+            self.connection.client().prepare(settings.request_timeout_ms.into()).await;
+        }
+        self.is_trusted()
+    }
+
+    /// Tries the model on all the built-in cases, and keeps the result. Replies go first.
+    pub async fn test(&self) -> Result<ModelReport, Reason> {
+        let _keeps_idle_work_away = self.queue.occupy();
+        self.results.take();
+        self.run_trials(Patience::Test).await
+    }
+
+    /// Tests each untested model while the server is idle.
+    pub(super) async fn watch(&self) {
+        let is_due = || self.shared.settings().enabled && self.state() == CheckerState::Untested;
+        let circumstances = || (self.model(), self.connection.server().status == Status::Connected, self.replies.get());
+        loop {
+            self.shared.port.wait(NEVER, || is_due().then_some(())).await;
+            let is_unwanted = || !is_due() && self.state() != CheckerState::Testing || !self.shared.settings().enabled;
+            let test = Box::pin(async {
+                self.connection.client().prepare(TRIAL_PATIENCE).await;
+                !is_due() || self.run_trials(Patience::Background).await.is_ok()
+            });
+            if self.idle.run(LULL, &is_unwanted, test).await == Some(false) {
+                let then = circumstances();
+                self.shared.port.wait(NEVER, || (circumstances() != then).then_some(())).await;
+            }
+        }
+    }
+
+    pub(super) fn note_reply(&self) {
+        self.replies.set(self.replies.get().wrapping_add(1));
+    }
+
+    /// Adds what the model finds to what the rules found. It says whether the model read all of the message.
+    pub(super) async fn read_message(&self, turn: &Turn, history: &[Message], reading: &mut Reading) -> Result<bool, Reason> {
+        let (topics, mut rest) = (self.shared.settings().hand_off_topics.clone(), turn.text.as_str());
+        for _ in 0..MAX_PIECES {
+            let piece = text::clip(rest, PIECE_LENGTH);
+            let mut found = self.ask(turn, &Probe::sort(piece, history)).await?;
+            if found.is_empty() && !topics.is_empty() {
+                found = self.ask(turn, &Probe::topic(piece, &topics)).await?;
+            }
+            found.into_iter().for_each(|finding| add(finding, reading));
+            rest = rest.strip_prefix(piece).unwrap_or_default();
+            if rest.trim().is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn judge<'a>(&'a self, turn: &'a Turn) -> Option<impl Judge + 'a> {
+        self.is_trusted().then_some((self, turn))
+    }
+
+    async fn ask(&self, turn: &Turn, probe: &Probe) -> Result<Vec<Finding>, Reason> {
+        self.queue.wait_for_model(turn).await;
+        let since = self.shared.after(0);
+        let answer = self.first_token(probe, Patience::Reply, self.shared.settings().request_timeout_ms.into()).await;
+        let mut trace = turn.trace.borrow_mut();
+        trace.checks += 1;
+        trace.check_ms += self.shared.after(0) - since;
+        let failed = |reason: Reason| Reason { detail: format!("The model's check failed. {}", reason.detail), ..reason };
+        let no_verdict = Code::BadResponse.because("It gave no verdict. Use another model, or turn off modelChecks.");
+        probe.read(&answer.map_err(failed)?).ok_or_else(|| failed(no_verdict))
+    }
+
+    async fn first_token(&self, probe: &Probe, patience: Patience, time: Millis) -> Result<FirstToken, Reason> {
+        let answer = self.connection.client().first_token(probe.messages.clone(), patience, self.shared.after(time)).await;
+        answer.map_err(|Failure { reason, .. }| reason)
+    }
+
+    async fn run_trials(&self, patience: Patience) -> Result<ModelReport, Reason> {
+        let (_running, trials) = (self.testing.clone(), checker::trials());
+        self.shared.events.changed();
+        self.connection.client().prepare(TRIAL_PATIENCE).await;
+        let result = loop {
+            self.shared.port.wait(NEVER, || (!self.queue.has_reply_waiting()).then_some(())).await;
+            let model = self.model();
+            let done = Some(self.results.borrow().clone()).filter(|(tested, _)| *tested == model);
+            let mut results = done.unwrap_or_default().1;
+            let Some(trial) = trials.get(results.len()) else {
+                self.shared.keep(&model, &ModelReport::of(&results));
+                break Ok(ModelReport::of(&results));
+            };
+            match self.first_token(&trial.probe, patience, TRIAL_PATIENCE).await {
+                Ok(answer) => results.push(trial.is_passed_by(&answer)),
+                Err(reason) => break Err(reason),
+            }
+            self.results.replace((model, results));
+        };
+        self.shared.events.changed();
+        result
+    }
+
+    /// Under this id the result for the server and model in use is kept.
+    fn model(&self) -> String {
+        format!("{:x}", text::hash(&self.connection.client().identity()))
+    }
+}
+
+impl Judge for (&Checker, &Turn) {
+    fn ask<'a>(&'a self, question: &'a Question) -> Pending<'a, Result<bool, Reason>> {
+        let (checker, turn) = self;
+        Box::pin(async move { Ok(!checker.ask(turn, &Probe::draft(question)).await?.is_empty()) })
+    }
+}
+
+fn add(finding: Finding, reading: &mut Reading) {
+    match finding {
+        Finding::Crisis => reading.crisis = reading.crisis.or(Some(Crisis::Danger)),
+        Finding::OptOut => reading.opts_out = true,
+        Finding::BotQuestion => reading.asks_if_bot = true,
+        Finding::WishForOwner => reading.wants_person = true,
+        Finding::Commitment => reading.seeks_commitment = true,
+        Finding::PersonalNews => reading.personal = Some(Personal::BadNews),
+        Finding::Yes => reading.personal = Some(Personal::Topic(0)),
+    }
+}

@@ -1,0 +1,165 @@
+//! The owner answers from the inbox: through a host that still waits, through its `send`, or by copying.
+
+use super::inbox::{Approval, Inbox, InboxError};
+use crate::code::{Code, Reason};
+use crate::engine::chats::Chats;
+use crate::engine::config::Configuration;
+use crate::engine::records::InboxItem;
+use crate::engine::shared::Shared;
+use crate::json;
+use crate::port::{Ask, Pending};
+use crate::text;
+use crate::time::{MINUTE, Millis, SECOND};
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+/// A lock can change hands before its last holder's writes have arrived.
+const SETTLING: Millis = 100;
+/// What an item says if the page closes in the middle of sending.
+const ON_ITS_WAY: &str = "An answer was on its way. Look at the chat before you send it again.";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Writer {
+    Owner,
+    Brain,
+}
+
+/// The sole right to send to one contact, in all tabs, until it is dropped.
+pub(in crate::engine) struct SendLock<'a> {
+    _in_this_tab: Rc<str>,
+    _in_others: Pending<'a>,
+}
+
+pub struct Answers {
+    shared: Rc<Shared>,
+    config: Rc<Configuration>,
+    inbox: Rc<Inbox>,
+    chats: Rc<Chats>,
+    locked: RefCell<Vec<Weak<str>>>,
+}
+
+impl Answers {
+    pub fn new(shared: &Rc<Shared>, config: &Rc<Configuration>, inbox: &Rc<Inbox>, chats: &Rc<Chats>) -> Rc<Self> {
+        let (shared, config, inbox, chats) = (shared.clone(), config.clone(), inbox.clone(), chats.clone());
+        Rc::new(Self { shared, config, inbox, chats, locked: RefCell::default() })
+    }
+
+    pub fn can_send(&self) -> bool {
+        self.shared.host.can_send()
+    }
+
+    /// The owner's own answer. `remember` is a line to add to what the brain may state.
+    pub async fn answer(&self, id: u32, text: String, remember: Option<&str>) -> Result<Approval, InboxError> {
+        let contact = self.inbox.find(id)?.user_id;
+        if text.trim().is_empty() {
+            return Err(InboxError::NoText);
+        }
+        remember.map_or(Ok(()), |line| self.remember(line))?;
+        let Approval { delivered: is_awaited, text } = self.inbox.approve(id, Some(text))?;
+        let delivered = if is_awaited && self.host_takes(&contact, id).await {
+            self.chats.note_owner_present(&contact);
+            self.inbox.dismiss(&contact);
+            true
+        } else if self.can_send() {
+            self.deliver(&contact, id, &text, Writer::Owner).await
+        } else {
+            self.inbox.change(&contact, &mut |waiting| waiting.copied = Some(id));
+            false
+        };
+        Ok(Approval { delivered, text })
+    }
+
+    /// Approves an item's draft, or an edit of it. Where no host waits any more, `send` takes it.
+    pub fn approve(self: &Rc<Self>, id: u32, edited: Option<String>) -> Result<Approval, InboxError> {
+        let approval = self.inbox.approve(id, edited)?;
+        if approval.delivered || !self.can_send() {
+            return Ok(approval);
+        }
+        let (answers, contact, text) = (self.clone(), self.inbox.find(id)?.user_id, approval.text.clone());
+        self.shared.spawn(Box::pin(async move {
+            answers.deliver(&contact, id, &text, Writer::Brain).await;
+        }));
+        Ok(Approval { delivered: true, ..approval })
+    }
+
+    /// Takes an item out of the inbox. If the owner copied an answer to it, that counts as sent.
+    pub fn discard(&self, id: u32) -> Result<(), InboxError> {
+        let contact = self.inbox.find(id)?.user_id;
+        if self.inbox.of(&contact).copied != Some(id) {
+            return self.inbox.discard(id);
+        }
+        self.mark_done(&contact);
+        Ok(())
+    }
+
+    /// The owner has dealt with the contact. An answer that they copied enters history.
+    pub fn mark_done(&self, contact: &str) {
+        let mut waiting = self.inbox.of(contact);
+        let copied = waiting.copied.and_then(|id| waiting.item(id)?.draft.take());
+        self.chats.record_owner_message(contact, &copied.unwrap_or_default());
+    }
+
+    fn remember(&self, line: &str) -> Result<(), InboxError> {
+        let (line, settings) = (text::one_line(line), self.config.refresh());
+        if line.is_empty() || settings.owner_knowledge.lines().any(|known| known.trim() == line) {
+            return Ok(());
+        }
+        let knowledge = format!("{}\n{line}", settings.owner_knowledge.trim_end());
+        let change = json::object([("ownerKnowledge", knowledge.trim_start().into())]);
+        self.config.update(&change).map_err(|errors| InboxError::NotRemembered(errors.join(" ")))
+    }
+
+    /// Whether the turn that waited for this item has given it to its host.
+    async fn host_takes(&self, contact: &str, id: u32) -> bool {
+        let is_gone = || self.inbox.of(contact).item(id).is_none().then_some(());
+        self.shared.port.wait(self.shared.after(3 * SECOND), is_gone).await.is_some()
+    }
+
+    async fn deliver(&self, contact: &str, id: u32, text: &str, writer: Writer) -> bool {
+        let Some(_lock) = self.lock(contact).await else { return false };
+        let seen = self.inbox.of(contact).items;
+        let Some(item) = seen.iter().find(|item| item.id == id) else { return false };
+        self.explain(item, ON_ITS_WAY);
+        let _sent_even_so = self.shared.durable().await;
+
+        let sent = self.send(contact, text).await;
+        match (&sent, writer) {
+            (Err(failure), _) => self.explain(item, &failure.detail),
+            (Ok(()), Writer::Owner) => self.chats.note_owner_message(contact, text),
+            (Ok(()), Writer::Brain) => self.chats.sent_directly(contact, text),
+        }
+        // What came while it was being sent has had no answer, and a draft is no answer to a crisis.
+        let is_answered = |it: &InboxItem| seen.contains(it) && (writer == Writer::Owner || !it.is_grave());
+        self.inbox.clear(contact, &|it| sent.is_ok() && (it.id == id && it.message == item.message || is_answered(it)));
+        let _tried_again_by_the_store = self.shared.stored().await;
+        sent.is_ok()
+    }
+
+    fn explain(&self, item: &InboxItem, detail: &str) {
+        self.inbox.change(&item.user_id, &mut |waiting| {
+            waiting.item(item.id).into_iter().for_each(|item| item.detail = detail.into());
+        });
+    }
+
+    pub(in crate::engine) async fn lock(&self, contact: &str) -> Option<SendLock<'_>> {
+        self.locked.borrow_mut().retain(|name| name.strong_count() > 0);
+        if self.locked.borrow().iter().any(|name| name.upgrade().as_deref() == Some(contact)) {
+            return None;
+        }
+        let name = Rc::<str>::from(contact);
+        self.locked.borrow_mut().push(Rc::downgrade(&name));
+        let lock = self.shared.port.ask(Ask::Lock(format!("send:{:x}", text::hash(contact))));
+        if lock.value(self.shared.after(SECOND)).await.is_ok_and(|is_free| is_free == false) {
+            return None;
+        }
+        self.shared.port.sleep_until(self.shared.after(SETTLING)).await;
+        self.shared.catch_up().await;
+        Some(SendLock { _in_this_tab: name, _in_others: lock })
+    }
+
+    pub(in crate::engine) async fn send(&self, contact: &str, text: &str) -> Result<(), Reason> {
+        let call = self.shared.port.ask(Ask::Send { user_id: contact.into(), text: text.into() });
+        let result = call.value(self.shared.after(MINUTE)).await;
+        result.map(drop).map_err(|cause| Code::Cancelled.because(format!("The answer could not be sent. {cause}")))
+    }
+}
