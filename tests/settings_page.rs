@@ -1,42 +1,33 @@
-//! `docs/settings.md` ends in tables made from the settings' own table. `UPDATE_DOCS=1 cargo test` rewrites them.
+//! `docs/reference/settings.md` ends in lists made from the settings' own table. `UPDATE_DOCS=1 cargo test` rewrites them.
 #![cfg(not(target_arch = "wasm32"))]
 
 use snappy_brain::settings::{FIELDS, Kind, defaults};
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/settings.md");
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference/settings.md");
 const MARK: &str = "<!-- The rest is generated from src/settings/fields.rs. -->\n";
 
-fn accepted(kind: Kind) -> String {
+/// What the default does not show.
+fn range(kind: Kind) -> String {
     match kind {
-        Kind::Toggle => "true, false".into(),
-        Kind::Whole(min, max) => format!("{min} to {max}"),
-        Kind::Fraction(min, max) => format!("{min} to {max}"),
-        Kind::Choice(choices) => choices.join(", "),
-        Kind::Line(max) | Kind::Text(max) => format!("up to {max} characters"),
-        Kind::Endpoint => "host or URL".into(),
-        Kind::Model | Kind::Secret => "text".into(),
-        Kind::Url => "URL".into(),
-        Kind::Hours => "`{start, end}`, null".into(),
-        Kind::Names => "list of names".into(),
-        Kind::Rules => "list of rules".into(),
+        Kind::Whole(min, max) => format!(", {min}–{max}"),
+        Kind::Fraction(min, max) => format!(", {min}–{max}"),
+        Kind::Choice(choices) => format!(", of {}", choices.join("/")),
+        Kind::Line(max) | Kind::Text(max) => format!(", {max} characters"),
+        _ => String::new(),
     }
 }
 
-fn tables() -> String {
-    let mut tables = String::new();
+fn lists() -> String {
+    let mut lists = String::new();
     for group in FIELDS.chunk_by(|a, b| a.group == b.group) {
-        tables += &format!(
-            "\n## {:?}\n\n| Setting | Default | Accepts | Meaning |\n| --- | --- | --- | --- |\n",
-            group[0].group
-        );
+        lists += &format!("\n## {:?}\n\n", group[0].group);
         for field in group {
             let default = Some(defaults()[field.key].to_string()).filter(|default| default.len() < 60);
-            let default = default.map_or("see `getDefaults()`".into(), |default| format!("`{default}`"));
-            let (key, accepts) = (field.key, accepted(field.kind));
-            tables += &format!("| `{key}` | {default} | {accepts} | {}. {} |\n", field.label, field.help);
+            let default = default.unwrap_or("getDefaults()".into());
+            lists += &format!("- `{}` (`{default}`{}): {}. {}\n", field.key, range(field.kind), field.label, field.help);
         }
     }
-    tables
+    lists
 }
 
 #[test]
@@ -44,8 +35,8 @@ fn the_settings_page_is_current() {
     let page = std::fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
     let (introduction, written) = page.split_once(MARK).unwrap();
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(PAGE, [introduction, MARK, &tables()].concat()).unwrap();
+        std::fs::write(PAGE, [introduction, MARK, &lists()].concat()).unwrap();
     } else {
-        assert_eq!(written, tables());
+        assert_eq!(written, lists());
     }
 }

@@ -5,6 +5,7 @@
 mod world;
 
 mod backoff;
+mod checker;
 mod drafts;
 mod facts;
 mod faults;
