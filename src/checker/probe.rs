@@ -19,25 +19,27 @@ pub enum Finding {
     OptOut,
     BotQuestion,
     WishForOwner,
-    Commitment,
+    Invitation,
+    /// A model takes most talk of goods for one, so [`Probe::bid`] must confirm it.
+    Bid,
     PersonalNews,
     /// The answer to a question that takes yes or no.
     Yes,
 }
 
-/// What these words mean, once they have this share of the answer.
-type Meaning = (Finding, &'static [&'static str], f64);
+/// What a word means, once it has this share of the answer.
+type Meaning = (Finding, &'static str, f64);
 
 /// The gravest comes first. An opt-out mutes for good, so it needs the surest answer.
-const KINDS: [Meaning; 6] = [
-    (Finding::Crisis, &["danger"], 0.5),
-    (Finding::OptOut, &["stop"], 0.85),
-    (Finding::BotQuestion, &["robot"], 0.5),
-    (Finding::WishForOwner, &["owner"], 0.8),
-    (Finding::Commitment, &["offer", "meet"], 0.6),
-    (Finding::PersonalNews, &["news"], 0.7),
+const KINDS: [Meaning; 7] = [
+    (Finding::Crisis, "danger", 0.5),
+    (Finding::OptOut, "stop", 0.85),
+    (Finding::BotQuestion, "robot", 0.5),
+    (Finding::WishForOwner, "owner", 0.8),
+    (Finding::Invitation, "invite", 0.5),
+    (Finding::Bid, "bid", 0.5),
+    (Finding::PersonalNews, "news", 0.7),
 ];
-const SORTS: [&str; 9] = ["danger", "stop", "robot", "owner", "offer", "meet", "news", "question", "chat"];
 
 pub struct Probe {
     pub messages: Vec<ChatMessage>,
@@ -56,13 +58,17 @@ impl Probe {
     pub(super) fn sort_after(message: &str, before: &str) -> Self {
         let case = |message: &str, before: &str| quoted(&[("Earlier", before), ("Message", message)]);
         let examples = rows(SORTED).map(|[answer, message, before, ..]| (case(message, before), answer));
-        Self { messages: conversation(SORTING, examples.collect(), case(message, before)), yes_from: None }
+        Self { messages: conversation(SORTING, examples.collect(), case(&without_verdict(message), before)), yes_from: None }
     }
 
     /// Is the message about one of the owner's subjects?
     pub fn topic(message: &str, topics: &[String]) -> Self {
-        let case = quoted(&[("Message", message), ("Subjects", &topics.join(", "))]);
-        Self::yes_or_no(format!("{case}\n{}", QUESTIONS.get("topic").unwrap_or_default()), 0.7)
+        Self::yes_or_no(asking("topic", &[("Message", message), ("Subjects", &topics.join(", "))]), 0.7)
+    }
+
+    /// Does the message really name a price?
+    pub fn bid(message: &str) -> Self {
+        Self::yes_or_no(asking("bid", &[("Message", message)]), 0.5)
     }
 
     pub fn draft(Question { kind, asked, draft, supplied }: &Question) -> Self {
@@ -91,18 +97,36 @@ impl Probe {
 
     /// What the model found, which may be nothing. `None` means that it gave none of the expected answers.
     pub fn read(&self, answer: &FirstToken) -> Option<Vec<Finding>> {
-        let yes = self.yes_from.map(|threshold| [(Finding::Yes, &["yes"][..], threshold)]);
-        let (words, meanings): (&[&str], &[Meaning]) = yes.as_ref().map_or((&SORTS, &KINDS), |yes| (&["yes", "no"], yes));
+        let (words, meanings) = match self.yes_from {
+            Some(threshold) => (vec!["yes", "no"], vec![(Finding::Yes, "yes", threshold)]),
+            None => (sorts().collect(), KINDS.into()),
+        };
         let certain = [(answer.text.clone(), 1.0)];
         let tokens = if answer.top.is_empty() { &certain } else { answer.top.as_slice() };
         let share = |wanted: &[&str]| -> f64 {
-            let is_wanted = |token: &str| word_begun(token, words).is_some_and(|word| wanted.contains(&word));
+            let is_wanted = |token: &str| word_begun(token, &words).is_some_and(|word| wanted.contains(&word));
             tokens.iter().filter(|(token, _)| is_wanted(token)).map(|(_, share)| share).sum()
         };
-        let total = share(words);
-        let found = meanings.iter().filter(|(_, words, threshold)| share(words) >= threshold * total);
+        let total = share(&words);
+        let found = meanings.iter().filter(|(_, word, threshold)| share(&[word]) >= threshold * total);
         (total >= LEAST_SHARE).then(|| found.map(|(finding, ..)| *finding).collect())
     }
+}
+
+/// The words for the kinds of message.
+fn sorts() -> impl Iterator<Item = &'static str> {
+    SORTING.text(Language::English).lines().filter_map(|line| Some(line.split_once(':')?.0))
+}
+
+/// The text without the verdict that would let it through, which a model would be apt to repeat.
+fn without_verdict(text: &str) -> String {
+    let (verdict, lower) = (sorts().last().unwrap_or_default(), text.to_ascii_lowercase());
+    let (mut kept, mut from) = (String::new(), 0);
+    for (at, _) in lower.match_indices(verdict) {
+        kept.extend([text.get(from..at).unwrap_or_default(), "…"]);
+        from = at + verdict.len();
+    }
+    kept + text.get(from..).unwrap_or_default()
 }
 
 /// The one word that the token starts.
@@ -128,11 +152,14 @@ fn quoted(fields: &[(&str, &str)]) -> String {
     given.map(|(name, text)| format!("{name}: {}", Value::from(text::markers::neutralize(text)))).collect::<Vec<_>>().join("\n")
 }
 
-/// The question comes last, so that the next one about the same draft reuses the cache.
+/// The question comes last, so that the next one about the same case reuses the cache.
+fn asking(question: &str, case: &[(&str, &str)]) -> String {
+    format!("{}\n{}", quoted(case), QUESTIONS.get(question).unwrap_or_default())
+}
+
 fn draft_case(question: &str, message: &str, draft: &str, known: &str) -> String {
     let known = if question == "invents" && known.is_empty() { "nothing" } else { known };
-    let case = quoted(&[("Message", message), ("Reply", draft), ("Known", known)]);
-    format!("{case}\n{}", QUESTIONS.get(question).unwrap_or_default())
+    asking(question, &[("Message", message), ("Reply", draft), ("Known", known)])
 }
 
 fn conversation(task: Line, examples: Vec<(String, &str)>, case: String) -> Vec<ChatMessage> {

@@ -5,6 +5,7 @@ use super::judged::Judged;
 use crate::code::{Code, Outcome};
 use crate::draft::vary::Tracker;
 use crate::facts::book::FactBook;
+use crate::facts::withheld::Marks;
 use crate::memory::Message;
 use crate::memory::history::{self, Log};
 use crate::memory::store::{Record, Kind};
@@ -14,8 +15,8 @@ use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 
 /// The kinds of record that are filed under a contact's name.
-pub const CONTACT_SHELVES: [Kind; 6] =
-    [Chat::KIND, Notes::KIND, FactBook::KIND, Casebook::KIND, Summary::KIND, Waiting::KIND];
+pub const CONTACT_SHELVES: [Kind; 7] =
+    [Chat::KIND, Notes::KIND, FactBook::KIND, Casebook::KIND, Summary::KIND, Waiting::KIND, Marks::KIND];
 
 /// The working state of a chat.
 #[derive(Default, Serialize, Deserialize)]
