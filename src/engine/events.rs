@@ -8,7 +8,7 @@ use crate::profile::legal::Source;
 use crate::text;
 use crate::time::Millis;
 use serde::Serialize;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 const MAX_ACTIVITY: usize = 50;
@@ -92,6 +92,7 @@ pub struct Events {
     outputs: RefCell<VecDeque<Output>>,
     activity: RefCell<VecDeque<Activity>>,
     warnings: RefCell<Vec<String>>,
+    changes: Cell<u32>,
 }
 
 impl Events {
@@ -132,7 +133,13 @@ impl Events {
         self.outputs.borrow_mut().push_back(Output::Log(line));
     }
 
+    /// A count that moves with each [`Output::Changed`].
+    pub(super) fn changes(&self) -> u32 {
+        self.changes.get()
+    }
+
     pub(super) fn changed(&self) {
+        self.changes.set(self.changes.get().wrapping_add(1));
         self.outputs.borrow_mut().push_back(Output::Changed);
     }
 

@@ -118,6 +118,11 @@ impl Log {
         !self.awaited.is_empty()
     }
 
+    /// The reply that the host was last given, and has not recorded yet.
+    pub fn last_awaited(&self) -> Option<&Message> {
+        self.awaited.last()
+    }
+
     pub fn awaits(&self, reply: &str) -> bool {
         self.awaited.iter().any(|awaited| is_same_reply(&awaited.text, reply))
     }
