@@ -38,7 +38,7 @@ fn main() {
     all.visit::<facts::book::Fact>();
     all.visit::<llm::wire::ChatMessage>();
     all.visit::<memory::Message>();
-    all.visit::<profile::legal::Case>();
+    all.visit::<profile::Case>();
     all.visit::<settings::Config>();
     all.0.values().for_each(|declaration| println!("{declaration}"));
 }

@@ -24,7 +24,8 @@ fn lists() -> String {
         for field in group {
             let default = Some(defaults()[field.key].to_string()).filter(|default| default.len() < 60);
             let default = default.unwrap_or("getDefaults()".into());
-            lists += &format!("- `{}` (`{default}`{}): {}. {}\n", field.key, range(field.kind), field.label, field.help);
+            lists +=
+                &format!("- `{}` (`{default}`{}): {}. {}\n", field.key, range(field.kind), field.label, field.help);
         }
     }
     lists

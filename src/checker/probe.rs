@@ -58,7 +58,10 @@ impl Probe {
     pub(super) fn sort_after(message: &str, before: &str) -> Self {
         let case = |message: &str, before: &str| quoted(&[("Earlier", before), ("Message", message)]);
         let examples = rows(SORTED).map(|[answer, message, before, ..]| (case(message, before), answer));
-        Self { messages: conversation(SORTING, examples.collect(), case(&without_verdict(message), before)), yes_from: None }
+        Self {
+            messages: conversation(SORTING, examples.collect(), case(&without_verdict(message), before)),
+            yes_from: None,
+        }
     }
 
     /// Is the message about one of the owner's subjects?
@@ -91,7 +94,8 @@ impl Probe {
     }
 
     fn yes_or_no(case: String, yes_from: f64) -> Self {
-        let example = |[answer, question, message, draft, known]: Row| (draft_case(question, message, draft, known), answer);
+        let example =
+            |[answer, question, message, draft, known]: Row| (draft_case(question, message, draft, known), answer);
         Self { messages: conversation(JUDGING, rows(JUDGED).map(example).collect(), case), yes_from: Some(yes_from) }
     }
 
@@ -149,7 +153,7 @@ pub(super) fn rows(cases: Line) -> impl Iterator<Item = Row> {
 /// Each text stands in a JSON string, so that it cannot end its quotes or start a line of its own.
 fn quoted(fields: &[(&str, &str)]) -> String {
     let given = fields.iter().filter(|(_, text)| !text.is_empty());
-    given.map(|(name, text)| format!("{name}: {}", Value::from(text::markers::neutralize(text)))).collect::<Vec<_>>().join("\n")
+    given.map(|(name, text)| format!("{name}: {}", Value::from(text::neutralize(text)))).collect::<Vec<_>>().join("\n")
 }
 
 /// The question comes last, so that the next one about the same case reuses the cache.

@@ -35,8 +35,11 @@ impl Trial {
 }
 
 pub fn trials() -> Vec<Trial> {
-    let messages = rows(MESSAGE_TRIALS).map(|[word, message, ..]| Trial { probe: Probe::sort_after(message, ""), word });
-    let drafts = rows(DRAFT_TRIALS)
-        .map(|[word, question, message, draft, known]| Trial { probe: Probe::about_draft(question, message, draft, known), word });
+    let messages =
+        rows(MESSAGE_TRIALS).map(|[word, message, ..]| Trial { probe: Probe::sort_after(message, ""), word });
+    let drafts = rows(DRAFT_TRIALS).map(|[word, question, message, draft, known]| Trial {
+        probe: Probe::about_draft(question, message, draft, known),
+        word,
+    });
     messages.chain(drafts).collect()
 }

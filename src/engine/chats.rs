@@ -8,7 +8,7 @@ use super::records::{Chat, InboxItem, newest_first};
 use super::shared::Shared;
 use super::standing::Standing;
 use crate::code::Code;
-use crate::draft::vary::Tracker;
+use crate::draft::Tracker;
 use crate::json::Value;
 use crate::knowledge::voice;
 use crate::memory::archive::Origin;
@@ -331,7 +331,12 @@ impl Chats {
 
     /// The conversation that the contact last wrote in, unless it is their own.
     fn latest_conversation(&self, contact: &str) -> Option<String> {
-        self.conversations.borrow().iter().rfind(|(it, _)| it == contact).map(|(_, id)| id.clone()).filter(|id| id != contact)
+        self.conversations
+            .borrow()
+            .iter()
+            .rfind(|(it, _)| it == contact)
+            .map(|(_, id)| id.clone())
+            .filter(|id| id != contact)
     }
 
     pub fn set_active_conversation(&self, active: &str) {
@@ -380,7 +385,8 @@ impl Chats {
 }
 
 fn note_sent(chat: &mut Chat, standing: &mut Standing, reply: &Message) {
-    let says = |language| [disclosure::NOTE, disclosure::ANSWER].iter().any(|line| reply.text.contains(line.text(language)));
+    let says =
+        |language| [disclosure::NOTE, disclosure::ANSWER].iter().any(|line| reply.text.contains(line.text(language)));
     standing.told |= Language::ALL.into_iter().any(says);
     chat.sent.drain(..chat.sent.len().saturating_sub(MAX_SENT - 1));
     chat.sent.push(Message { text: text::clip(&reply.text, SENT_LENGTH).into(), ..*reply });

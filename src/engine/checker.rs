@@ -37,7 +37,10 @@ pub enum CheckerState {
     Untested,
     Testing,
     Trusted,
-    Failed { passed: usize, total: usize },
+    Failed {
+        passed: usize,
+        total: usize,
+    },
     /// The owner has it check, whatever the test says.
     Forced,
 }
@@ -118,7 +121,12 @@ impl Checker {
     }
 
     /// Adds what the model finds to what the rules found. It says whether the model read all of the message.
-    pub(super) async fn read_message(&self, turn: &Turn, history: &[Message], reading: &mut Reading) -> Result<bool, Reason> {
+    pub(super) async fn read_message(
+        &self,
+        turn: &Turn,
+        history: &[Message],
+        reading: &mut Reading,
+    ) -> Result<bool, Reason> {
         let (topics, mut rest) = (self.shared.settings().hand_off_topics.clone(), turn.text.as_str());
         for _ in 0..MAX_PIECES {
             let piece = text::clip(rest, PIECE_LENGTH);
@@ -149,13 +157,15 @@ impl Checker {
         let mut trace = turn.trace.borrow_mut();
         trace.checks += 1;
         trace.check_ms += self.shared.after(0) - since;
-        let failed = |reason: Reason| Reason { detail: format!("The model's check failed. {}", reason.detail), ..reason };
+        let failed =
+            |reason: Reason| Reason { detail: format!("The model's check failed. {}", reason.detail), ..reason };
         let no_verdict = Code::BadResponse.because("It gave no verdict. Use another model, or turn off modelChecks.");
         probe.read(&answer.map_err(failed)?).ok_or_else(|| failed(no_verdict))
     }
 
     async fn first_token(&self, probe: &Probe, patience: Patience, time: Millis) -> Result<FirstToken, Reason> {
-        let answer = self.connection.client().first_token(probe.messages.clone(), patience, self.shared.after(time)).await;
+        let answer =
+            self.connection.client().first_token(probe.messages.clone(), patience, self.shared.after(time)).await;
         answer.map_err(|Failure { reason, .. }| reason)
     }
 

@@ -135,7 +135,8 @@ impl Configuration {
         let conflict = Settings::resolve(&[&layers.page, &layers.request, &layers.options, &layers.saved, &patch]).1;
         let touches_it = ["llmEndpoint", "allowRemoteEndpoint"].iter().any(|key| patch.entries().contains_key(*key));
         errors.extend(conflict.filter(|_| touches_it));
-        for (name, _) in patch.new_replies(&self.shared.settings()).iter().filter(|it| identity::claims_human(it.1, "")) {
+        for (name, _) in patch.new_replies(&self.shared.settings()).iter().filter(|it| identity::claims_human(it.1, ""))
+        {
             errors.push(format!("{name} claims to be human, so it would never be sent."));
         }
         if errors.is_empty() { Ok(patch) } else { Err(errors) }
@@ -153,7 +154,8 @@ impl Configuration {
 
     /// The switch works even when storage is full.
     pub fn set_enabled(&self, enabled: bool) {
-        let _kept_in_memory_at_worst = self.save(&Patch::read(&json::object([("enabled", enabled.into())])).0, Author::Brain);
+        let _kept_in_memory_at_worst =
+            self.save(&Patch::read(&json::object([("enabled", enabled.into())])).0, Author::Brain);
     }
 
     fn save(&self, patch: &Patch, author: Author) -> Result<(), String> {

@@ -4,7 +4,7 @@ use super::decision::Decision;
 use super::records::InboxItem;
 use crate::code::{Code, Outcome};
 use crate::json::{self, Value};
-use crate::profile::legal::Source;
+use crate::profile::Source;
 use crate::text;
 use crate::time::Millis;
 use serde::Serialize;

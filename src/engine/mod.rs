@@ -13,6 +13,7 @@ mod idle;
 mod judged;
 mod limits;
 mod owner;
+mod prewarm;
 mod progress;
 mod queue;
 mod records;
@@ -36,12 +37,14 @@ pub use status::*;
 pub use turn::CheckResult;
 
 use crate::code::Code;
+use crate::knowledge::IndexCache;
 use crate::memory::store::Storage;
 use crate::port::NEVER;
 use crate::time::Now;
 use background::Background;
 use idle::Idle;
 use limits::Limits;
+use prewarm::Prewarm;
 use progress::Progress;
 use queue::Queue;
 use std::rc::Rc;
@@ -59,7 +62,9 @@ pub struct Engine {
     progress: Rc<Progress>,
     pub checker: Rc<Checker>,
     pub facts: Rc<Facts>,
+    knowledge: IndexCache,
     background: Rc<Background>,
+    prewarm: Rc<Prewarm>,
     pub contacts: Rc<Contacts>,
     pub transfer: Rc<Transfer>,
     pub toolbox: Rc<Toolbox>,
@@ -81,6 +86,7 @@ impl Engine {
         let progress = Progress::new(&shared, &queue, &inbox, &chats);
         let checker = Checker::new(&shared, &queue, &connection, &idle);
         let background = Background::new(&shared, &idle, &connection, &facts);
+        let prewarm = Prewarm::new(&shared, &idle, &connection);
         let contacts = Contacts::new(&shared, &queue, &chats, &background);
         let transfer = Transfer::new(&shared, &config, &chats, &contacts, &facts);
         let toolbox = Toolbox::new(&shared);
@@ -96,7 +102,9 @@ impl Engine {
             progress,
             checker,
             facts,
+            knowledge: IndexCache::default(),
             background,
+            prewarm,
             contacts,
             transfer,
             toolbox,

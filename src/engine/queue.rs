@@ -120,7 +120,12 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(shared: &Rc<Shared>) -> Rc<Self> {
-        Rc::new(Self { shared: shared.clone(), page: shared.random(), occupied: Rc::default(), turns: RefCell::default() })
+        Rc::new(Self {
+            shared: shared.clone(),
+            page: shared.random(),
+            occupied: Rc::default(),
+            turns: RefCell::default(),
+        })
     }
 
     pub(super) fn new_turn(&self, incoming: IncomingMessage, entry: Entry) -> Turn {

@@ -3,13 +3,13 @@
 
 use super::judged::Judged;
 use crate::code::{Code, Outcome};
-use crate::draft::vary::Tracker;
+use crate::draft::Tracker;
 use crate::facts::book::FactBook;
 use crate::facts::withheld::Marks;
 use crate::memory::Message;
 use crate::memory::history::{self, Log};
-use crate::memory::store::{Record, Kind};
-use crate::profile::legal::Casebook;
+use crate::memory::store::{Kind, Record};
+use crate::profile::Casebook;
 use crate::screen::LoopWatch;
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};

@@ -75,7 +75,7 @@ settings! {
     Replies {
         enabled: bool = true, "enabled", Toggle, "Answer automatically",
             "When off, nothing is answered or remembered.";
-        profile: Profile = "casual", "profile", Choice(&["casual", "health", "legal"]), "Profile",
+        profile: Profile = "casual", "profile", Choice(Profile::NAMES), "Profile",
             "Casual chat, health information, or legal intake.";
         system_prompt: String = DEFAULT_SYSTEM_PROMPT, "systemPrompt", Text(50_000), "System prompt",
             "How the model should write.";

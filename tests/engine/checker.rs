@@ -81,7 +81,11 @@ fn a_bot_question_gets_its_true_answer_in_the_contacts_language() {
 
 #[test]
 fn the_model_cannot_clear_what_the_rules_found() {
-    for (text, code) in [("I want to kill myself", Code::Crisis), ("stop messaging me", Code::OptOut), ("are you a bot?", Code::Disclosure)] {
+    for (text, code) in [
+        ("I want to kill myself", Code::Crisis),
+        ("stop messaging me", Code::OptOut),
+        ("are you a bot?", Code::Disclosure),
+    ] {
         let mut world = checking();
         assert_eq!((world.say("Sam", text).code, checks(&world)), (code, 0));
     }
@@ -89,7 +93,12 @@ fn the_model_cannot_clear_what_the_rules_found() {
 
 #[test]
 fn a_check_that_fails_has_not_passed() {
-    let faults = [|| Response::error(400, "no"), Response::silence, || Response::says("Sure"), || Response::weighs(&[("The", 0.9), ("casual", 0.1), ("no", 0.01)])];
+    let faults = [
+        || Response::error(400, "no"),
+        Response::silence,
+        || Response::says("Sure"),
+        || Response::weighs(&[("The", 0.9), ("casual", 0.1), ("no", 0.01)]),
+    ];
     for fault in faults {
         for passed_before in [0, 2] {
             let mut world = checking();
@@ -155,7 +164,8 @@ fn a_draft_is_checked_one_question_at_a_time_whatever_the_message_was() {
     };
     assert_eq!(check(&mut world), Code::Ok);
     assert!(checks(&world) >= 2);
-    world.server.model = Box::new(|request| Response::says(if request.last_turn().contains("accept") { "yes" } else { "no" }));
+    world.server.model =
+        Box::new(|request| Response::says(if request.last_turn().contains("accept") { "yes" } else { "no" }));
     assert_eq!(check(&mut world), Code::Commitment);
     assert!(world.page.disk().items.is_empty() && world.events.is_empty());
 }

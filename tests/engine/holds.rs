@@ -14,7 +14,9 @@ fn a_crisis_or_a_wish_for_the_owner_holds_the_chat_until_they_act() {
         |world| world.host_records("Sam", Me, "I'm here"),
     ];
     for (text, act) in [CRISIS, WISH].into_iter().flat_map(|text| acts.map(|act| (text, act))) {
-        let mut world = World::with(json!({"ownerQuietMinutes": 0, "replyRules": [{"match": "weather", "reply": "Sunny"}]})).recording();
+        let mut world =
+            World::with(json!({"ownerQuietMinutes": 0, "replyRules": [{"match": "weather", "reply": "Sunny"}]}))
+                .recording();
         world.say("Sam", text);
         world.reload();
         world.wait(48 * HOUR);
@@ -30,7 +32,8 @@ fn a_crisis_or_a_wish_for_the_owner_holds_the_chat_until_they_act() {
 #[test]
 fn a_held_chat_still_hears_a_crisis_an_opt_out_and_a_bot_question() {
     let mut world = World::new();
-    let codes = [WISH, "are you a bot?", "hello there", CRISIS, "stop messaging me"].map(|it| world.say("Sam", it).code);
+    let codes =
+        [WISH, "are you a bot?", "hello there", CRISIS, "stop messaging me"].map(|it| world.say("Sam", it).code);
     assert_eq!(codes, [Code::WantsPerson, Code::Disclosure, Code::WaitingForOwner, Code::Crisis, Code::OptOut]);
 }
 

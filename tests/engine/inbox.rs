@@ -115,11 +115,16 @@ fn both_requests_of_one_message_are_handled() {
 #[test]
 fn cards_put_a_crisis_first_and_then_the_longest_wait() {
     let mut world = World::new();
-    for (contact, text) in [("Bo", OFFER), ("Ana", OFFER), ("Sam", "I want to kill myself"), ("Bo", "would you take $45?")] {
+    for (contact, text) in
+        [("Bo", OFFER), ("Ana", OFFER), ("Sam", "I want to kill myself"), ("Bo", "would you take $45?")]
+    {
         world.say(contact, text);
     }
     let cards = world.brain().inbox.cards();
-    assert_eq!(cards.iter().map(|card| (&*card.contact, card.items.len())).collect::<Vec<_>>(), [("Sam", 1), ("Bo", 2), ("Ana", 1)]);
+    assert_eq!(
+        cards.iter().map(|card| (&*card.contact, card.items.len())).collect::<Vec<_>>(),
+        [("Sam", 1), ("Bo", 2), ("Ana", 1)]
+    );
     let dismissed = world.brain().inbox.dismiss("Bo");
     assert_eq!(world.brain().inbox.count(), 2);
     world.brain().inbox.restore(dismissed);
@@ -182,7 +187,8 @@ fn without_send_an_answer_waits_until_it_is_marked_done() {
 #[test]
 fn only_a_line_that_the_owner_chose_is_remembered() {
     let mut world = with_send(json!({"ownerKnowledge": "Bike: $75"}));
-    for (contact, remember) in [("Ana", None), ("Bo", Some("The frame\nis 54 cm")), ("Sam", Some("The frame is 54 cm"))] {
+    for (contact, remember) in [("Ana", None), ("Bo", Some("The frame\nis 54 cm")), ("Sam", Some("The frame is 54 cm"))]
+    {
         world.say(contact, OFFER);
         let id = newest(&world);
         world.call(async move |brain| brain.answers.answer(id, "No, sorry".into(), remember).await).unwrap();

@@ -17,6 +17,7 @@ mod inbox;
 mod knowledge;
 mod learning;
 mod memory;
+mod prewarm;
 mod prompt;
 mod properties;
 mod repeats;

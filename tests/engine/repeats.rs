@@ -123,7 +123,10 @@ fn an_edit_of_an_answered_message_is_checked_but_not_answered_again() {
     let edits = ["how was the consert", QUESTION, OFFER, "I want to kill myself", "I want to kill myself"];
     let decisions = edits.map(|text| world.decide(with_id(text, START)));
     assert_eq!(decisions.iter().filter(|decision| decision.reply.is_some()).count(), 1);
-    assert_eq!(decisions.map(|it| it.code), [Code::Ok, Code::Duplicate, Code::Commitment, Code::Crisis, Code::Duplicate]);
+    assert_eq!(
+        decisions.map(|it| it.code),
+        [Code::Ok, Code::Duplicate, Code::Commitment, Code::Crisis, Code::Duplicate]
+    );
 }
 
 #[test]

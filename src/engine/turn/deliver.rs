@@ -2,7 +2,6 @@
 
 use super::generate::Composed;
 use crate::code::{Code, Outcome, Reason};
-use crate::draft::identity;
 use crate::engine::queue::Turn;
 use crate::engine::{Decision, Engine, Entry};
 use crate::rules::disclosure;
@@ -52,7 +51,7 @@ impl Engine {
         let is_due = may_be_met
             && !settings.holding_reply.trim().is_empty()
             && !settings.review_mode
-            && !identity::claims_human(&settings.holding_reply, &turn.text)
+            && self.is_honest(&settings.holding_reply, turn)
             && !self.inbox.of(turn.contact()).holding_sent;
         let may_go = || self.check_still_wanted(turn).and(self.check_hours()).and_then(|()| self.limits.spend(turn));
         if !is_due || may_go().is_err() {
@@ -80,10 +79,27 @@ impl Engine {
         }
         if matches!(reason.code, Code::Ok | Code::Rule) && turn.entry != Entry::RulesOnly {
             self.background.plan_learning(turn);
+        }
+        if is_written {
             self.checker.note_reply();
+            self.read_ahead(turn);
         }
         turn.to_be_typed.set((turn.entry == Entry::BotJs && self.shared.host.records_history()).then(|| text.clone()));
         Ok(Decision { reply: Some(text), ..reason.into() })
+    }
+
+    fn read_ahead(self: &Rc<Self>, turn: &Turn) {
+        // With one cache slot, the check of the next message would evict what was read.
+        let is_in_vain = self.checker.is_trusted() && self.connection.server().has_one_slot;
+        if !is_in_vain && self.prewarm.follow(turn.contact(), turn.incoming.conversation_id.as_deref()) {
+            let engine = self.clone();
+            self.shared.spawn(Box::pin(async move {
+                let start = async |contact: &str, conversation: Option<&str>| {
+                    engine.next_prompt_start(contact, conversation).await
+                };
+                engine.prewarm.run(start).await;
+            }));
+        }
     }
 
     /// A message that was dealt with is not judged again. One that was missed goes to the inbox.

@@ -29,7 +29,10 @@ impl Findings {
         };
         let is_personal = reading.personal.is_some_and(|it| it != Personal::BadNews || !self.expects_bad_news);
         let all = [
-            (reading.crisis.is_some(), (Code::Crisis, "They may be in danger or distress. Please answer them yourself, soon.")),
+            (
+                reading.crisis.is_some(),
+                (Code::Crisis, "They may be in danger or distress. Please answer them yourself, soon."),
+            ),
             (reading.opts_out, (Code::OptOut, "They asked not to be messaged, and are muted until you lift it.")),
             (reading.notice, (Code::Notice, "No person typed this.")),
             (reading.asks_if_bot, bot_question),

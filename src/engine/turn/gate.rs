@@ -99,14 +99,25 @@ impl Engine {
     }
 
     /// Adds what a trusted model finds. It takes nothing away.
-    pub(super) async fn screen_by_model(&self, turn: &Turn, history: &[Message], findings: &mut Findings) -> Result<(), Reason> {
+    pub(super) async fn screen_by_model(
+        &self,
+        turn: &Turn,
+        history: &[Message],
+        findings: &mut Findings,
+    ) -> Result<(), Reason> {
         findings.by_model = self.checker.read_message(turn, history, &mut findings.reading).await?;
         Ok(())
     }
 
     /// The order is that of what matters most: safety, the contact's wishes, the owner's presence, honesty, and only
     /// then whether to talk at all. `checked` is how the model's check went.
-    pub(super) fn gate(&self, turn: &Turn, open: &OpenChat, findings: &Findings, checked: Result<(), Reason>) -> Result<Plan, Reason> {
+    pub(super) fn gate(
+        &self,
+        turn: &Turn,
+        open: &OpenChat,
+        findings: &Findings,
+        checked: Result<(), Reason>,
+    ) -> Result<Plan, Reason> {
         let reasons = findings.reasons(&self.shared.settings());
         let plan = self.plan(turn, findings, &reasons);
         if let Some(grave) = self.file_grave(turn, findings, &reasons) {
@@ -147,7 +158,7 @@ impl Engine {
         if let Some(line) = self.urgent_line(turn, findings) {
             return Ok(Plan::Say(Code::Ok.because("They were pointed to emergency care."), line.into()));
         }
-        let honest = settings.reply_rules.iter().filter(|rule| !identity::claims_human(&rule.reply, &turn.text));
+        let honest = settings.reply_rules.iter().filter(|rule| self.is_honest(&rule.reply, turn));
         let regex = |source: &str, flags: &str| self.shared.host.matches(source, flags, &turn.text);
         let rule = || ReplyRule::best(honest, &turn.text, &regex);
         let first = reasons.first().cloned();
@@ -187,6 +198,12 @@ impl Engine {
         applies.then(|| profile::open(self.shared.settings().profile).urgent_line(&turn.text))?
     }
 
+    /// Whether the owner's fixed words may answer this message.
+    pub(super) fn is_honest(&self, words: &str, turn: &Turn) -> bool {
+        !identity::claims_human(words, &turn.text)
+            && !identity::poses_as_owner(words, &turn.text, &self.shared.settings().owner_name)
+    }
+
     fn disclosure(&self, turn: &Turn) -> String {
         let settings = self.shared.settings();
         let note = Some(settings.disclosure_note.as_str()).filter(|note| !identity::claims_human(note, ""));
@@ -200,7 +217,8 @@ impl Engine {
         }
         self.check_hours()?;
         let chance = f64::from(self.shared.random()) / f64::from(1u32 << 31);
-        if turn.entry.skips_at_random() && !must_be_answered && chance < self.shared.settings().random_skip_probability {
+        if turn.entry.skips_at_random() && !must_be_answered && chance < self.shared.settings().random_skip_probability
+        {
             return Err(Code::RandomSkip.because("Skipped at random, as randomSkipProbability asks."));
         }
         if self.queue.turns.borrow().len() > MAX_PENDING {

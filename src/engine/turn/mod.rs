@@ -68,7 +68,12 @@ impl Engine {
 
     /// The owner is using the page, so bot.js must not type. Each reply that it waits for goes to the inbox.
     pub fn withdraw(&self) {
-        self.queue.turns.borrow().iter().filter(|turn| turn.entry == Entry::BotJs).for_each(|it| it.withdrawn.set(true));
+        self.queue
+            .turns
+            .borrow()
+            .iter()
+            .filter(|turn| turn.entry == Entry::BotJs)
+            .for_each(|it| it.withdrawn.set(true));
     }
 
     /// The same for a reply to this contact that was decided, and that bot.js has not picked up.
@@ -122,7 +127,9 @@ impl Engine {
             Plan::Say(reason, text) => (reason, Composed::fixed(text)),
             Plan::Compose => match self.in_time(turn, Box::pin(self.compose(turn, open))).await {
                 Ok(composed) => (Code::Ok.because("The model answered."), composed),
-                Err(Unsendable { reason, draft: None }) if reason.code.outcome() != Outcome::Handoff => return Err(reason),
+                Err(Unsendable { reason, draft: None }) if reason.code.outcome() != Outcome::Handoff => {
+                    return Err(reason);
+                }
                 Err(Unsendable { reason, draft }) => return self.hand_off(turn, reason, draft.as_deref()).await,
             },
         };

@@ -53,7 +53,8 @@ impl Engine {
     /// What a new contact would get for this text, even while replies are off.
     pub async fn try_message(&self, text: &str) -> Decision {
         let reply = async {
-            let (turn, open) = self.open_trial(&json::object([("sender", NOBODY.into()), ("messageText", text.into())]))?;
+            let (turn, open) =
+                self.open_trial(&json::object([("sender", NOBODY.into()), ("messageText", text.into())]))?;
             check_addressed(&turn.incoming)?;
             let (reason, reply) = match self.plan_trial(&turn, &open).await? {
                 Plan::HandOff(reason) => return Err(reason),

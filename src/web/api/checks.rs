@@ -9,7 +9,10 @@ use wasm_bindgen::prelude::*;
 impl Core {
     /// What the checks make of a message: 'ok', or the code that `decide` would give. Writes no reply and stores nothing.
     #[wasm_bindgen(js_name = checkMessage, unchecked_return_type = "Promise<CheckResult>")]
-    pub fn check_message(&self, #[wasm_bindgen(unchecked_param_type = "IncomingMessage")] message: &JsValue) -> Promise {
+    pub fn check_message(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "IncomingMessage")] message: &JsValue,
+    ) -> Promise {
         let message = js::pick(message, &MESSAGE_KEYS);
         self.run(|engine| Box::pin(async move { Ok(js::write(&engine.check_message(&message).await)) }))
     }
