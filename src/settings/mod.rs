@@ -14,7 +14,6 @@ pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Group, defaults};
 pub use hours::{ActiveHours, DAYS};
 pub use kind::Kind;
 pub use profile::Profile;
-#[allow(unused_imports)]
 pub(crate) use profile::with_profiles;
 pub use rules::{ReplyRule, regex_from_json, regex_to_json};
 pub use typed::{Key, name_as_line, read_names};
@@ -95,6 +94,7 @@ fn check(field: &Field, value: &Value) -> Result<Value, String> {
         ("profile", name) if !Profile::is_built(name) => {
             Err([name, " is not in this build. Use snappy-brain.js, which has every part"].concat())
         }
+        ("systemPrompt", prompt) => Ok(follow_default(prompt).into()),
         _ => Ok(value),
     }
 }

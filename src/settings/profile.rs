@@ -13,7 +13,6 @@ macro_rules! with_profiles {
         }
     };
 }
-#[allow(unused_imports)]
 pub(crate) use with_profiles;
 
 macro_rules! declare {

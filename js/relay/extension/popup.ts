@@ -28,13 +28,11 @@ function reporting(action: () => Promise<string>) {
   };
 }
 
-/** The server as the overlay reads it: a bare host keeps the port in use, and a pasted API path is left off. */
+/** The server as the overlay reads it: a bare host keeps the port in use. */
 function typedPolicy(): Required<Policy> {
   const typed = endpoint.value.replace(/\s/g, '').replace(/^::1$/, '[::1]');
   const url = parseAddress(typed, 'http');
   if (url.protocol === 'http:' && !/:\d+(\/|$)/.test(typed)) url.port = new URL(settings.endpoint).port;
-  if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
-  url.pathname = url.pathname.replace(/(\/chat\/completions|\/models)?\/*$/, '');
   return { endpoint: endpointBase(url.href), legalSearch: legalSearch.checked };
 }
 
