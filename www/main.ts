@@ -1,16 +1,25 @@
 import type { Brain, Config } from '#core';
-import { CAST, type Character, PROFILE_NOTES } from './cast.ts';
+import { CAST, type Character, OWNER, PROFILE_NOTES } from './cast.ts';
 import { Chats, PATIENCE_MS } from './chats.ts';
 import * as host from './host.ts';
-import { byId, input, showChat, showContacts, showEntries, showNotice } from './view.ts';
+import {
+  byId,
+  connectComposer,
+  contactInput,
+  ownerInput,
+  showChat,
+  showContacts,
+  showEntries,
+  showNotice,
+} from './view.ts';
 
-async function installBrain(): Promise<Brain> {
+async function installBrain(chats: Chats): Promise<Brain> {
   const server: object = await (await fetch('server.json')).json();
   // Far above the defaults, so that playing is not cut off.
   const limits = { maxRepliesPerMinute: 60, maxRepliesPerHour: 1000 };
-  const config = { ...limits, ai: { ...server, requestTimeoutMs: PATIENCE_MS - 10_000 } };
+  const config = { ...OWNER, ...limits, ai: { ...server, requestTimeoutMs: PATIENCE_MS - 10_000 } };
   host.start(config);
-  return SnappyBrain.install({ config });
+  return SnappyBrain.install({ config, send: (name, text) => chats.send(name, text, 'me') });
 }
 
 function connectProfiles(brain: Brain): void {
@@ -28,35 +37,37 @@ function connectProfiles(brain: Brain): void {
     });
   }
   // The overlay can change the profile too, and focus comes back here afterwards.
-  input.addEventListener('focus', show);
+  contactInput.addEventListener('focus', show);
   show();
 }
 
-function connectChats(brain: Brain): void {
-  let [current] = CAST;
+function connectChats(chats: Chats): void {
+  let current = CAST.find(({ name }) => location.hash === `#${encodeURIComponent(name)}`) ?? CAST[0];
   const refresh = () => showEntries(chats.entries(current.name));
-  const chats = new Chats(brain, refresh);
+  chats.addEventListener('change', refresh);
+  addEventListener('storage', refresh);
 
   function choose(contact: Character): void {
     current = contact;
-    showChat(contact, (text) => chats.send(contact.name, text));
+    history.replaceState(null, '', `#${encodeURIComponent(contact.name)}`);
+    showChat(contact, (text) => chats.receive(contact.name, text));
     refresh();
   }
 
-  byId('composer').addEventListener('submit', (event) => {
-    event.preventDefault();
-    if (input.value.trim()) chats.send(current.name, input.value.trim());
-    input.value = '';
-  });
-  byId('clear').addEventListener('click', () => chats.clear(current.name));
+  connectComposer(contactInput, (text) => chats.receive(current.name, text));
+  connectComposer(ownerInput, (text) => chats.send(current.name, text, 'owner'));
+  byId('clear').addEventListener('click', () => (byId('question') as HTMLDialogElement).showModal());
+  byId('confirm').addEventListener('click', () => chats.clear(current.name));
   showContacts(choose);
   choose(current);
 }
 
 try {
-  const brain = await installBrain();
+  const chats = new Chats();
+  const brain = await installBrain(chats);
+  chats.listenTo(brain);
   connectProfiles(brain);
-  connectChats(brain);
+  connectChats(chats);
   byId('settings').addEventListener('click', () => brain.showSettings());
 } catch (error) {
   showNotice(`The brain could not start. ${(error as Error).message}`);

@@ -1,15 +1,15 @@
-import type { Decision } from '#core';
 import { CAST, type Character } from './cast.ts';
+import type { Entry } from './transcripts.ts';
 
-/** A message, or the reason why the brain sent none. */
-export interface Entry {
-  kind: 'them' | 'me' | 'typing' | Exclude<Decision['outcome'], 'reply'>;
-  text: string;
-  caption?: string;
-}
+const CAPTIONS: Partial<Record<Entry['kind'], string>> = {
+  skip: 'No reply',
+  handoff: 'Left for you, in the inbox',
+  error: 'Could not answer',
+};
 
 export const byId = (id: string) => document.getElementById(id) as HTMLElement;
-export const input = byId('text') as HTMLInputElement;
+export const contactInput = byId('contact-text') as HTMLInputElement;
+export const ownerInput = byId('owner-text') as HTMLInputElement;
 
 function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const created = Object.assign(document.createElement(tag), { className });
@@ -34,21 +34,22 @@ export function showContacts(onChoose: (contact: Character) => void): void {
   byId('contacts').replaceChildren(...buttons);
 }
 
-export function showChat(contact: Character, onSuggestion: (text: string) => void): void {
+export function showChat(contact: Character, onSample: (text: string) => void): void {
   for (const [index, row] of [...byId('contacts').children].entries())
     row.ariaCurrent = String(CAST[index] === contact);
   byId('title').textContent = contact.name;
-  byId('suggestions').replaceChildren(...contact.suggestions.map((text) => button('', () => onSuggestion(text), text)));
-  input.placeholder = `Write as ${contact.name}`;
-  input.disabled = false;
-  input.focus();
+  byId('samples').replaceChildren(...contact.samples.map((text) => button('', () => onSample(text), text)));
+  contactInput.placeholder = `Write as ${contact.name}`;
+  for (const input of [contactInput, ownerInput]) input.disabled = false;
+  contactInput.focus();
 }
 
 export function showEntries(entries: Entry[]): void {
   const list = byId('messages');
-  const rows = entries.map(({ kind, text, caption }) =>
-    element('p', `entry ${kind}`, text, caption ? element('small', '', caption) : ''),
-  );
+  const rows = entries.map(({ kind, text }) => {
+    const caption = CAPTIONS[kind];
+    return element('p', `entry ${kind}`, caption ? element('b', '', caption) : '', text);
+  });
   // Rows that are already there stay, so that a screen reader announces only the new ones.
   let kept = 0;
   while (list.children[kept]?.isEqualNode(rows[kept] ?? null)) kept++;
@@ -59,4 +60,13 @@ export function showEntries(entries: Entry[]): void {
 
 export function showNotice(text: string): void {
   byId('notice').textContent = text;
+}
+
+/** Calls `onSend` with each line that is sent from the form around `input`. */
+export function connectComposer(input: HTMLInputElement, onSend: (text: string) => void): void {
+  input.form?.addEventListener('submit', (event) => {
+    event.preventDefault();
+    if (input.value.trim()) onSend(input.value.trim());
+    input.value = '';
+  });
 }

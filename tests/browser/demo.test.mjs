@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import axe from 'axe-core';
 import { findServer, freePort, inRoot, scriptedServer, sharedBrowser } from '../support/index.mjs';
+import { overlayOf } from '../support/overlay.mjs';
 
 const REPLY = 'It was lovely, thanks for asking.';
 const START = [inRoot('scripts/run.mjs'), 'start', '--skip-build'];
@@ -59,7 +60,27 @@ test('the demo', async (t) => {
     assert.equal(await page.locator('.entry').count(), 0);
     const { kind, text } = await say(page, 'Can I talk to a real person?');
     assert.equal(kind, 'handoff');
-    assert.match(text, /\w.*wants_person/);
+    assert.match(text, /^Left for you.*person/);
+  });
+
+  await t.test('the owner answers from the inbox and from the composer, and a reload shows the same', async () => {
+    const { launcher, panel, field, button } = overlayOf(page);
+    await launcher.click();
+    await field('Your reply').fill('Jo here, hello!');
+    await button('Send').click();
+    await page.locator('.me', { hasText: 'Jo here, hello!' }).waitFor();
+    await panel.press('Escape');
+    await page.getByPlaceholder('Reply as the owner').fill('What would you like to know?');
+    await page.keyboard.press('Enter');
+    await page.getByRole('button', { name: 'How much is the bike?' }).click();
+    await page.locator('.skip').waitFor();
+    const entries = () => page.locator('.entry').evaluateAll((all) => all.map((entry) => entry.outerHTML));
+    const before = await entries();
+    assert.equal(before.length, 6);
+    await page.reload();
+    await page.locator('.skip').waitFor();
+    assert.deepEqual(await entries(), before);
+    await page.getByRole('button', { name: 'An old friend' }).click();
   });
 
   await t.test('switches the profile, with a note on health, and keeps it and the chat over a reload', async () => {
@@ -79,9 +100,16 @@ test('the demo', async (t) => {
     );
   });
 
-  await t.test('clears a chat', async () => {
+  await t.test('asks before it clears a chat, and keeps the notes and the inbox', async () => {
+    await say(page, 'Can I talk to a real person?');
+    const brain = await page.evaluateHandle(() => SnappyBrain.install());
+    await brain.evaluate((brain) => brain.setUserMemory('Sam', { notes: 'Climbs.' }));
     await page.getByRole('button', { name: 'Clear chat' }).click();
+    assert.equal((await history()).length, 2);
+    await page.getByRole('button', { name: 'Yes, clear' }).click();
     await page.locator('.me').waitFor({ state: 'detached' });
+    assert.equal(await brain.evaluate((brain) => brain.getUserMemory('Sam').notes), 'Climbs.');
+    assert.ok(await brain.evaluate((brain) => brain.getInbox().some(({ userId }) => userId === 'Sam')));
     assert.equal(await history(), undefined);
   });
 });
