@@ -3,53 +3,11 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { scriptedServer } from '../support/index.mjs';
-import { importSam, openOverlay } from '../support/overlay.mjs';
-
-/** Starts a decision and leaves it pending, as `window.pending`. */
-const ask = (page, messageText) =>
-  page.evaluate((messageText) => {
-    window.pending = brain.decide({ sender: 'Sam', messageText });
-  }, messageText);
-
-const clipboard = { context: { permissions: ['clipboard-read', 'clipboard-write'] } };
-
-test('a reply in review is edited and approved, or discarded', async (t) => {
-  const script = ['It was lovely.', 'Mostly hiking, really.'];
-  const { page, view, field, button, shows, launcher } = await openOverlay(t, { script, config: { reviewMode: true } });
-  await view('Inbox');
-  await shows('Nobody is waiting.');
-  await ask(page, 'How was the trip?');
-  assert.equal(await field('Draft').inputValue(), 'It was lovely.');
-  assert.equal(await launcher.textContent(), '1');
-  await field('Draft').fill('It rained all week.');
-  await button('Approve').click();
-  assert.equal((await page.evaluate(() => pending)).reply, 'It rained all week.');
-  await shows('Nobody is waiting.');
-  await shows('It rained all week.');
-  assert.equal(await launcher.textContent(), '');
-
-  await ask(page, 'What did you do there?');
-  await button('Discard').click();
-  assert.equal((await page.evaluate(() => pending)).code, 'discarded');
-});
-
-test('the button opens on who waits, and a draft that is too late is copied', async (t) => {
-  const config = { reviewMode: true, reviewTimeoutMs: 1 };
-  const { page, brain, launcher, button, shows } = await openOverlay(t, { script: 'Lovely.', config, ...clipboard });
-  await brain.hideSettings();
-  await brain.decide({ sender: 'Sam', messageText: 'How was the trip?' });
-  await page.getByRole('button', { name: '1 waiting' }).waitFor();
-  await launcher.click();
-  await shows('How was the trip?');
-  assert.equal(await button('Approve').count(), 0);
-  await button('Copy').click();
-  await shows('Copied.');
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), 'Lovely.');
-});
+import { clipboard, importSam, openOverlay } from '../support/overlay.mjs';
 
 test('settings', async (t) => {
   const overlay = await openOverlay(t, { serverOptions: { models: ['small', 'large'] } });
-  const { page, server, brain, panel, field, button, enter, unfold, shows } = overlay;
+  const { page, server, brain, panel, field, button, enter, unfold, shows, rule } = overlay;
   const setting = async (key) => (await brain.getConfig())[key];
 
   await t.test('every one has a place, and the rare ones are folded away', async () => {
@@ -62,7 +20,7 @@ test('settings', async (t) => {
   });
 
   await t.test('a valid change is used by the next request', async () => {
-    await panel.getByRole('combobox', { name: 'Model' }).selectOption('large');
+    await panel.getByRole('combobox', { name: 'Model', exact: true }).selectOption('large');
     await enter('System prompt', 'Answer like a pirate.');
     await field('Avoid repetition').uncheck();
     await brain.decide({ sender: 'Sam', messageText: 'How was the trip?' });
@@ -70,6 +28,7 @@ test('settings', async (t) => {
     assert.match(server.chats[0].messages[0].content, /like a pirate/);
     assert.equal(await setting('variationEnabled'), false);
     await button('Reset to default').click();
+    await button('Yes, reset').click();
     assert.equal(await field('System prompt').inputValue(), (await brain.getDefaults()).systemPrompt);
   });
 
@@ -97,7 +56,7 @@ test('settings', async (t) => {
     assert.deepEqual(await setting('activeHours'), { start: '09:00', end: '17:30' });
     await button('Unset').click();
     assert.equal(await setting('activeHours'), null);
-    await enter('Never answer', 'Smith, Jo\n\n 小明 ');
+    await enter('Never answer', '"Smith, Jo"\n\n 小明 ');
     assert.deepEqual(await setting('denyList'), ['Smith, Jo', '小明']);
   });
 
@@ -107,11 +66,10 @@ test('settings', async (t) => {
       { match: '/help/', reply: 'Ask away.', caseSensitive: true },
     ];
     await brain.updateConfig({ replyRules: rules });
-    const rule = (key) => panel.locator(`form[data-key="${key}"]`);
-    for (const place of [0, 1]) {
+    for (const [place, word] of ['price', 'help'].entries()) {
       rules[place].reply += ' Thanks!';
-      await rule(place).getByLabel('Reply').fill(rules[place].reply);
-      await rule(place).getByRole('button', { name: 'Save rule' }).click();
+      await rule(word).getByLabel('Reply').fill(rules[place].reply);
+      await rule(word).getByRole('button', { name: 'Save rule' }).click();
     }
     assert.deepEqual(await setting('replyRules'), rules);
 
@@ -123,7 +81,8 @@ test('settings', async (t) => {
     await shows('Write a valid RegExp');
     await rule('new').getByLabel('When a message has').fill('/^hi/i');
     await page.keyboard.press('Enter');
-    await rule(0).getByRole('button', { name: 'Delete rule' }).click();
+    await rule('price').getByRole('button', { name: 'Delete rule' }).click();
+    await button('Yes, delete').click();
     assert.deepEqual(await setting('replyRules'), [rules[1], { match: /^hi/i, reply: 'Hello.' }]);
   });
 
@@ -188,6 +147,7 @@ test('a contact', async (t) => {
     const [{ value, sensitive, source }] = await brain.getFacts('Sam');
     assert.deepEqual([value, sensitive, source], ['Hull', true, 'owner']);
     await city.getByRole('button', { name: 'Delete' }).click();
+    await button('Yes, delete').click();
     assert.deepEqual(await brain.getFacts('Sam'), []);
   });
 
@@ -247,7 +207,7 @@ test('a contact whom the host deleted is restored or purged', async (t) => {
   assert.equal((await brain.recall('Ana', 'dog', 5)).length, 1);
   await button('Back').click();
   await contact('Ben');
-  await shows('The host deleted this contact.');
+  await shows('The messenger deleted this contact.');
   await button('Purge').click();
   await button('Yes, delete').click();
   await button('Purge').waitFor({ state: 'detached' });
@@ -312,5 +272,6 @@ test('data is exported, imported and locked', async (t) => {
   await field('Passphrase').fill('correct horse');
   await page.keyboard.press('Enter');
   await button('Remove passphrase').click();
+  await button('Yes, remove').click();
   assert.equal(await isInPlain(), true);
 });

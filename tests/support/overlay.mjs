@@ -1,6 +1,9 @@
-import { addHost, openPage, scriptedServer, startBrain } from './index.mjs';
+import { addHost, inject, openPage, scriptedServer, startBrain } from './index.mjs';
+import { PLAIN, REPLY } from './scene.mjs';
 
 export const VIEWS = ['Inbox', 'Settings', 'Contacts', 'Activity', 'Data'];
+
+export const clipboard = { context: { permissions: ['clipboard-read', 'clipboard-write'] } };
 
 /** The overlay's parts, found as a user finds them. */
 export function overlayOf(page) {
@@ -15,6 +18,8 @@ export function overlayOf(page) {
     view: (name) => panel.getByRole('navigation').getByRole('button', { name }).click(),
     unfold: (title) => panel.locator('summary', { hasText: title }).first().click(),
     contact: (name) => panel.locator('.contact', { hasText: name }).click(),
+    card: (name) => panel.getByRole('form', { name, exact: true }),
+    rule: (match) => panel.locator(`form[data-key*="${match}"]`),
     /** Waits until the text is there. */
     shows: (text) => panel.getByText(text).first().waitFor(),
     /** Types a value and leaves the field. */
@@ -25,15 +30,39 @@ export function overlayOf(page) {
   };
 }
 
-/** A page with a brain, its own model server, and the panel open. */
-export async function openOverlay(t, { script, serverOptions, config, host, ...site } = {}) {
+/** Runs in the page. Makes a brain whose `send` adds to `window.sent`, or throws `window.sendFault`. */
+async function createWithSend(config) {
+  window.sent = [];
+  const send = (...message) => {
+    if (window.sendFault) throw new Error(sendFault);
+    sent.push(message);
+  };
+  window.brain = await SnappyBrain.create({ config, send });
+}
+
+/** A page with a brain, its own model server, and the panel open. `prepare` runs in the page first. */
+export async function openOverlay(t, { script = REPLY, serverOptions, config, host, send, prepare, ...site } = {}) {
   const server = await scriptedServer(t, script, serverOptions);
+  const settings = { ...server.config, ...PLAIN, ...config };
+
+  async function start(page) {
+    page.setDefaultTimeout(20_000);
+    if (host) await addHost(page, {});
+    if (prepare) await page.evaluate(prepare);
+    const brain = await startBrain(page, settings);
+    if (send) await brain.destroy().then(() => page.evaluate(createWithSend, settings));
+    await brain.showSettings();
+    return { page, brain, ...overlayOf(page) };
+  }
+
   const page = await openPage(t, site);
-  page.setDefaultTimeout(20_000);
-  if (host) await addHost(page, {});
-  const brain = await startBrain(page, { ...server.config, learnFacts: false, ...config });
-  await brain.showSettings();
-  return { server, page, brain, ...overlayOf(page) };
+  const load = async (tab) => {
+    await tab.goto(page.url());
+    await inject(tab);
+    return start(tab);
+  };
+  const openTab = async () => load(await page.context().newPage());
+  return { server, openTab, reload: () => load(page), ...(await start(page)) };
 }
 
 /** Imports what is known of Sam: old messages, notes, a learned fact and a case. */

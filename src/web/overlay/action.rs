@@ -2,28 +2,41 @@
 
 use super::panel::Panel;
 use super::tree::{ask, read, tell};
+use super::typing::value_of;
 use crate::engine::Engine;
 use crate::json::Value;
 use crate::web::js;
-use crate::web::runtime::Work;
+use std::pin::Pin;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 
 /// The property under which a control holds its handler's number.
 pub const HANDLER: &str = "handler";
 
-/// The error is a sentence for the owner.
-pub type Outcome = Result<Progress, String>;
-pub type Handler = fn(&Rc<Action>) -> Outcome;
+/// Why something was not done, as a sentence for the owner.
+pub struct Refusal(pub String);
 
-pub enum Progress {
-    /// With a note for the owner, which may be empty.
-    Done(&'static str),
-    /// Work that ends in such a note.
-    Pending(Work),
+impl<Cause: ToString> From<Cause> for Refusal {
+    fn from(cause: Cause) -> Self {
+        Self(cause.to_string())
+    }
 }
 
-pub const DONE: Outcome = Ok(Progress::Done(""));
+pub type Handled = Result<Progress, Refusal>;
+pub type Handler = fn(&Rc<Action>) -> Handled;
+/// Work that ends in a note for the owner, which may be empty.
+pub type Task = Pin<Box<dyn Future<Output = Result<String, Refusal>>>>;
+
+pub enum Progress {
+    /// With such a note.
+    Done(&'static str),
+    /// It awaits the engine, and nothing else.
+    InEngine(Task),
+    /// It awaits promises, and nothing else.
+    InBrowser(Task),
+}
+
+pub const DONE: Handled = Ok(Progress::Done(""));
 
 /// The owner used a control.
 pub struct Action {
@@ -37,17 +50,7 @@ pub struct Action {
     pub is_final: bool,
 }
 
-/// What a control holds. For a checkbox that is `true` or `false`.
-pub fn value_of(control: &JsValue) -> String {
-    match read(control, "type").as_str() {
-        "checkbox" => if js::get(control, "checked").is_truthy() { "true" } else { "false" }.into(),
-        _ => read(control, "value"),
-    }
-}
-
 pub fn run(panel: &Rc<Panel>, control: &JsValue, is_final: bool) {
-    let place = js::get(control, HANDLER).as_f64();
-    let Some(handler) = place.and_then(|at| panel.state.handlers.borrow().get(at as usize).copied()) else { return };
     let scope = ask(control, "closest", "[data-key]");
     let action = Rc::new(Action {
         panel: panel.clone(),
@@ -57,25 +60,31 @@ pub fn run(panel: &Rc<Panel>, control: &JsValue, is_final: bool) {
         key: read(&js::get(&scope, "dataset"), "key"),
         is_final,
     });
+    let place = js::get(control, HANDLER).as_f64();
+    let Some(handler) = place.and_then(|at| panel.state.handlers.borrow().get(at as usize).copied()) else {
+        // What was said of the scope's last action no longer holds once the owner types in it.
+        return if control.is_object() && !is_final { action.report(Ok(String::new())) } else { () };
+    };
     panel.state.confirming.take();
+    let finish = |task: Task| {
+        let action = action.clone();
+        action.report(Ok(WORKING.into()));
+        async move { action.report(task.await) }
+    };
     match panel.runtime.with(|_| handler(&action)) {
-        Ok(Progress::Done(note)) => action.report(note, ""),
-        Err(cause) => action.report("", &cause),
-        Ok(Progress::Pending(work)) => {
-            action.report("Working…", "");
-            wasm_bindgen_futures::spawn_local(async move {
-                match work.await {
-                    Ok(note) => action.report(&js::text(&note).unwrap_or_default(), ""),
-                    Err(cause) => action.report("", &cause),
-                }
-            });
-        }
+        Ok(Progress::Done(note)) => action.report(Ok(note.into())),
+        Ok(Progress::InEngine(task)) => panel.runtime.spawn(finish(task)),
+        Ok(Progress::InBrowser(task)) => wasm_bindgen_futures::spawn_local(finish(task)),
+        Err(refusal) => action.report(Err(refusal)),
     }
 }
 
+/// The note of a scope whose task has not ended.
+pub const WORKING: &str = "Working…";
+
 /// The outcome of a promise, in the overlay's terms.
-pub fn settled(promise: Result<JsValue, JsValue>) -> Work {
-    Box::pin(async move { js::settled(promise).await.map_err(|thrown| js::describe(&thrown)) })
+pub async fn settled(promise: Result<JsValue, JsValue>) -> Result<JsValue, Refusal> {
+    js::settled(promise).await.map_err(|thrown| Refusal(js::describe(&thrown)))
 }
 
 impl Action {
@@ -84,14 +93,18 @@ impl Action {
         value_of(&self.element(name))
     }
 
+    pub fn is_on(&self, name: &str) -> bool {
+        self.value(name) == "true"
+    }
+
     /// The lines of that value that have something on them.
     pub fn lines(&self, name: &str) -> Value {
         self.value(name).split('\n').map(str::trim).filter(|line| !line.is_empty()).collect()
     }
 
     /// The scope's controls show the stored values again.
-    pub fn drop_drafts(&self) {
-        self.panel.state.drafts.clear(&self.scope);
+    pub fn drop_typing(&self) {
+        self.panel.state.typing.clear(&self.scope);
     }
 
     /// The id of the scope around this one.
@@ -99,39 +112,45 @@ impl Action {
         self.scope.rsplit_once('-').map_or("", |(outer, _)| outer)
     }
 
-    pub fn saved(&self) -> Outcome {
-        self.drop_drafts();
+    pub fn saved(&self) -> Handled {
+        self.drop_typing();
         Ok(Progress::Done("Saved."))
     }
 
-    /// Starts work that awaits the engine, and nothing else.
-    pub fn in_engine(&self, work: Work) -> Work {
-        settled(Ok(self.panel.runtime.promise(work).into()))
+    pub fn later(&self, task: Task) -> Handled {
+        Ok(Progress::InEngine(task))
     }
 
-    pub fn later(&self, work: Work) -> Outcome {
-        Ok(Progress::Pending(self.in_engine(work)))
+    /// Lets a task that awaits promises also wait for one in the engine.
+    pub async fn in_engine(&self, task: Task) -> Result<String, Refusal> {
+        let work = Box::pin(async move { task.await.map(JsValue::from).map_err(|Refusal(cause)| cause) });
+        Ok(js::text(&settled(Ok(self.panel.runtime.promise(work).into())).await?).unwrap_or_default())
     }
 
-    pub fn copy(&self, text: &str) -> Outcome {
-        let written =
-            settled(js::invoke(&js::get(&js::global("navigator"), "clipboard"), "writeText", &[&text.into()]));
-        Ok(Progress::Pending(Box::pin(async move {
-            written.await.map_err(|_| "This page does not allow copying. Select the text and copy it yourself.")?;
+    pub fn copy(&self, text: &str) -> Task {
+        let written = js::invoke(&js::get(&js::global("navigator"), "clipboard"), "writeText", &[&text.into()]);
+        Box::pin(async move {
+            settled(written)
+                .await
+                .or(Err("This page does not allow copying. Select the text and copy it yourself."))?;
             Ok("Copied.".into())
-        })))
+        })
     }
 
     fn element(&self, name: &str) -> JsValue {
         self.panel.element(&[&self.scope, name].concat())
     }
 
-    fn report(&self, note: &str, error: &str) {
+    fn report(&self, result: Result<String, Refusal>) {
+        let (note, error) = match &result {
+            Ok(note) => (note.as_str(), ""),
+            Err(Refusal(cause)) => ("", cause.as_str()),
+        };
         self.panel.state.notes.set(&self.scope, note);
         self.panel.state.errors.set(&self.scope, error);
         self.panel.paint();
         // The answer to a button may come out below the edge of the view.
-        if read(&self.control, "type") == "button" && js::get(&self.panel.root, "activeElement") == self.control {
+        if read(&self.control, "type") == "button" && self.panel.focused() == self.control {
             for name in ["note", "error", "confirm"] {
                 tell(&self.element(name), "scrollIntoView", &[&js::object(&[("block", &"nearest".into())])]);
             }

@@ -3,6 +3,7 @@
 use super::contacts::paint_message;
 use super::settings::written;
 use super::ui::{Ui, words};
+use super::wording::caption;
 use crate::engine::{Activity, Trace};
 use crate::json;
 
@@ -13,11 +14,10 @@ pub fn paint(ui: &mut Ui) {
     }
     for Activity { timestamp, user_id, message, decision } in &activity {
         ui.scope("div.card", &[&timestamp.to_string(), user_id.as_str(), message].concat(), |ui| {
-            let (code, outcome) = (json::to_value(&decision.code), json::to_value(&decision.outcome));
-            ui.byline(user_id, &words(&code), &words(&outcome), *timestamp);
+            ui.byline(user_id, caption(decision.code), &words(&json::to_value(&decision.outcome)), *timestamp);
             ui.optional("p.bubble", message);
             ui.optional("p.bubble.mine", decision.reply.as_deref().unwrap_or_default());
-            ui.hint(&decision.detail);
+            ui.sentence("p.hint", &decision.detail);
             ui.fold("Why", |ui| paint_trace(ui, user_id, &decision.trace));
         });
     }
@@ -39,7 +39,7 @@ fn paint_trace(ui: &mut Ui, contact: &str, trace: &Trace) {
     }
     if !trace.recalled.is_empty() {
         ui.text("h3", "Recalled");
-        trace.recalled.iter().for_each(|message| paint_message(ui, contact, message));
+        trace.recalled.iter().for_each(|message| paint_message(ui, contact, message, ""));
     }
     for call in &trace.tool_calls {
         ui.text("h3", "Tool call");
@@ -54,7 +54,7 @@ fn paint_trace(ui: &mut Ui, contact: &str, trace: &Trace) {
     for repair in &trace.repairs {
         ui.hint(&["Repaired: ", repair].concat());
     }
-    trace.warnings.iter().for_each(|warning| ui.text("p.warning", warning));
+    trace.warnings.iter().for_each(|warning| ui.sentence("p.warning", warning));
 }
 
 fn paint_row(ui: &mut Ui, cell: &str, texts: [&str; 3]) {

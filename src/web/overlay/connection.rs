@@ -1,74 +1,93 @@
 //! Whether the model server answers, what to do if not, and where else one is running.
 
-use super::action::{Action, DONE, Outcome};
+use super::action::{Action, DONE, Handled, Progress};
 use super::panel::Panel;
+use super::settings::apply_all;
 use super::tree::ask;
 use super::ui::Ui;
 use crate::engine::{FoundServer, StatusReport, USUAL_PORTS};
-use crate::json;
+use crate::json::{self, Lookup, Value};
 use crate::llm::Status;
+use crate::settings::{DEFAULT_MODEL, Patch, Settings};
 use crate::web::js;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
 
 #[derive(Default)]
 pub struct State {
     /// The server's models. The engine forgets them when one is picked, and the picker must not vanish meanwhile.
     pub models: RefCell<Vec<String>>,
     found: RefCell<Vec<FoundServer>>,
+    is_checking: Cell<bool>,
 }
 
 pub fn paint(ui: &mut Ui, report: &StatusReport) {
+    if !report.models.is_empty() {
+        ui.state.connection.models.replace(report.models.clone());
+    }
     ui.scope("div.card", "status", |ui| {
         let (title, detail) = match report.status {
             Status::Connected => ("Connected", report.model_name.as_str()),
             Status::Testing => ("Testing…", ""),
-            Status::Disconnected => ("Disconnected", "Start a model server, then test the connection."),
+            Status::Disconnected if is_unknown(report) => ("Looking for the server…", ""),
+            Status::Disconnected => ("Disconnected", ""),
             Status::Error => ("Error", ""),
         };
         let problem = report.error.as_deref().filter(|_| report.status != Status::Testing);
         let fix = problem.and(report.fix.as_deref()).unwrap_or_default();
         ui.group("div.status role=status", |ui| {
             ui.text("b", title);
-            ui.optional("p", problem.map_or(detail, |problem| problem.strip_suffix(fix).unwrap_or(problem)));
+            ui.sentence("p", problem.map_or(detail, |problem| problem.strip_suffix(fix).unwrap_or(problem)));
             ui.optional("pre", fix);
         });
+        if !ui.engine.shared.settings().enabled {
+            ui.sentence("p.warning", "Replies are off, so nobody is answered. “Answer automatically” turns them on.");
+        }
         ui.group("div.row", |ui| {
             ui.primary_button("Test connection", test);
             ui.button("Find server", find);
             if !fix.is_empty() {
-                ui.button("Copy fix", |action| action.copy(&action.engine.status().fix.unwrap_or_default()));
+                ui.button("Copy fix", |action| {
+                    Ok(Progress::InBrowser(action.copy(&action.engine.status().fix.unwrap_or_default())))
+                });
             }
         });
         for server in ui.state.connection.found.borrow().iter() {
             let port = server.port.to_string();
             ui.scope("div.row", &port, |ui| {
                 ui.button(&["Use port ", &port].concat(), use_found);
-                ui.hint(server.error.as_ref().or(server.models.first()).map_or("", String::as_str));
+                ui.sentence("p.hint", server.error.as_ref().or(server.models.first()).map_or("", String::as_str));
             });
         }
     });
 }
 
-/// Asks the server about itself, unless something is known of it already.
-pub fn check_if_unknown(panel: &Panel) {
-    let engine = panel.runtime.engine.clone();
+/// Asks the server about itself, if nothing is known of it. `doubts` also questions a connection that was good.
+/// A known fault stays until a test or a reply has worked, since a server that lists its models may still fail.
+pub fn check(panel: &Rc<Panel>, doubts: bool) {
+    let this = panel.clone();
     panel.runtime.spawn(async move {
+        let (engine, is_checking) = (&this.runtime.engine, &this.state.connection.is_checking);
         let report = engine.status();
-        if report.status == Status::Disconnected && report.code.is_none() {
+        let is_due = is_unknown(&report) || (doubts && report.status == Status::Connected);
+        if is_due && !is_checking.replace(true) {
             engine.connection.check().await;
+            is_checking.set(false);
         }
     });
 }
 
-fn test(action: &Rc<Action>) -> Outcome {
+fn is_unknown(report: &StatusReport) -> bool {
+    report.status == Status::Disconnected && report.code.is_none()
+}
+
+fn test(action: &Rc<Action>) -> Handled {
     let engine = action.engine.clone();
     action.panel.runtime.spawn(async move { drop(engine.test_connection().await) });
     DONE
 }
 
-fn find(action: &Rc<Action>) -> Outcome {
+fn find(action: &Rc<Action>) -> Handled {
     let listed = js::text(&ask(&action.panel.host, "getAttribute", "data-ports"));
     let ports: Vec<u16> = match listed {
         Some(listed) => listed.split(' ').filter_map(|port| port.parse().ok()).collect(),
@@ -79,14 +98,44 @@ fn find(action: &Rc<Action>) -> Outcome {
         let found = this.engine.connection.find_servers(&ports).await;
         let is_empty = found.is_empty();
         this.panel.state.connection.found.replace(found);
-        if is_empty { Err("No model server answered on the usual ports.".into()) } else { Ok(JsValue::UNDEFINED) }
+        if is_empty { Err("No model server answered on the usual ports.".into()) } else { Ok(String::new()) }
     }))
 }
 
-fn use_found(action: &Rc<Action>) -> Outcome {
-    let change = json::object([("llmEndpoint", "localhost".into()), ("llmPort", action.key.as_str().into())]);
-    action.engine.config.update(&change).map_err(|errors| errors.join(" "))?;
-    action.panel.state.connection.found.take();
-    action.panel.state.connection.models.take();
-    test(action)
+fn use_found(action: &Rc<Action>) -> Handled {
+    let (found, chosen) =
+        (action.panel.state.connection.found.take(), action.engine.shared.settings().model_name.clone());
+    let has_chosen = found.iter().any(|it| it.port.to_string() == action.key && it.models.contains(&chosen));
+    let model = if has_chosen { &chosen } else { DEFAULT_MODEL };
+    let server =
+        [("llmEndpoint", "localhost".into()), ("llmPort", action.key.as_str().into()), ("modelName", model.into())];
+    let changed = change(action, json::object(server))?;
+    test(action).and(Ok(changed))
+}
+
+/// Changes the server, port or model, and whatever has to change with them.
+pub fn change(action: &Action, mut change: Value) -> Handled {
+    let old = action.engine.shared.settings();
+    let set = |change: &mut Value, key: &str, value: &str| {
+        drop(change.as_object_mut().map(|it| it.insert(key.into(), value.into())))
+    };
+    let is_port_alone = change.at("llmEndpoint").is_null() && !change.at("llmPort").is_null();
+    if let Some((_, endpoint)) = old.port_in_endpoint().filter(|_| is_port_alone) {
+        set(&mut change, "llmEndpoint", &endpoint);
+    }
+    let new = Settings::resolve(&[&Patch::read(old.values()).0, &Patch::read(&change).0]).0;
+    let is_another = new.base_url() != old.base_url();
+    let drops_key = is_another && !old.llm_api_key.is_empty();
+    if drops_key {
+        set(&mut change, "llmApiKey", "");
+    }
+    apply_all(action, &change)?;
+    if is_another {
+        action.panel.state.connection.models.take();
+    }
+    Ok(Progress::Done(if drops_key {
+        "The old server's key was removed. If this one needs a key, set llmApiKey."
+    } else {
+        ""
+    }))
 }

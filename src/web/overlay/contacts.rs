@@ -1,26 +1,29 @@
 //! Everyone the brain knows, and all that it holds on one of them.
 
-use super::action::{Action, DONE, Outcome};
+use super::action::{Action, DONE, Handled};
 use super::facts;
 use super::panel::Panel;
-use super::ui::{INPUT, TEXTAREA, Ui, words};
+use super::tree::{ask, tell};
+use super::ui::{INPUT, SEARCH, TEXTAREA, Ui};
 use crate::engine::{Contact, Mute};
 use crate::json::{self, Lookup, Value};
 use crate::memory::{Message, Speaker};
 use crate::text;
+use crate::web::js;
 use std::cell::RefCell;
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
 
 const MOST_SHOWN: usize = 100;
-const MOST_FOUND: usize = 10;
+const MOST_FOUND: usize = 50;
 
 #[derive(Default)]
 pub struct State {
-    /// `None` until the archive has answered.
-    all: RefCell<Option<Vec<Contact>>>,
+    /// The chosen one, or those that the filter finds. `None` until the archive has answered.
+    listed: RefCell<Option<Vec<Contact>>>,
+    filter: RefCell<String>,
     chosen: RefCell<String>,
-    found: RefCell<Vec<Message>>,
+    /// What was searched for, and the messages that have it.
+    found: RefCell<(String, Vec<Message>)>,
     prompt: RefCell<Value>,
 }
 
@@ -45,25 +48,36 @@ impl State {
 pub fn load(panel: &Rc<Panel>) {
     let this = panel.clone();
     panel.runtime.spawn(async move {
-        this.state.contacts.all.replace(Some(this.runtime.engine.contacts.list().await));
+        let state = &this.state.contacts;
+        let (part, most) = match state.chosen() {
+            name if name.is_empty() => (state.filter.borrow().clone(), MOST_SHOWN + 1),
+            name => (name, usize::MAX),
+        };
+        state.listed.replace(Some(this.runtime.engine.contacts.find(&part, most).await));
         this.paint();
     });
 }
 
 pub fn paint(ui: &mut Ui) {
-    let Some(all) = &*ui.state.contacts.all.borrow() else { return };
+    let Some(all) = &*ui.state.contacts.listed.borrow() else { return };
     let chosen = ui.state.contacts.chosen();
     match all.iter().find(|contact| contact.user_id == chosen) {
         Some(contact) => paint_contact(ui, contact),
-        None if all.is_empty() => ui.text("p.empty", "Contacts show here once they have written."),
+        None if all.is_empty() && ui.state.contacts.filter.borrow().is_empty() => {
+            ui.text("p.empty", "Contacts show here once they have written.")
+        }
         None => paint_list(ui, all),
     }
 }
 
 fn paint_list(ui: &mut Ui, all: &[Contact]) {
     ui.label("Find a contact", "filter");
-    let filter = text::normalize(&ui.control("input type=search autocomplete=off", "filter", ""));
-    ui.on_use(|_| DONE);
+    let filter = text::normalize(&ui.control(SEARCH, "filter", ""));
+    ui.on_use(|action| {
+        action.panel.state.contacts.filter.replace(action.value("filter"));
+        action.panel.refresh_soon();
+        DONE
+    });
     let mut matching = all.iter().filter(|contact| text::normalize(&contact.user_id).contains(&filter));
     for contact in matching.by_ref().take(MOST_SHOWN) {
         ui.scope("button.row.contact type=button", &contact.user_id, |ui| paint_name(ui, "b", contact));
@@ -79,7 +93,8 @@ fn paint_list(ui: &mut Ui, all: &[Contact]) {
 
 fn paint_name(ui: &mut Ui, description: &str, contact: &Contact) {
     ui.text(description, &contact.user_id);
-    ui.tag(&words(&json::to_value(&contact.muted)), "handoff");
+    let mute = contact.muted.map_or("", |mute| if mute == Mute::OptedOut { "Asked it to stop" } else { "Paused" });
+    ui.tag(mute, "handoff");
     ui.tag(if contact.deleted_by_host { "deleted" } else { "" }, "error");
 }
 
@@ -91,7 +106,7 @@ fn paint_contact(ui: &mut Ui, contact: &Contact) {
             ui.engine.contacts.user_memory(name).map(|it| (it.notes, it.facts.join("\n"))).unwrap_or_default();
         ui.field("Notes", TEXTAREA, "notes", &notes);
         ui.field("Facts, one on each line", TEXTAREA, "facts", &facts);
-        ui.button("Save notes and facts", |action| {
+        ui.save_button("Save notes and facts", |action| {
             let change = json::object([("notes", action.value("notes").into()), ("facts", action.lines("facts"))]);
             action.engine.contacts.set_user_memory(&chosen(action), &change)?;
             action.saved()
@@ -101,7 +116,7 @@ fn paint_contact(ui: &mut Ui, contact: &Contact) {
     ui.fold("Summary", |ui| {
         ui.field("Summary of older messages", TEXTAREA, "summary", &ui.engine.contacts.summary(name));
         ui.help("Yours is never rewritten. Empty it to let the model write one.");
-        ui.button("Save summary", |action| {
+        ui.save_button("Save summary", |action| {
             action.engine.contacts.set_summary(&chosen(action), &action.value("summary"))?;
             action.saved()
         });
@@ -109,14 +124,15 @@ fn paint_contact(ui: &mut Ui, contact: &Contact) {
     ui.fold("Search messages", |ui| {
         ui.scope("form", "search", |ui| {
             ui.field("Words to look for", INPUT, "query", "");
-            ui.button("Search", search);
+            ui.primary_button("Search", search);
         });
-        ui.state.contacts.found.borrow().iter().for_each(|message| paint_message(ui, name, message));
+        let (query, found) = &*ui.state.contacts.found.borrow();
+        found.iter().for_each(|message| paint_message(ui, name, message, query));
     });
     ui.fold("Preview the prompt", |ui| {
         ui.scope("form", "preview", |ui| {
             ui.field("If they wrote", INPUT, "message", "How are you?");
-            ui.button("Preview", preview);
+            ui.primary_button("Preview", preview);
         });
         for message in ui.state.contacts.prompt.borrow().as_array().into_iter().flatten() {
             ui.tag(message.text("role"), "");
@@ -124,7 +140,12 @@ fn paint_contact(ui: &mut Ui, contact: &Contact) {
         }
     });
     ui.scope("div.row", "forget", |ui| {
-        ui.careful_button("Forget this contact", "Delete their messages, notes, facts and cases for good?", forget);
+        ui.careful_button(
+            "Forget this contact",
+            "Delete their messages, notes, facts and cases for good?",
+            "Yes, delete",
+            forget,
+        );
     });
 }
 
@@ -132,6 +153,7 @@ fn paint_standing(ui: &mut Ui, contact: &Contact) {
     ui.group("div.row", |ui| {
         ui.styled_button("button.close type=button aria-label=Back", "‹", |action| {
             action.panel.state.contacts.choose("");
+            action.panel.refresh_soon();
             DONE
         });
         paint_name(ui, "h3.name", contact);
@@ -144,42 +166,80 @@ fn paint_standing(ui: &mut Ui, contact: &Contact) {
         ui.text("p.warning", "They asked not to be messaged.");
     }
     if contact.deleted_by_host {
-        ui.text("p.warning", "The host deleted this contact. Their old messages and learned facts are not being used.");
+        ui.text(
+            "p.warning",
+            "The messenger deleted this contact. Their old messages and learned facts are not being used.",
+        );
         ui.group("div.row", |ui| {
-            ui.button("Restore", |action| action.engine.contacts.restore(&chosen(action)).and(DONE));
-            ui.careful_button("Purge", "Delete their old messages and learned facts for good?", purge);
+            ui.button("Restore", |action| {
+                action.engine.contacts.restore(&chosen(action))?;
+                DONE
+            });
+            ui.careful_button("Purge", "Delete their old messages and learned facts for good?", "Yes, delete", purge);
         });
     }
 }
 
-pub fn paint_message(ui: &mut Ui, contact: &str, message: &Message) {
+/// With `query` marked wherever it stands in the message.
+pub fn paint_message(ui: &mut Ui, contact: &str, message: &Message, query: &str) {
     let (who, bubble) = if message.from == Speaker::Me { ("You", "p.bubble.mine") } else { (contact, "p.bubble") };
     ui.byline(who, "", "", message.timestamp);
-    ui.text(bubble, &message.text);
+    ui.group(bubble, |ui| {
+        let mut rest = message.text.as_str();
+        while let Some([before, found, after]) = split_around(rest, query) {
+            ui.text("span", before);
+            ui.text("mark", found);
+            rest = after;
+        }
+        ui.text("span", rest);
+    });
+}
+
+/// The text before the first place where `query` stands in any case, that place, and the text after it.
+fn split_around<'a>(text: &'a str, query: &str) -> Option<[&'a str; 3]> {
+    let (length, folded) = (query.chars().count(), text::normalize(query));
+    let mut edges = text.char_indices().map(|(at, _)| at).chain([text.len()]);
+    let ends = edges.clone().skip(length);
+    let is_match =
+        |&(start, end): &(usize, usize)| text.get(start..end).is_some_and(|it| text::normalize(it) == folded);
+    let (start, end) = edges.by_ref().zip(ends).find(is_match).filter(|_| length > 0)?;
+    Some([text.get(..start)?, text.get(start..end)?, text.get(end..)?])
 }
 
 pub fn chosen(action: &Action) -> String {
     action.panel.state.contacts.chosen()
 }
 
-fn set_paused(action: &Action, paused: bool) -> Outcome {
+fn set_paused(action: &Action, paused: bool) -> Handled {
     action.engine.contacts.set_paused(&chosen(action), paused);
     DONE
 }
 
-fn search(action: &Rc<Action>) -> Outcome {
-    let (this, name) = (action.clone(), chosen(action));
+fn search(action: &Rc<Action>) -> Handled {
+    let (this, name, query) = (action.clone(), chosen(action), action.value("query").trim().to_owned());
+    if query.is_empty() {
+        return Err("Write something to look for.".into());
+    }
     action.later(Box::pin(async move {
-        let found = this.engine.contacts.recall(&name, &this.value("query"), MOST_FOUND).await;
+        let (messages, folded) = (this.engine.contacts.messages(&name).await?, text::normalize(&query));
+        let has_it = |message: &Message| text::normalize(&message.text).contains(&folded);
+        let mut found: Vec<_> = messages.into_iter().rev().filter(has_it).take(MOST_FOUND).collect();
+        if found.is_empty() {
+            // The words may be there in another order or form.
+            found = this.engine.contacts.recall(&name, &query, MOST_FOUND).await;
+        }
         let note = if found.is_empty() { "No message has those words." } else { "" };
         if name == chosen(&this) {
-            this.panel.state.contacts.found.replace(found);
+            this.panel.state.contacts.found.replace((query, found));
+            this.panel.paint();
+            let first = ask(&this.panel.element(this.outer_scope()), "querySelector", "mark");
+            tell(&first, "scrollIntoView", &[&js::object(&[("block", &"center".into())])]);
         }
         Ok(note.into())
     }))
 }
 
-fn preview(action: &Rc<Action>) -> Outcome {
+fn preview(action: &Rc<Action>) -> Handled {
     let (this, name) = (action.clone(), chosen(action));
     let message = json::object([("sender", name.as_str().into()), ("messageText", action.value("message").into())]);
     action.later(Box::pin(async move {
@@ -187,22 +247,26 @@ fn preview(action: &Rc<Action>) -> Outcome {
         if name == chosen(&this) {
             this.panel.state.contacts.prompt.replace(prompt);
         }
-        Ok(JsValue::UNDEFINED)
+        Ok(String::new())
     }))
 }
 
-fn purge(action: &Rc<Action>) -> Outcome {
+fn purge(action: &Rc<Action>) -> Handled {
     let (engine, name) = (action.engine.clone(), chosen(action));
     action.panel.state.contacts.drop_results();
-    action.later(Box::pin(async move { engine.contacts.purge(&name).await.map(|()| "Purged.".into()) }))
+    action.later(Box::pin(async move {
+        engine.contacts.purge(&name).await?;
+        Ok("Purged.".into())
+    }))
 }
 
-fn forget(action: &Rc<Action>) -> Outcome {
+fn forget(action: &Rc<Action>) -> Handled {
     let (this, name) = (action.clone(), chosen(action));
     action.later(Box::pin(async move {
         this.engine.contacts.forget(&name).await?;
-        this.panel.state.drafts.clear(this.outer_scope());
+        this.panel.state.typing.clear(this.outer_scope());
         this.panel.state.contacts.choose("");
-        Ok(JsValue::UNDEFINED)
+        this.panel.refresh_soon();
+        Ok(String::new())
     }))
 }

@@ -1,32 +1,73 @@
-//! The owner's copy of their data, and the passphrase.
+//! Where the owner's data is kept, their copy of it, and the passphrase.
 
-use super::action::{Action, DONE, Outcome, Progress, settled};
+use super::action::{Action, DONE, Handled};
+use super::import;
 use super::tree::{self, tell};
 use super::ui::{PASSWORD, Ui};
-use crate::engine::ImportReport;
+use super::wording::count;
+use crate::engine::StatusReport;
 use crate::facts::vault::VaultState;
-use crate::memory::import::MOST_BYTES;
-use crate::web::import;
+use crate::memory::store::StorageStatus;
 use crate::web::js;
 use js_sys::Array;
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
-pub fn paint(ui: &mut Ui, vault: VaultState) {
+pub fn paint(ui: &mut Ui, report: &StatusReport) {
+    ui.group("div.card", |ui| paint_storage(ui, &report.storage));
     ui.scope("div.card", "export", |ui| {
         ui.text("h3", "Export");
-        ui.hint("Messages, notes, facts, cases and settings in one file. It holds no key or passphrase.");
+        ui.hint("Messages, notes, facts, cases, the inbox and settings in one file. It holds no key or passphrase.");
         ui.button("Download export", export);
     });
-    ui.scope("div.card", "import", |ui| {
-        ui.text("h3", "Import");
-        ui.label("An export, or the host's snappy_memories file", "file");
-        ui.control("input type=file", "file", "");
-        ui.on_use(import);
-        ui.help("It only adds. Nothing here is replaced.");
+    ui.scope("form.card", "import", import::paint);
+    ui.scope("form.card", "passphrase", |ui| paint_passphrase(ui, report.vault));
+}
+
+/// What the owner must know, whichever view is showing.
+pub fn paint_trouble(ui: &mut Ui, storage: &StorageStatus) {
+    if let Some(cause) = &storage.error {
+        let waiting = [" It keeps trying, with ", &count(storage.unsaved, "change"), " to save."].concat();
+        ui.text(
+            "p.warning.error role=alert",
+            &[cause.as_str(), if storage.unsaved > 0 { &waiting } else { "" }].concat(),
+        );
+    }
+    if ui.engine.contacts.is_wiped() {
+        ui.scope("div.row.warning", "wiped", |ui| {
+            ui.text(
+                "p",
+                "The messenger's history was wiped, as at a logout. What the brain knew stays out of replies.",
+            );
+            let question = "Only restore it if this is the same account. Is it?";
+            ui.careful_button("Restore everything", question, "Yes, restore", |action| {
+                let engine = action.engine.clone();
+                action.later(Box::pin(async move { Ok(engine.contacts.restore_all().await.map(|()| String::new())?) }))
+            });
+        });
+    }
+}
+
+fn paint_storage(ui: &mut Ui, storage: &StorageStatus) {
+    ui.text("h3", "Storage");
+    if let Some((used, quota)) = storage.used_bytes.zip(storage.quota_bytes) {
+        ui.text("p", &["This site uses ", &size(used), " of ", &size(quota), "."].concat());
+    }
+    ui.hint(match storage.persistent {
+        Some(true) => "The browser has promised to keep it.",
+        Some(false) => {
+            "The browser has not promised to keep it, and may clear it when the disk is full. Keep an export."
+        }
+        None => "The browser has not said whether it will keep it.",
     });
-    ui.scope("form.card", "passphrase", |ui| paint_passphrase(ui, vault));
+}
+
+fn size(bytes: u64) -> String {
+    match bytes / 1000 {
+        kilobytes @ ..10_000 => format!("{kilobytes} KB"),
+        kilobytes @ ..10_000_000 => format!("{} MB", kilobytes / 1000),
+        kilobytes => format!("{} GB", kilobytes / 1_000_000),
+    }
 }
 
 fn paint_passphrase(ui: &mut Ui, vault: VaultState) {
@@ -47,7 +88,15 @@ fn paint_passphrase(ui: &mut Ui, vault: VaultState) {
         VaultState::Locked => {
             ui.help("They are locked, and stay out of prompts.");
             ui.field("Passphrase", PASSWORD, "passphrase", "");
-            ui.primary_button("Unlock", unlock);
+            ui.group("div.row", |ui| {
+                ui.primary_button("Unlock", unlock);
+                let question = "Resetting the passphrase deletes the locked facts for good. Reset it?";
+                ui.careful_button("Forgot it", question, "Yes, reset", |action| {
+                    action.engine.facts.reset_passphrase()?;
+                    action.drop_typing();
+                    DONE
+                });
+            });
         }
         VaultState::Unlocked => {
             ui.help("They are encrypted in storage, and unlocked until this page closes.");
@@ -56,19 +105,23 @@ fn paint_passphrase(ui: &mut Ui, vault: VaultState) {
                     action.engine.facts.lock();
                     DONE
                 });
-                ui.button("Remove passphrase", |action| action.engine.facts.remove_passphrase().and(DONE));
+                let question = "Sensitive facts will then be stored unencrypted. Remove it?";
+                ui.careful_button("Remove passphrase", question, "Yes, remove", |action| {
+                    action.engine.facts.remove_passphrase()?;
+                    DONE
+                });
             });
         }
     }
 }
 
-fn unlock(action: &Rc<Action>) -> Outcome {
+fn unlock(action: &Rc<Action>) -> Handled {
     let (engine, passphrase) = (action.engine.clone(), action.value("passphrase"));
-    action.drop_drafts();
-    action.later(Box::pin(async move { engine.facts.unlock(passphrase).await.map(|()| JsValue::UNDEFINED) }))
+    action.drop_typing();
+    action.later(Box::pin(async move { Ok(engine.facts.unlock(passphrase).await.map(|()| String::new())?) }))
 }
 
-fn export(action: &Rc<Action>) -> Outcome {
+fn export(action: &Rc<Action>) -> Handled {
     let engine = action.engine.clone();
     action.later(Box::pin(async move {
         download(&engine.transfer.export().await?).ok_or("This page does not allow a download.")?;
@@ -84,23 +137,4 @@ fn download(text: &str) -> Option<()> {
     tell(&link, "click", &[]);
     tell(&urls, "revokeObjectURL", &[&url]);
     Some(())
-}
-
-fn import(action: &Rc<Action>) -> Outcome {
-    let file = js::get(&js::get(&action.control, "files"), "0");
-    let Some(size) = js::get(&file, "size").as_f64().filter(|_| action.is_final) else { return DONE };
-    // The same file can then be chosen again.
-    action.drop_drafts();
-    if size > MOST_BYTES as f64 {
-        return Err(format!("The file is over the limit of {MOST_BYTES} bytes."));
-    }
-    let (this, bytes) = (action.clone(), settled(js::invoke(&file, "arrayBuffer", &[])));
-    Ok(Progress::Pending(Box::pin(async move {
-        let (read, engine) = (import::read(&bytes.await?).await?, this.engine.clone());
-        let imported = this.in_engine(Box::pin(async move {
-            let ImportReport { contacts, messages } = engine.transfer.import(read).await?;
-            Ok(format!("Imported. Contacts: {contacts}. New messages: {messages}.").into())
-        }));
-        imported.await
-    })))
 }

@@ -1,10 +1,11 @@
 //! One listener for every control. It takes events at the window, on their way down, and stops them there: that is the
 //! only place ahead of the page's capturing document listeners.
 
-use super::action::{self, value_of};
+use super::action;
+use super::focus::is_text_field;
 use super::frame::LAUNCHER;
 use super::panel::{Panel, callback};
-use super::tree::{ask, read, tell};
+use super::tree::{self, ask, read, tell};
 use crate::web::js;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -19,10 +20,11 @@ const STEP: i32 = 24;
 const SLIP: i32 = 4;
 
 #[derive(Default)]
-pub struct Drag {
-    /// Where the pointer was, while it holds the button.
+pub struct Pointer {
+    /// Where it was, while it holds the launcher.
     from: Cell<Option<(i32, i32)>>,
     has_moved: Cell<bool>,
+    last_clicked: Cell<JsValue>,
 }
 
 pub fn listen(panel: &Rc<Panel>) {
@@ -38,57 +40,119 @@ pub fn listen(panel: &Rc<Panel>) {
 
 fn on_event(panel: &Rc<Panel>, event: &JsValue) {
     let (host, root): (&JsValue, &JsValue) = (&panel.host, &panel.root);
-    if js::get(event, "target") != *host && js::get(event, "currentTarget") != *root {
-        return;
+    let kind = read(event, "type");
+    if matches!(kind.as_str(), "mouseup" | "keydown") {
+        panel.thaw();
     }
+    let is_ours = js::get(event, "target") == *host || js::get(event, "currentTarget") == *root;
+    let target = match is_ours {
+        true => Some(js::get(&js::invoke(event, "composedPath", &[]).unwrap_or_default(), "0")),
+        false => panel.state.focus.intercept(panel, &kind, event),
+    };
+    let Some(target) = target else { return };
     tell(event, "stopImmediatePropagation", &[]);
+    panel.state.focus.follow(panel, &kind, event, &target);
     // Removing a focused field makes the browser report a change.
     if panel.is_painting.get() {
         return;
     }
-    let target = js::get(&js::invoke(event, "composedPath", &[]).unwrap_or_default(), "0");
-    let button = ask(&target, "closest", "button");
-    let is_launcher = read(&button, "id") == LAUNCHER;
-    let drag = &panel.state.drag;
-    let pointer = || (number(event, "clientX"), number(event, "clientY"));
-    match read(event, "type").as_str() {
-        "keydown" if js::get(event, "isComposing").is_falsy() => on_key(panel, event, &target, is_launcher),
-        kind @ ("input" | "change") => {
-            panel.state.drafts.set(&read(&target, "id"), &value_of(&target));
+    match kind.as_str() {
+        "keydown" if js::get(event, "isComposing").is_falsy() => on_key(panel, event, &target),
+        "beforeinput" | "paste" if !is_ours => insert_text(event),
+        // The browser also reports this when the page takes the focus in mid-word. `on_leave` can tell.
+        "change" if is_text_field(&target) && js::get(event, "isTrusted").is_truthy() => {}
+        "input" | "change" => {
+            panel.state.typing.set_from(&target);
             action::run(panel, &target, kind == "change");
         }
-        // The browser reports no change for a refused value, which another setting may since have allowed.
-        "focusout" if panel.state.drafts.get(&read(&target, "id")).is_some() => action::run(panel, &target, true),
+        "focusout" => on_leave(panel, event, &target),
+        _ => on_pointer(panel, &kind, event, &target),
+    }
+}
+
+/// Text that comes without a key, as from dictation, is already bound for the page. It is typed here instead.
+fn insert_text(event: &JsValue) {
+    tell(event, "preventDefault", &[]);
+    let pasted = ask(&js::get(event, "clipboardData"), "getData", "text/plain");
+    let text = if pasted.is_string() { pasted } else { js::get(event, "data") };
+    if text.is_string() {
+        tell(&tree::document(), "execCommand", &[&"insertText".into(), &JsValue::FALSE, &text]);
+    }
+}
+
+/// What was typed takes effect when the owner leaves the field.
+fn on_leave(panel: &Rc<Panel>, event: &JsValue, field: &JsValue) {
+    let next = js::get(event, "relatedTarget");
+    let stays_inside = js::invoke(&panel.root, "contains", &[&next]).is_ok_and(|inside| inside.is_truthy());
+    let is_taken = next.is_object() && !stays_inside && panel.state.focus.is_holding();
+    if is_taken || panel.state.typing.get(&read(field, "id")).is_none() {
+        return;
+    }
+    // The focus is on its way to a control that a paint may replace.
+    let must_wait = stays_inside && !panel.is_frozen.replace(true);
+    action::run(panel, field, true);
+    if must_wait {
+        panel.thaw();
+    }
+}
+
+fn on_pointer(panel: &Rc<Panel>, kind: &str, event: &JsValue, target: &JsValue) {
+    let button = ask(target, "closest", "button,a");
+    let is_launcher = read(&button, "id") == LAUNCHER;
+    let pointer = &panel.state.pointer;
+    let position = || (number(event, "clientX"), number(event, "clientY"));
+    match kind {
+        // Leaving a field may move what is below it, and a click needs its button to stay until it is released.
+        "mousedown" if number(event, "button") == 0 => {
+            panel.is_frozen.set(ask(target, "closest", "button,a,summary,label,[type=checkbox]").is_object());
+        }
         // A click from the keyboard has no count, and cannot be the end of a drag.
-        "click" if is_launcher && drag.has_moved.take() && number(event, "detail") > 0 => {}
-        "click" => action::run(panel, &button, true),
+        "click" if is_launcher && pointer.has_moved.take() && number(event, "detail") > 0 => {}
+        "click" => {
+            // The second half of a double click lands on whatever has slid under the pointer.
+            let has_slid = pointer.last_clicked.replace(target.clone()) != *target;
+            let is_echo = number(event, "detail") > 1 && (button.is_object() || has_slid);
+            if is_echo || button.is_object() {
+                tell(event, "preventDefault", &[]);
+            }
+            if !is_echo {
+                panel.thaw();
+                action::run(panel, &button, true);
+            }
+        }
         "pointerdown" => {
-            drag.has_moved.set(false);
-            drag.from.set(is_launcher.then(pointer));
+            pointer.has_moved.set(false);
+            pointer.from.set(is_launcher.then(position));
             if is_launcher {
                 tell(&button, "setPointerCapture", &[&js::get(event, "pointerId")]);
             }
         }
         "pointermove" if number(event, "buttons") == 1 => {
-            let Some((from_x, from_y)) = drag.from.get() else { return };
-            let (x, y) = pointer();
-            if drag.has_moved.get() || (x - from_x).abs() + (y - from_y).abs() > SLIP {
-                drag.has_moved.set(true);
-                drag.from.set(Some((x, y)));
+            let Some((from_x, from_y)) = pointer.from.get() else { return };
+            let (x, y) = position();
+            if pointer.has_moved.get() || (x - from_x).abs() + (y - from_y).abs() > SLIP {
+                pointer.has_moved.set(true);
+                pointer.from.set(Some((x, y)));
                 move_launcher(panel, x - from_x, y - from_y);
             }
         }
-        "pointerup" => drag.from.set(None),
+        "pointerup" => pointer.from.set(None),
         _ => {}
     }
 }
 
-fn on_key(panel: &Rc<Panel>, event: &JsValue, target: &JsValue, is_launcher: bool) {
+fn on_key(panel: &Rc<Panel>, event: &JsValue, target: &JsValue) {
+    let is_launcher = read(target, "id") == LAUNCHER;
+    let is_line = is_text_field(target) && read(target, "type") != "textarea";
+    let has_modifier = js::get(event, "ctrlKey").is_truthy() || js::get(event, "metaKey").is_truthy();
     match read(event, "key").as_str() {
         "Escape" => panel.close(),
-        "Enter" if ask(target, "matches", "form>.field>input").is_truthy() => {
-            tell(&ask(&js::get(target, "form"), "querySelector", "button"), "click", &[]);
-        }
+        "Enter" if js::get(event, "repeat").is_truthy() && read(target, "type") != "textarea" => {}
+        "Enter" if is_line || has_modifier => match ask(&js::get(target, "form"), "querySelector", "button.primary") {
+            submit if submit.is_object() => tell(&submit, "click", &[]),
+            _ if panel.state.typing.get(&read(target, "id")).is_some() => action::run(panel, target, true),
+            _ => {}
+        },
         "ArrowLeft" if is_launcher => move_launcher(panel, -STEP, 0),
         "ArrowRight" if is_launcher => move_launcher(panel, STEP, 0),
         "ArrowUp" if is_launcher => move_launcher(panel, 0, -STEP),

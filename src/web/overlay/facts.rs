@@ -1,6 +1,6 @@
 //! A contact's learned facts, and their cases.
 
-use super::action::{Action, DONE, Outcome};
+use super::action::{Action, DONE, Handled};
 use super::contacts::chosen;
 use super::ui::{CHECKBOX, INPUT, Ui, words};
 use crate::engine::NewFact;
@@ -22,9 +22,15 @@ pub fn paint(ui: &mut Ui, contact: &str) {
                 ui.hint(&["Evidence: ", &evidence.title, ". ", &evidence.description].concat());
             }
             paint_facts(ui, contact, Some(case.id));
-            ui.careful_button("Delete case", "Delete this case with its facts and evidence?", |action| {
-                action.engine.facts.delete_case(&chosen(action), action.key.parse().unwrap_or_default()).and(DONE)
-            });
+            ui.careful_button(
+                "Delete case",
+                "Delete this case with its facts and evidence?",
+                "Yes, delete",
+                |action| {
+                    action.engine.facts.delete_case(&chosen(action), action.key.parse().unwrap_or_default())?;
+                    DONE
+                },
+            );
         });
     }
 }
@@ -60,23 +66,24 @@ fn paint_fact(ui: &mut Ui, fact: &Fact) {
     }
     ui.group("div.row", |ui| {
         if !fact.is_locked() {
-            ui.button("Save", save);
+            ui.save_button("Save", save);
         }
-        ui.button("Delete", |action| {
+        ui.careful_button("Delete", "Delete this fact and its earlier values?", "Yes, delete", |action| {
             let (case_id, key) = address(action);
-            action.drop_drafts();
-            action.engine.facts.delete(&chosen(action), key, case_id).and(DONE)
+            action.drop_typing();
+            action.engine.facts.delete(&chosen(action), key, case_id)?;
+            DONE
         });
     });
 }
 
-fn save(action: &Rc<Action>) -> Outcome {
-    let ((case_id, key), sensitive) = (address(action), Some(action.value("sensitive") == "true"));
+fn save(action: &Rc<Action>) -> Handled {
+    let ((case_id, key), sensitive) = (address(action), Some(action.is_on("sensitive")));
     let fact = NewFact { key: key.into(), value: action.value("value"), case_id, sensitive, ..NewFact::default() };
     let (this, contact) = (action.clone(), chosen(action));
     action.later(Box::pin(async move {
         this.engine.facts.store(&contact, fact).await?;
-        this.drop_drafts();
+        this.drop_typing();
         Ok("Saved.".into())
     }))
 }

@@ -1,9 +1,10 @@
 //! The button, and what surrounds every view: the status and the way between them.
 
-use super::action::{Action, DONE, Outcome};
+use super::action::{Action, DONE, Handled};
 use super::tree::read;
 use super::ui::{Ui, words};
-use super::{activity, contacts, data, inbox, settings};
+use super::{activity, checks, connection, contacts, data, first_run, inbox, settings};
+use crate::engine::StatusReport;
 use crate::json;
 use std::rc::Rc;
 
@@ -17,9 +18,10 @@ pub enum View {
     Contacts,
     Activity,
     Data,
+    FirstRun,
 }
 
-const VIEWS: [View; 5] = [View::Inbox, View::Settings, View::Contacts, View::Activity, View::Data];
+const TABS: [View; 5] = [View::Inbox, View::Settings, View::Contacts, View::Activity, View::Data];
 
 impl View {
     fn name(self) -> &'static str {
@@ -29,25 +31,21 @@ impl View {
             Self::Contacts => "Contacts",
             Self::Activity => "Activity",
             Self::Data => "Data",
+            Self::FirstRun => "Set-up",
         }
     }
 }
 
 pub fn paint(ui: &mut Ui) {
-    let (report, waiting) = (ui.engine.status(), ui.engine.inbox.items());
-    let status = words(&json::to_value(&report.status));
-    let count = if waiting.is_empty() { String::new() } else { waiting.len().to_string() };
-
-    ui.open("button.launcher type=button aria-haspopup=dialog", LAUNCHER);
-    ui.text("span.dot", "");
-    ui.attribute("data-tone", &status);
-    ui.optional("span.badge", &count);
-    ui.tree.leave();
-    let waits = if count.is_empty() { ["", "", ""] } else { [", ", &count, " waiting"] };
-    ui.attribute("aria-label", &["Snappy Brain: ", &status, &waits.concat()].concat());
-    ui.attribute("title", "Snappy Brain. Drag it, or use the arrow keys, to move it.");
-    ui.flag("aria-expanded", ui.state.is_open.get());
-    ui.on_use(toggle);
+    let (report, waiting) = (ui.engine.status(), ui.engine.inbox.count());
+    let count = if waiting == 0 { String::new() } else { waiting.to_string() };
+    // Green must mean that a message would be answered.
+    let status = match (ui.engine.shared.settings().enabled, &report.storage.error) {
+        (false, _) => "off".into(),
+        (true, Some(_)) => "error".into(),
+        (true, None) => words(&json::to_value(&report.status)),
+    };
+    paint_launcher(ui, &status, &count);
     if !ui.state.is_open.get() {
         return;
     }
@@ -58,43 +56,71 @@ pub fn paint(ui: &mut Ui) {
         ui.text("h2 id=title", "Snappy Brain");
         ui.text("span.tag role=status", &status);
         ui.attribute("data-tone", &status);
-        ui.tag(if ui.engine.config.refresh().enabled { "" } else { "off" }, "");
         ui.styled_button("button.close type=button aria-label=Close", "×", toggle);
     });
     ui.group("nav aria-label=Views", |ui| {
-        for view in VIEWS {
+        for view in TABS {
             ui.button(view.name(), switch);
             ui.flag("aria-current", view == shown);
             ui.attribute("data-count", if view == View::Inbox { &count } else { "" });
         }
     });
-    let name = shown.name();
     // A key of its own gives each page its own scroll position.
-    let contact = if shown == View::Contacts { ui.state.contacts.chosen() } else { String::new() };
-    ui.scope("section.view tabindex=0", &[name, &contact].concat(), |ui| match shown {
-        View::Inbox => inbox::paint(ui, &waiting),
-        View::Settings => settings::paint(ui, &report),
-        View::Contacts => contacts::paint(ui),
-        View::Activity => activity::paint(ui),
-        View::Data => data::paint(ui, report.vault),
-    });
-    ui.attribute("aria-label", name);
+    let page = match shown {
+        View::Contacts => ui.state.contacts.chosen(),
+        View::FirstRun => ui.state.step.get().to_string(),
+        _ => String::new(),
+    };
+    ui.scope("section.view tabindex=0", &[shown.name(), &page].concat(), |ui| paint_view(ui, shown, &report));
+    ui.attribute("aria-label", shown.name());
     ui.tree.leave();
 }
 
-fn toggle(action: &Rc<Action>) -> Outcome {
+fn paint_launcher(ui: &mut Ui, status: &str, count: &str) {
+    ui.open("button.launcher type=button aria-haspopup=dialog", LAUNCHER);
+    ui.text("span.dot", "");
+    ui.attribute("data-tone", status);
+    ui.optional("span.badge", count);
+    ui.tree.leave();
+    let waits = if count.is_empty() { ["", "", ""] } else { [", ", count, " waiting"] };
+    ui.attribute("aria-label", &["Snappy Brain: ", status, &waits.concat()].concat());
+    ui.attribute("title", "Snappy Brain. Drag it, or use the arrow keys, to move it.");
+    ui.flag("aria-expanded", ui.state.is_open.get());
+    ui.on_use(toggle);
+}
+
+fn paint_view(ui: &mut Ui, view: View, report: &StatusReport) {
+    data::paint_trouble(ui, &report.storage);
+    match view {
+        View::Inbox => inbox::paint(ui),
+        View::Settings => {
+            report.warnings.iter().for_each(|warning| ui.sentence("p.warning", warning));
+            first_run::paint_invitation(ui);
+            connection::paint(ui, report);
+            checks::paint_trust(ui);
+            checks::paint_trial(ui);
+            settings::paint(ui);
+        }
+        View::Contacts => contacts::paint(ui),
+        View::Activity => activity::paint(ui),
+        View::Data => data::paint(ui, report),
+        View::FirstRun => first_run::paint(ui, report),
+    }
+}
+
+fn toggle(action: &Rc<Action>) -> Handled {
     let panel = &action.panel;
     if panel.state.is_open.get() {
         panel.close();
     } else {
-        panel.open(if action.engine.inbox.items().is_empty() { panel.state.view.get() } else { View::Inbox });
+        panel.open(if action.engine.inbox.count() == 0 { panel.state.view.get() } else { View::Inbox });
     }
     DONE
 }
 
-fn switch(action: &Rc<Action>) -> Outcome {
+fn switch(action: &Rc<Action>) -> Handled {
     let label = read(&action.control, "textContent");
-    if let Some(view) = VIEWS.into_iter().find(|view| view.name() == label) {
+    if let Some(view) = TABS.into_iter().find(|view| view.name() == label) {
         action.panel.open(view);
     }
     DONE

@@ -5,21 +5,27 @@
 
 mod action;
 mod activity;
+mod checks;
 mod connection;
 mod contacts;
 mod data;
 mod events;
 mod facts;
+mod first_run;
+mod focus;
 mod frame;
+mod import;
 mod inbox;
+mod notify;
 mod panel;
 mod rules;
 mod settings;
 mod tree;
+mod typing;
 mod ui;
+mod wording;
 
 use super::runtime::Runtime;
-use frame::View;
 use panel::Panel;
 use std::rc::Rc;
 
@@ -34,7 +40,7 @@ impl Overlay {
 
     pub fn show(&self) {
         if let Some(panel) = &self.0 {
-            panel.open(View::Settings);
+            panel.open(first_run::first_view(&panel.runtime.engine));
         }
     }
 

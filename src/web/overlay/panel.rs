@@ -3,8 +3,9 @@
 use super::action::Handler;
 use super::frame::{self, View};
 use super::tree::{self, ask, read, tell};
+use super::typing::ById;
 use super::ui::Ui;
-use super::{connection, contacts, events};
+use super::{checks, connection, contacts, events, first_run, focus, import, inbox, notify};
 use crate::web::js;
 use crate::web::runtime::Runtime;
 use std::cell::{Cell, RefCell};
@@ -16,34 +17,12 @@ use web_sys::{CssStyleSheet, Element, MutationObserver, ShadowRoot};
 const DELAY_OPEN: u32 = 40;
 const DELAY_CLOSED: u32 = 200;
 
-/// Texts by element id.
-#[derive(Default)]
-pub struct ById(RefCell<Vec<(String, String)>>);
-
-impl ById {
-    pub fn get(&self, id: &str) -> Option<String> {
-        self.0.borrow().iter().find(|(known, _)| known == id).map(|(_, text)| text.clone())
-    }
-
-    pub fn set(&self, id: &str, text: &str) {
-        let mut entries = self.0.borrow_mut();
-        entries.retain(|(known, _)| known != id);
-        entries.push((id.into(), text.into()));
-    }
-
-    /// An element's id starts with that of its scope.
-    pub fn clear(&self, scope: &str) {
-        self.0.borrow_mut().retain(|(id, _)| !id.starts_with(scope));
-    }
-}
-
 /// All that the overlay knows and the engine does not.
 #[derive(Default)]
 pub struct State {
     pub is_open: Cell<bool>,
     pub view: Cell<View>,
-    /// What the owner typed and has not saved. It is shown in place of the stored value.
-    pub drafts: ById,
+    pub typing: ById,
     /// How the last action in each scope went.
     pub notes: ById,
     pub errors: ById,
@@ -51,7 +30,15 @@ pub struct State {
     pub confirming: RefCell<String>,
     /// A control holds its handler's place in this list.
     pub handlers: RefCell<Vec<Handler>>,
-    pub drag: events::Drag,
+    /// How often the owner has asked a long list for more.
+    pub more_pages: Cell<usize>,
+    pub pointer: events::Pointer,
+    pub focus: focus::Guard,
+    /// Of the first run, from 0.
+    pub step: Cell<usize>,
+    pub inbox: inbox::State,
+    pub import: import::State,
+    pub checks: checks::State,
     pub connection: connection::State,
     pub contacts: contacts::State,
 }
@@ -64,6 +51,8 @@ pub struct Panel {
     pub frame: Element,
     pub state: State,
     pub is_painting: Cell<bool>,
+    /// Nothing is painted until [`Self::thaw`].
+    pub is_frozen: Cell<bool>,
     /// What had the focus before the panel opened.
     opener: Cell<JsValue>,
     timer: Cell<Option<JsValue>>,
@@ -99,6 +88,7 @@ impl Panel {
                 runtime: runtime.clone(),
                 state: State::default(),
                 is_painting: Cell::default(),
+                is_frozen: Cell::default(),
                 opener: Cell::default(),
                 timer: Cell::default(),
                 host,
@@ -110,8 +100,12 @@ impl Panel {
         let (changed, ended) = (panel.clone(), panel.clone());
         runtime.on_change.replace(Some(Rc::new(move || changed.refresh_soon())));
         events::listen(&panel);
+        notify::listen(&panel);
+        panel.state.view.set(first_run::first_view(&runtime.engine));
         // Another tab may have changed the inbox or a setting.
         panel.listen(&js_sys::global(), "storage", &on_change);
+
+        panel.keep_typing_over_reloads();
 
         let on_abort = |action: &JsValue| tell(&runtime.lifetime, "addEventListener", &[&"abort".into(), action]);
         // No Rust runs after a trap, so the browser's own functions clear up.
@@ -121,6 +115,17 @@ impl Panel {
         on_abort(&callback(Box::new(move |_| ended.cancel_timer())));
         panel.paint();
         Some(panel)
+    }
+
+    fn keep_typing_over_reloads(self: &Rc<Self>) {
+        let key = ["snappy-brain-typing:", &self.runtime.account].concat();
+        self.state.typing.take_back(&key);
+        let panel = self.clone();
+        let listener = callback(Box::new(move |event| match read(&event, "type").as_str() {
+            "pagehide" => panel.state.typing.put_aside(&key),
+            _ => panel.state.typing.take_back(&key),
+        }));
+        ["pagehide", "pageshow"].iter().for_each(|kind| self.listen(&js_sys::global(), kind, &listener));
     }
 
     /// Listens in the capture phase, until the brain ends.
@@ -138,13 +143,22 @@ impl Panel {
                 focused = inner;
             }
             self.opener.set(focused);
-            connection::check_if_unknown(self);
+            connection::check(self, true);
         }
         self.state.view.set(view);
         self.state.notes.clear("");
+        self.state.more_pages.take();
         self.state.contacts.drop_results();
         self.refresh();
-        tell(&ask(&self.root, "querySelector", "[aria-current=true]"), "focus", &[]);
+        tell(&ask(&self.root, "querySelector", "[aria-current=true],.view"), "focus", &[]);
+    }
+
+    pub fn show_setting(self: &Rc<Self>, key: &str) {
+        self.open(View::Settings);
+        let field = ask(&self.root, "querySelector", &["[data-key=", key, "]"].concat());
+        js::set(&ask(&field, "closest", "details"), "open", &true.into());
+        tell(&field, "scrollIntoView", &[&js::object(&[("block", &"center".into())])]);
+        tell(&ask(&field, "querySelector", "input,select,textarea"), "focus", &[]);
     }
 
     pub fn close(self: &Rc<Self>) {
@@ -157,6 +171,7 @@ impl Panel {
             tell(&self.opener.take(), "focus", &[]);
         }
         self.state.is_open.set(false);
+        self.state.focus.release(self);
         self.state.confirming.take();
         self.paint();
     }
@@ -165,11 +180,17 @@ impl Panel {
         ask(&self.root, "getElementById", id)
     }
 
-    fn focused(&self) -> JsValue {
+    pub fn focused(&self) -> JsValue {
         js::get(&self.root, "activeElement")
     }
 
-    fn refresh_soon(&self) {
+    pub fn thaw(&self) {
+        if self.is_frozen.take() {
+            self.refresh_soon();
+        }
+    }
+
+    pub fn refresh_soon(&self) {
         let delay = if self.state.is_open.get() { DELAY_OPEN } else { DELAY_CLOSED };
         let start = || js::invoke(&js_sys::global(), "setTimeout", &[&self.on_timer, &delay.into()]).ok();
         self.timer.set(self.timer.take().or_else(start));
@@ -184,14 +205,18 @@ impl Panel {
     /// Paints, and again when what the view has to wait for has come.
     fn refresh(self: &Rc<Self>) {
         self.cancel_timer();
+        self.runtime.with(|engine| engine.config.refresh());
         self.paint();
-        if self.state.is_open.get() && self.state.view.get() == View::Contacts {
-            contacts::load(self);
+        if self.state.is_open.get() {
+            connection::check(self, false);
+            if self.state.view.get() == View::Contacts {
+                contacts::load(self);
+            }
         }
     }
 
     pub fn paint(self: &Rc<Self>) {
-        if self.runtime.lifetime.aborted() || self.is_painting.replace(true) {
+        if self.runtime.lifetime.aborted() || self.is_frozen.get() || self.is_painting.replace(true) {
             return;
         }
         self.attach();

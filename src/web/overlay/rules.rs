@@ -1,32 +1,60 @@
 //! The editor of the reply rules. A rule that is not edited is stored again exactly as it was.
 
-use super::action::{Action, Outcome};
+use super::action::{Action, DONE, Handled};
 use super::settings::{apply, written};
-use super::ui::{INPUT, TEXTAREA, Ui};
+use super::ui::{INPUT, SEARCH, TEXTAREA, Ui};
 use crate::json::{self, Lookup, Value};
 use crate::settings::{regex_from_json, regex_to_json};
+use crate::text;
 use crate::web::js;
 use std::rc::Rc;
 
 const KEY: &str = "replyRules";
+const NEW: &str = "new";
+const PAGE: usize = 10;
 
 const ANY_CASE: &str = "Text, in any case";
 const EXACT_CASE: &str = "Text, in this case";
 const PATTERN: &str = "RegExp";
 
-pub fn paint(ui: &mut Ui, rules: &Value) {
-    for (place, rule) in rules.as_array().into_iter().flatten().enumerate() {
-        ui.scope("form.card", &place.to_string(), |ui| paint_rule(ui, rule));
+pub fn paint(ui: &mut Ui, rules: &[Value]) {
+    let mut filter = String::new();
+    if rules.len() > PAGE {
+        ui.scope("div.field", "filter", |ui| {
+            ui.label("Find a rule", "filter");
+            filter = text::normalize(&ui.control(SEARCH, "filter", ""));
+            ui.on_use(|_| DONE);
+        });
     }
-    ui.fold("New rule", |ui| ui.scope("form", "new", |ui| paint_rule(ui, &Value::Null)));
+    let is_wanted = |rule: &Value| {
+        [read_match(rule).1.as_str(), rule.text("reply")].iter().any(|it| text::normalize(it).contains(&filter))
+    };
+    let is_first = |place: usize, rule: &Value| !rules.iter().take(place).any(|earlier| earlier == rule);
+    let mut wanted = rules.iter().enumerate().filter(|&(place, rule)| is_wanted(rule) && is_first(place, rule));
+    for (_, rule) in wanted.by_ref().take(ui.shown(PAGE)) {
+        ui.scope("form.card", &name_of(rule, rules), |ui| paint_rule(ui, rule));
+    }
+    ui.more_button(wanted.next().is_some());
+    ui.fold("New rule", |ui| ui.scope("form", NEW, |ui| paint_rule(ui, &Value::Null)));
 }
 
-fn paint_rule(ui: &mut Ui, rule: &Value) {
-    let (kind, pattern) = match regex_from_json(rule.at("match")) {
+/// What tells a rule from the others wherever it stands, since another tab may add or delete rules before it.
+fn name_of(rule: &Value, rules: &[Value]) -> String {
+    let has_twin = rules.iter().any(|other| other.at("match") == rule.at("match") && other != rule);
+    if has_twin { rule } else { rule.at("match") }.to_string()
+}
+
+/// How the rule's match is read, and the match as it is typed.
+fn read_match(rule: &Value) -> (&'static str, String) {
+    match regex_from_json(rule.at("match")) {
         Some((source, flags)) => (PATTERN, ["/", source, "/", flags].concat()),
         None if rule.at("caseSensitive").as_bool() == Some(true) => (EXACT_CASE, rule.text("match").into()),
         None => (ANY_CASE, rule.text("match").into()),
-    };
+    }
+}
+
+fn paint_rule(ui: &mut Ui, rule: &Value) {
+    let (kind, pattern) = read_match(rule);
     ui.field("When a message has", INPUT, "match", &pattern);
     ui.group("div.field", |ui| {
         ui.label("Read as", "kind");
@@ -35,15 +63,14 @@ fn paint_rule(ui: &mut Ui, rule: &Value) {
     ui.field("Reply", TEXTAREA, "reply", rule.text("reply"));
     ui.field("Priority", "input.short autocomplete=off", "priority", &written(rule.at("priority")));
     ui.group("div.row", |ui| {
-        if rule.is_null() {
-            return ui.button("Add rule", save);
+        ui.save_button(if rule.is_null() { "Add rule" } else { "Save rule" }, save);
+        if !rule.is_null() {
+            ui.careful_button("Delete rule", "Delete this rule?", "Yes, delete", |action| replace(action, None));
         }
-        ui.button("Save rule", save);
-        ui.button("Delete rule", delete);
     });
 }
 
-fn save(action: &Rc<Action>) -> Outcome {
+fn save(action: &Rc<Action>) -> Handled {
     let (kind, text, priority) = (action.value("kind"), action.value("match"), action.value("priority"));
     let pattern = if kind == PATTERN {
         let (source, flags) = text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')).unwrap_or((&text, ""));
@@ -64,17 +91,12 @@ fn save(action: &Rc<Action>) -> Outcome {
     action.saved()
 }
 
-fn delete(action: &Rc<Action>) -> Outcome {
-    // The later rules move up, and a draft must not land on another rule.
-    action.panel.state.drafts.clear(action.outer_scope());
-    replace(action, None)
-}
-
-/// Puts this in the place of the action's rule, or at the end.
-fn replace(action: &Action, mut rule: Option<Value>) -> Outcome {
-    let mut rules = Vec::new();
-    for (place, old) in action.engine.shared.settings().values().list(KEY).iter().enumerate() {
-        rules.extend(if place.to_string() == action.key { rule.take() } else { Some(old.clone()) });
+/// Puts this in the place of the action's rule, as the rules are stored now. A rule that has gone is added anew.
+fn replace(action: &Action, mut rule: Option<Value>) -> Handled {
+    let settings = action.engine.config.refresh();
+    let (stored, mut rules) = (settings.values().list(KEY), Vec::new());
+    for old in stored {
+        rules.extend(if name_of(old, stored) == action.key { rule.take() } else { Some(old.clone()) });
     }
     rules.extend(rule);
     apply(action, KEY, rules.into())

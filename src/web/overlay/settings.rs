@@ -1,12 +1,14 @@
 //! Every setting, drawn from the table of fields.
 
-use super::action::{Action, DONE, Outcome, value_of};
+use super::action::{Action, DONE, Handled, Progress, Refusal};
 use super::tree::read;
+use super::typing::value_of;
 use super::ui::{CHECKBOX, INPUT, PASSWORD, TEXTAREA, Ui};
-use super::{connection, rules};
-use crate::engine::StatusReport;
+use super::{connection, notify, rules, wording};
 use crate::json::{self, Lookup, Value};
-use crate::settings::{DEFAULT_MODEL, DEFAULT_SYSTEM_PROMPT, FIELDS, Field, Group, Kind};
+use crate::settings::{
+    DAYS, DEFAULT_MODEL, DEFAULT_SYSTEM_PROMPT, FIELDS, Field, Group, Kind, name_as_line, read_names,
+};
 use std::rc::Rc;
 
 const GROUPS: [(Group, &str); 5] = [
@@ -20,25 +22,21 @@ const GROUPS: [(Group, &str); 5] = [
 /// The name of a setting's main control.
 const VALUE: &str = "value";
 
-pub fn paint(ui: &mut Ui, report: &StatusReport) {
-    if !report.models.is_empty() {
-        ui.state.connection.models.replace(report.models.clone());
-    }
-    for warning in &report.warnings {
-        ui.text("p.warning", warning);
-    }
-    connection::paint(ui, report);
+pub fn paint(ui: &mut Ui) {
     for (group, title) in GROUPS {
         ui.text("h3", title);
-        paint_group(ui, group);
+        paint_where(ui, &|field| field.group == group);
     }
-    ui.fold("Advanced", |ui| paint_group(ui, Group::Advanced));
+    ui.fold("Advanced", |ui| paint_where(ui, &|field| field.group == Group::Advanced));
 }
 
-fn paint_group(ui: &mut Ui, group: Group) {
+pub fn paint_where(ui: &mut Ui, is_wanted: &dyn Fn(&Field) -> bool) {
     let settings = ui.engine.shared.settings();
-    for field in FIELDS.iter().filter(|field| field.group == group) {
-        ui.scope("div.field", field.key, |ui| paint_field(ui, field, settings.values().at(field.key)));
+    for field in FIELDS.iter().filter(|field| is_wanted(field)) {
+        // The port that is shown is the one in use.
+        let port = (field.key == "llmPort").then(|| settings.port_in_endpoint()).flatten().map(|(port, _)| port.into());
+        let value = port.as_ref().unwrap_or(settings.values().at(field.key));
+        ui.scope("div.field", field.key, |ui| paint_field(ui, field, value));
     }
 }
 
@@ -47,31 +45,36 @@ pub fn written(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
-        Value::Array(lines) => lines.iter().map(written).collect::<Vec<_>>().join("\n"),
         _ => value.to_string(),
     }
 }
 
+fn control(ui: &mut Ui, description: &str, name: &str, stored: &str) {
+    ui.control(description, name, stored);
+    ui.on_use(change);
+}
+
 fn paint_field(ui: &mut Ui, field: &Field, value: &Value) {
-    let stored = written(value);
-    let control = |ui: &mut Ui, description: &str, name: &str, stored: &str| {
-        ui.control(description, name, stored);
-        ui.on_use(change);
-    };
+    let list = value.as_array().map(Vec::as_slice).unwrap_or_default();
     if field.kind == Kind::Rules {
         ui.text("b", field.label);
         ui.help(field.help);
-        return rules::paint(ui, value);
+        return rules::paint(ui, list);
     }
     ui.label(field.label, VALUE);
-    let models = ui.state.connection.models.borrow();
+    let (stored, models) = (written(value), ui.state.connection.models.borrow());
     match field.kind {
         Kind::Toggle => control(ui, CHECKBOX, VALUE, &stored),
         Kind::Whole(..) => control(ui, "input.short inputmode=numeric autocomplete=off", VALUE, &stored),
-        Kind::Text(_) | Kind::Names => control(ui, TEXTAREA, VALUE, &stored),
+        Kind::Text(_) => control(ui, "textarea.long spellcheck=false", VALUE, &stored),
+        Kind::Names => {
+            let lines: Vec<_> = list.iter().map(|name| name_as_line(&written(name))).collect();
+            control(ui, TEXTAREA, VALUE, &lines.join("\n"));
+        }
         Kind::Secret => control(ui, PASSWORD, VALUE, &stored),
         Kind::Choice(choices) => {
             ui.select(VALUE, choices, &stored);
+            ui.flag("data-names", choices.iter().all(|choice| wording::option(choice) == *choice));
             ui.on_use(change);
         }
         Kind::Model if !models.is_empty() => {
@@ -88,63 +91,119 @@ fn paint_field(ui: &mut Ui, field: &Field, value: &Value) {
             control(ui, "input type=range step=0.05", VALUE, &stored);
             ui.attribute("min", &written(&min.into()));
             ui.attribute("max", &written(&max.into()));
-            control(ui, "input.short inputmode=decimal autocomplete=off", "exact", &stored);
+            let exact = if field.kind.is_share() { percentage(value) } else { stored.clone() };
+            control(ui, "input.short inputmode=decimal autocomplete=off", "exact", &exact);
             ui.attribute("aria-label", "Exact value");
         }),
-        Kind::Hours => ui.group("div.pair", |ui| {
-            control(ui, "input type=time", VALUE, value.text("start"));
-            control(ui, "input type=time aria-label=Until", "end", value.text("end"));
-            ui.button("Unset", |action| apply(action, "activeHours", Value::Null));
-        }),
+        Kind::Hours => paint_hours(ui, value),
         _ => control(ui, INPUT, VALUE, &stored),
     }
     ui.help(&[field.help, if field.kind == Kind::Names { " One on each line." } else { "" }].concat());
-    if field.key == "systemPrompt" {
-        ui.button("Reset to default", |action| apply(action, "systemPrompt", DEFAULT_SYSTEM_PROMPT.into()));
+    if matches!(field.kind, Kind::Text(_) | Kind::Names) {
+        paint_prose_buttons(ui, field, &stored);
+    } else if field.key == "notifications" {
+        notify::paint_permission(ui);
     }
 }
 
-fn change(action: &Rc<Action>) -> Outcome {
-    let Some(field) = FIELDS.iter().find(|field| field.key == action.key) else { return DONE };
-    let value = match field.kind {
-        Kind::Names => action.lines(VALUE),
-        Kind::Hours => match (action.value(VALUE), action.value("end")) {
-            (start, end) if start.is_empty() && end.is_empty() => Value::Null,
-            (start, end) => json::object([("start", start.into()), ("end", end.into())]),
-        },
-        kind => {
-            let typed = value_of(&action.control).into();
-            kind.nearest(&typed).map_or(typed, Value::from)
+fn percentage(share: &Value) -> String {
+    let percent = (share.as_f64().unwrap_or_default() * 1e4).round() / 100.0;
+    [written(&percent.into()).trim_end_matches(".0"), "%"].concat()
+}
+
+fn paint_hours(ui: &mut Ui, hours: &Value) {
+    ui.group("div.pair", |ui| {
+        control(ui, "input placeholder=9am autocomplete=off", VALUE, hours.text("start"));
+        ui.text("span", "to");
+        control(ui, "input placeholder=5pm autocomplete=off aria-label=Until", "end", hours.text("end"));
+        ui.button("Unset", |action| apply(action, &action.key, Value::Null));
+    });
+    ui.group("div.days role=group aria-label=Days", |ui| {
+        for day in DAYS {
+            let is_active = hours.at("days").is_null() || hours.list("days").iter().any(|it| it == day);
+            ui.group("label", |ui| {
+                control(ui, "input type=checkbox", day, &is_active.to_string());
+                ui.text("span", day);
+            });
         }
-    };
+    });
+}
+
+fn paint_prose_buttons(ui: &mut Ui, field: &Field, stored: &str) {
+    ui.group("div.row", |ui| {
+        if ui.is_unsaved {
+            ui.save_button("Save", change);
+        }
+        if field.key == "systemPrompt" && stored != DEFAULT_SYSTEM_PROMPT {
+            ui.careful_button("Reset to default", "Replace your prompt with the default?", "Yes, reset", |action| {
+                apply(action, &action.key, DEFAULT_SYSTEM_PROMPT.into())
+            });
+        }
+        let lines = stored.split('\n').count();
+        if matches!(field.kind, Kind::Text(_)) && lines > 20 && !ui.is_unsaved {
+            ui.text("span.hint", &[&wording::count(lines, "line"), " saved."].concat());
+        }
+    });
+}
+
+fn typed_value(action: &Action, kind: Kind) -> Value {
+    match kind {
+        Kind::Names | Kind::Text(_) => action.value(VALUE).into(),
+        Kind::Hours => {
+            let (start, end) = (action.value(VALUE), action.value("end"));
+            let days: Vec<_> = DAYS.into_iter().filter(|day| action.is_on(day)).collect();
+            let days = if days.len() == DAYS.len() { Value::Null } else { days.into() };
+            match start.is_empty() && end.is_empty() {
+                true if days.is_null() => Value::Null,
+                true => json::object([("start", "00:00".into()), ("end", "24:00".into()), ("days", days)]),
+                false => json::object([("start", start.into()), ("end", end.into()), ("days", days)]),
+            }
+        }
+        _ => value_of(&action.control).into(),
+    }
+}
+
+fn change(action: &Rc<Action>) -> Handled {
+    let Some(field) = FIELDS.iter().find(|field| field.key == action.key) else { return DONE };
+    let typed = typed_value(action, field.kind);
     // Half of what is being typed must not take effect: on the way to keeping messages for 365 days lies 3.
     if !action.is_final && read(&action.control, "type") != "range" {
-        let checked = action.engine.config.validate(&json::object([(field.key, value)]));
-        return checked.map_err(|errors| explain(&errors)).and(DONE);
+        let is_number = matches!(field.kind, Kind::Whole(..)) && typed != "";
+        let cause = is_number.then(|| field.kind.check(&typed).err()).flatten();
+        return cause.map_or(DONE, |cause| Err(Refusal([field.key, " ", &cause, "."].concat())));
     }
-    apply(action, field.key, value)?;
-    if field.group == Group::Connection {
-        if field.kind != Kind::Model {
-            action.panel.state.connection.models.take();
+    if let Some(nearest) = field.kind.nearest(&typed) {
+        apply(action, field.key, nearest.into())?;
+        let (cause, nearest) = (field.kind.check(&typed).err().unwrap_or_default(), written(&nearest.into()));
+        return Err(Refusal(
+            [field.key, " ", &cause, ", so ", &written(&typed), " was saved as ", &nearest, "."].concat(),
+        ));
+    }
+    match field.key {
+        "enabled" => {
+            action.engine.config.set_enabled(typed == "true");
+            action.drop_typing();
+            DONE
         }
-        connection::check_if_unknown(&action.panel);
+        "notifications" if typed != "off" => apply(action, field.key, typed).and_then(|_| notify::ask_permission()),
+        _ if field.group == Group::Connection => connection::change(action, json::object([(field.key, typed)])),
+        _ if field.kind == Kind::Names => save_names(action, &written(&typed)),
+        _ => apply(action, field.key, typed),
     }
-    DONE
 }
 
-pub fn apply(action: &Action, key: &str, value: Value) -> Outcome {
-    action.engine.config.update(&json::object([(key, value)])).map_err(|errors| explain(&errors))?;
-    action.drop_drafts();
-    DONE
+fn save_names(action: &Action, typed: &str) -> Handled {
+    apply(action, &action.key, typed.into())?;
+    let has_list = typed.split('\n').any(|line| read_names(line).len() > 1);
+    Ok(Progress::Done(if has_list { "Saved on separate lines. To keep a comma, put its line in quotes." } else { "" }))
 }
 
-/// The engine names settings by their keys, and the owner knows them by their labels.
-fn explain(errors: &[String]) -> String {
-    let errors = errors.join(" ");
-    let mut words = Vec::new();
-    for (place, word) in errors.split(' ').enumerate() {
-        let is_key = |field: &&Field| field.key == word && (place == 0 || word.bytes().any(|b| b.is_ascii_uppercase()));
-        words.push(FIELDS.iter().find(is_key).map_or(word.into(), |field| ["“", field.label, "”"].concat()));
-    }
-    words.join(" ")
+pub fn apply(action: &Action, key: &str, value: Value) -> Handled {
+    apply_all(action, &json::object([(key, value)]))
+}
+
+pub fn apply_all(action: &Action, change: &Value) -> Handled {
+    action.engine.config.update(change).map_err(|errors| errors.join(" "))?;
+    action.drop_typing();
+    DONE
 }

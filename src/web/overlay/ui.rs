@@ -1,8 +1,9 @@
 //! What the views are written in. Whatever they show is set as text.
 
-use super::action::{DONE, HANDLER, Handler};
+use super::action::{DONE, HANDLER, Handler, WORKING};
 use super::panel::{Panel, State};
 use super::tree::{self, Tree, read};
+use super::wording;
 use crate::engine::Engine;
 use crate::json::Value;
 use crate::text;
@@ -13,12 +14,15 @@ use wasm_bindgen::JsValue;
 pub const INPUT: &str = "input autocomplete=off";
 pub const PASSWORD: &str = "input type=password autocomplete=new-password";
 pub const CHECKBOX: &str = "input type=checkbox role=switch";
+pub const SEARCH: &str = "input type=search autocomplete=off";
 pub const TEXTAREA: &str = "textarea";
 
 pub struct Ui<'a> {
     pub engine: &'a Engine,
     pub state: &'a State,
     pub tree: Tree,
+    /// Whether a control of the scope that is being painted differs from what is stored.
+    pub is_unsaved: bool,
     /// The id of the scope that is being painted.
     scope: String,
 }
@@ -30,7 +34,7 @@ pub fn words(name: &Value) -> String {
 
 impl<'a> Ui<'a> {
     pub fn new(panel: &'a Panel, engine: &'a Engine) -> Self {
-        Self { engine, state: &panel.state, tree: Tree::inside(&panel.frame), scope: String::new() }
+        Self { engine, state: &panel.state, tree: Tree::inside(&panel.frame), is_unsaved: false, scope: String::new() }
     }
 
     pub fn text(&mut self, description: &str, text: &str) {
@@ -47,6 +51,29 @@ impl<'a> Ui<'a> {
 
     pub fn hint(&mut self, text: &str) {
         self.optional("p.hint", text);
+    }
+
+    /// A sentence of the engine's. A setting that it names shows under its label, as a link.
+    pub fn sentence(&mut self, description: &str, text: &str) {
+        if !text.is_empty() {
+            self.named_sentence(description, "", text);
+        }
+    }
+
+    fn named_sentence(&mut self, description: &str, id: &str, mut text: &str) {
+        self.open(description, id);
+        while let Some((before, field, after)) = wording::split_at_setting(text) {
+            self.text("span", before);
+            self.text("a href=# draggable=false", &wording::quoted_label(field));
+            self.attribute("data-setting", field.key);
+            self.on_use(|action| {
+                action.panel.show_setting(&read(&js::get(&action.control, "dataset"), "setting"));
+                DONE
+            });
+            text = after;
+        }
+        self.text("span", text);
+        self.tree.leave();
     }
 
     /// Of the element that was painted last.
@@ -103,6 +130,32 @@ impl<'a> Ui<'a> {
 
     pub fn primary_button(&mut self, label: &str, handler: Handler) {
         self.styled_button("button.primary type=button", label, handler);
+        // A second press must not start the same work again.
+        let is_working = self.state.notes.get(&self.scope).is_some_and(|note| note == WORKING);
+        self.flag("aria-disabled", is_working);
+        if is_working {
+            self.tree.set(HANDLER, &JsValue::UNDEFINED);
+        }
+    }
+
+    /// It says so when the scope has changes that it has yet to save.
+    pub fn save_button(&mut self, label: &str, handler: Handler) {
+        self.primary_button(label, handler);
+        self.text("span.tag data-tone=handoff role=status", if self.is_unsaved { "Not saved yet" } else { "" });
+    }
+
+    /// How many items of a long list to paint.
+    pub fn shown(&self, page: usize) -> usize {
+        page * (self.state.more_pages.get() + 1)
+    }
+
+    pub fn more_button(&mut self, has_more: bool) {
+        if has_more {
+            self.styled_button("button.wide type=button", "Show more", |action| {
+                action.panel.state.more_pages.update(|pages| pages + 1);
+                DONE
+            });
+        }
     }
 
     pub fn styled_button(&mut self, description: &str, label: &str, handler: Handler) {
@@ -112,7 +165,7 @@ impl<'a> Ui<'a> {
     }
 
     /// A button for what cannot be undone. It asks first, and turns into Cancel, so that a second press does no harm.
-    pub fn careful_button(&mut self, label: &str, question: &str, handler: Handler) {
+    pub fn careful_button(&mut self, label: &str, question: &str, consent: &str, handler: Handler) {
         self.styled_button("button.danger type=button", label, |action| {
             action.panel.state.confirming.replace(read(&action.control, "id"));
             DONE
@@ -121,17 +174,18 @@ impl<'a> Ui<'a> {
             self.set_text("Cancel");
             self.on_use(|_| DONE);
             self.text("p.warning role=alert", question);
-            self.named_text("button.danger.confirm type=button", "confirm", "Yes, delete");
+            self.named_text("button.danger.confirm type=button", "confirm", consent);
             self.on_use(handler);
         }
     }
 
     /// A labelled control.
-    pub fn field(&mut self, label: &str, description: &str, name: &str, stored: &str) {
-        self.open("div.field", &self.id_for(label));
+    pub fn field(&mut self, label: &str, description: &str, name: &str, stored: &str) -> String {
+        self.open("div.field", &self.id_for(name));
         self.label(label, name);
-        self.control(description, name, stored);
+        let value = self.control(description, name, stored);
         self.tree.leave();
+        value
     }
 
     pub fn label(&mut self, label: &str, name: &str) {
@@ -139,16 +193,17 @@ impl<'a> Ui<'a> {
         self.attribute("for", &[&self.scope, name].concat());
     }
 
-    /// It shows the owner's draft, or else the stored value. That is also what it returns.
+    /// It shows what the owner typed, or else the stored value. That is also what it returns.
     pub fn control(&mut self, description: &str, name: &str, stored: &str) -> String {
         let id = [&self.scope, name].concat();
-        let value = self.state.drafts.get(&id).unwrap_or_else(|| stored.into());
+        let value = self.state.typing.get(&id).unwrap_or_else(|| stored.into());
         if value == stored {
-            // A draft that changes nothing must not hide a later change from elsewhere.
-            self.state.drafts.clear(&id);
+            // Typing that changes nothing must not hide a later change from elsewhere.
+            self.state.typing.clear(&id);
         }
+        self.is_unsaved |= value != stored;
         self.tree.place(description, &id);
-        if description == CHECKBOX {
+        if description.starts_with("input type=checkbox") {
             self.tree.set("checked", &(value == "true").into());
         } else {
             self.tree.set("value", &value.as_str().into());
@@ -167,7 +222,7 @@ impl<'a> Ui<'a> {
         let value = self.control("select", name, stored);
         self.tree.enter();
         for option in options {
-            self.text("option", option);
+            self.text("option", wording::option(option));
             self.attribute("value", option);
         }
         self.tree.leave();
@@ -201,6 +256,7 @@ impl<'a> Ui<'a> {
     }
 
     fn open_scope(&mut self, description: &str, key: &str) {
+        self.is_unsaved = false;
         self.scope = self.id_for(key);
         self.tree.place(description, &self.scope);
         self.attribute("data-key", key);
@@ -212,7 +268,7 @@ impl<'a> Ui<'a> {
             [(&self.state.notes, "p.note role=status", "note"), (&self.state.errors, "p.error role=alert", "error")]
         {
             if let Some(text) = texts.get(&self.scope).filter(|text| !text.is_empty()) {
-                self.named_text(description, name, &text);
+                self.named_sentence(description, &[&self.scope, name].concat(), &text);
             }
         }
         self.tree.leave();

@@ -1,0 +1,85 @@
+//! Three steps from nothing to a first reply.
+
+use super::action::{Action, DONE, Handled};
+use super::frame::View;
+use super::ui::Ui;
+use super::{checks, connection, settings};
+use crate::engine::{Engine, StatusReport};
+use crate::settings::{Group, Settings};
+use std::rc::Rc;
+
+const TITLES: [&str; 3] = ["Find your model", "Say who you are", "Try it out"];
+
+/// Neither finished nor skipped, and not done by other means.
+fn is_due(engine: &Engine) -> bool {
+    let settings = engine.shared.settings();
+    !engine.config.is_set_up() && settings.owner_name.is_empty() && settings.owner_knowledge.is_empty()
+}
+
+/// Where the panel opens. Someone who has named a server is only invited.
+pub fn first_view(engine: &Engine) -> View {
+    let is_untouched = engine.shared.settings().base_url() == Settings::default().base_url();
+    if is_untouched && is_due(engine) { View::FirstRun } else { View::Settings }
+}
+
+pub fn paint_invitation(ui: &mut Ui) {
+    if is_due(ui.engine) {
+        ui.scope("div.row.warning", "invitation", |ui| {
+            ui.text("span", "New here? It takes three steps.");
+            ui.button("Set up", |action| {
+                action.panel.open(View::FirstRun);
+                DONE
+            });
+            ui.button("Skip", finish);
+        });
+    }
+}
+
+pub fn paint(ui: &mut Ui, report: &StatusReport) {
+    let step = ui.state.step.get();
+    let number = (step + 1).to_string();
+    ui.text("progress max=3 aria-label=Set-up", "");
+    ui.attribute("value", &number);
+    ui.text("h3", &["Step ", &number, " of 3"].concat());
+    ui.text("h3.name", TITLES.get(step).unwrap_or(&""));
+    match step {
+        0 => {
+            ui.hint(
+                "Replies are written by a model on this computer. Start Ollama, LM Studio or llama.cpp, then find it.",
+            );
+            connection::paint(ui, report);
+            settings::paint_where(ui, &|field| field.group == Group::Connection);
+        }
+        1 => {
+            ui.hint("It states only what you write here, and leaves the rest to you.");
+            settings::paint_where(ui, &|field| matches!(field.key, "ownerName" | "ownerKnowledge"));
+        }
+        _ => {
+            checks::paint_trial(ui);
+            checks::paint_trust(ui);
+            settings::paint_where(ui, &|field| field.key == "reviewMode");
+        }
+    }
+    ui.scope("div.row.steps", "steps", |ui| {
+        ui.styled_button("button.quiet type=button", "Skip set-up", finish);
+        if step > 0 {
+            ui.button("Back", |action| go(action, action.panel.state.step.get().saturating_sub(1)));
+        }
+        if step + 1 < TITLES.len() {
+            ui.primary_button("Next", |action| go(action, action.panel.state.step.get() + 1));
+        } else {
+            ui.primary_button("Finish", finish);
+        }
+    });
+}
+
+fn go(action: &Action, step: usize) -> Handled {
+    action.panel.state.step.set(step);
+    DONE
+}
+
+fn finish(action: &Rc<Action>) -> Handled {
+    action.engine.config.finish_set_up();
+    action.panel.open(View::Settings);
+    DONE
+}

@@ -1,0 +1,182 @@
+// Nothing is destroyed by one click, no typing is lost, no status lies, and settings are read as people type them.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { scriptedServer } from '../support/index.mjs';
+import { importSam, openOverlay } from '../support/overlay.mjs';
+import { fillStorage, message } from '../support/scene.mjs';
+
+const rulesFor = (words) => words.map((match) => ({ match, reply: `About ${match}.` }));
+
+test('what cannot be undone asks first, and a double click does not answer the question', async (t) => {
+  const config = { systemPrompt: 'Be brief.', replyRules: rulesFor(['price', 'hours']) };
+  const { brain, view, contact, unfold, button, rule } = await openOverlay(t, { config });
+  await importSam(brain);
+  await unfold('Advanced');
+  await button('Reset to default').dblclick();
+  await button('Yes, reset').waitFor();
+  assert.equal((await brain.getConfig()).systemPrompt, 'Be brief.');
+  await rule('price').getByRole('button', { name: 'Delete rule' }).dblclick();
+  assert.equal((await brain.getConfig()).replyRules.length, 2);
+  await button('Yes, delete').dblclick();
+  assert.deepEqual((await brain.getConfig()).replyRules, rulesFor(['hours']));
+  await view('Contacts');
+  await contact('Sam');
+  await button('Delete').dblclick();
+  await button('Yes, delete').waitFor();
+  assert.equal((await brain.getFacts('Sam')).length, 1);
+});
+
+test('an edit reaches its own rule when another tab has deleted the one before it', async (t) => {
+  const { brain, unfold, rule, openTab } = await openOverlay(t);
+  await brain.updateConfig({ replyRules: rulesFor(['price', 'hours', 'address']) });
+  await unfold('Advanced');
+  await rule('hours').getByLabel('Reply').fill('Nine to five.');
+  const other = await openTab();
+  await other.unfold('Advanced');
+  await other.rule('price').getByRole('button', { name: 'Delete rule' }).click();
+  await other.button('Yes, delete').click();
+  await rule('price').waitFor({ state: 'detached' });
+  await rule('hours').getByRole('button', { name: 'Save rule' }).click();
+  const expected = [{ match: 'hours', reply: 'Nine to five.' }, ...rulesFor(['address'])];
+  assert.deepEqual((await brain.getConfig()).replyRules, expected);
+});
+
+test('of 500 rules a page is painted, and the others are found', async (t) => {
+  const replyRules = rulesFor(Array.from({ length: 500 }, (_, index) => `item${index}`));
+  const { unfold, field, button } = await openOverlay(t, { config: { replyRules } });
+  await unfold('Advanced');
+  assert.equal(await button('Save rule').count(), 10);
+  await field('Find a rule').fill('ITEM499');
+  assert.equal(await button('Save rule').count(), 1);
+});
+
+test('typing is marked unsaved, and is still there after going back and after a reload', async (t) => {
+  const { page, brain, panel, view, contact, field, button, shows, reload } = await openOverlay(t);
+  await importSam(brain);
+  await brain.decide(message('Would you take 80 for it?'));
+  await view('Inbox');
+  await field('Your reply').fill('Let me think');
+  await view('Data');
+  await field('Passphrase').fill('correct horse');
+  await view('Contacts');
+  await contact('Sam');
+  await button('Save notes and facts').click();
+  await shows('Saved.');
+  await field('Notes').fill('Moved to Hull');
+  await shows('Not saved yet');
+  assert.equal(await panel.getByText('Saved.', { exact: true }).count(), 0);
+  await button('Back').click();
+  await view('Settings');
+  await field('System prompt').fill('Be brief');
+
+  await reload();
+  assert.equal(await field('System prompt').inputValue(), 'Be brief');
+  await view('Inbox');
+  assert.equal(await field('Your reply').inputValue(), 'Let me think');
+  await view('Contacts');
+  await contact('Sam');
+  assert.equal(await field('Notes').inputValue(), 'Moved to Hull');
+  await view('Data');
+  assert.equal(await field('Passphrase').inputValue(), '');
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /Hull/);
+});
+
+test('settings are read as meant, or the cause is named', async (t) => {
+  const { page, brain, panel, unfold, field, enter, shows } = await openOverlay(t);
+  const setting = async (key) => (await brain.getConfig())[key];
+  const exact = async (key, value) => {
+    await panel.locator(`[data-key=${key}]`).getByLabel('Exact value').fill(value);
+    await page.keyboard.press('Enter');
+  };
+  await unfold('Advanced');
+
+  await enter('Never answer', 'Sam, Priya\n"Smith, Jo"');
+  assert.deepEqual(await setting('denyList'), ['Sam', 'Priya', 'Smith, Jo']);
+  assert.equal(await field('Never answer').inputValue(), 'Sam\nPriya\n"Smith, Jo"');
+  await enter('Keep messages for (days)', '1.000');
+  assert.equal(await setting('retentionDays'), 1000);
+  await exact('randomSkipProbability', '10');
+  await shows('a percentage such as 10%');
+  assert.equal(await setting('randomSkipProbability'), 0);
+  await exact('randomSkipProbability', '10%');
+  assert.equal(await setting('randomSkipProbability'), 0.1);
+  await exact('temperature', '9');
+  await shows('so 9 was saved as 1.5');
+
+  await enter('Active hours', '9');
+  await enter('Until', '5');
+  await shows('needs am or pm');
+  await enter('Until', '5pm');
+  for (const day of ['sat', 'sun']) await field(day).uncheck();
+  const days = ['mon', 'tue', 'wed', 'thu', 'fri'];
+  assert.deepEqual(await setting('activeHours'), { start: '09:00', end: '17:00', days });
+
+  await enter('Holding reply', 'I am a real human, back soon');
+  await shows('claims to be human');
+  assert.equal(await setting('holdingReply'), '');
+  await brain.updateConfig({ reviewmode: true });
+  assert.equal(await setting('reviewMode'), true);
+  assert.match((await brain.updateConfig({ reveiwMode: false })).errors[0], /Did you mean reviewMode/);
+});
+
+test('the knowledge box takes 10,000 pasted lines', async (t) => {
+  const { brain, field, shows } = await openOverlay(t);
+  const lines = Array.from({ length: 10_000 }, (_, index) => `Item ${index}\t£${index}\tin stock`).join('\n');
+  await field('What it may state').evaluate((box, value) => {
+    box.focus();
+    box.value = value;
+    box.dispatchEvent(new Event('input', { bubbles: true }));
+    box.blur();
+  }, lines);
+  await shows('10000 lines saved.');
+  assert.equal((await brain.getConfig()).ownerKnowledge, lines);
+});
+
+test('another server is tested at the first click, on the port that was typed, without the old key', async (t) => {
+  const { server, brain, field, button, enter, shows } = await openOverlay(t, { config: { llmApiKey: 'old-key' } });
+  const other = await scriptedServer(t);
+  await shows('Connected');
+  await field('Server').fill(`127.0.0.1:${other.port}`);
+  await button('Test connection').click({ delay: 150 });
+  await other.chatRequest();
+  await shows('key was removed');
+  assert.doesNotMatch(JSON.stringify(other.requests), /old-key/);
+  assert.equal(await field('Port').inputValue(), String(other.port));
+
+  await enter('Port', String(server.port));
+  await brain.testConnection();
+  assert.equal(server.chats.length, 1);
+});
+
+test('the button is not green while replies are off, also with storage full', async (t) => {
+  const { page, brain, field, shows } = await openOverlay(t, { serverOptions: { models: ['small'] } });
+  const launcherSays = (status) => page.getByRole('button', { name: `Snappy Brain: ${status}` }).waitFor();
+  await launcherSays('connected');
+  await page.evaluate(fillStorage);
+  await field('Answer automatically').uncheck();
+  await launcherSays('off');
+  await shows('Replies are off');
+  assert.equal((await brain.decide(message())).code, 'disabled');
+});
+
+test('a reason names a setting by its label, as a link to it', async (t) => {
+  const { brain, panel, view, field } = await openOverlay(t, { config: { denyList: ['Sam'] } });
+  await brain.decide(message());
+  await view('Activity');
+  await panel.getByRole('link', { name: 'Never answer' }).click();
+  assert.ok(await field('Never answer').evaluate((box) => box.matches(':focus')));
+});
+
+test('a search finds a common word, capitals and part of a word, and marks them', async (t) => {
+  const { brain, panel, view, contact, unfold, field, button } = await openOverlay(t);
+  const messages = [{ text: 'Will flies to the US on Thursday', from: 'them', timestamp: Date.now() }];
+  await brain.importData(JSON.stringify({ format: 'snappy-brain', version: 1, contacts: [{ id: 'Sam', messages }] }));
+  await view('Contacts');
+  await contact('Sam');
+  await unfold('Search messages');
+  for (const [query, found] of Object.entries({ will: 'Will', US: 'US', ursd: 'ursd' })) {
+    await field('Words to look for').fill(query);
+    await button('Search').click();
+    await panel.locator('mark').getByText(found, { exact: true }).waitFor();
+  }
+});
