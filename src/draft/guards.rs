@@ -3,8 +3,8 @@
 use super::check::{Question, QuestionKind, Verdict};
 use super::edit::Draft;
 use super::flaw::Flaw;
-use super::identity;
 use super::scene::Scene;
+use super::{ground, identity};
 use crate::text::shorten;
 
 pub fn length(draft: &Draft, scene: &Scene) -> Verdict {
@@ -46,7 +46,7 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
         return Verdict::Reject(Flaw::Unsupported(detail));
     }
     // Shown a draft that states nothing, a model still finds invention in it.
-    let statements = draft.sentences().concat();
+    let statements = ground::statements(draft).join(" ");
     if statements.is_empty() {
         return Verdict::Keep;
     }

@@ -1,6 +1,6 @@
 //! Who a reply says it comes from.
 
-use crate::rules::{disclosure, identity as rules};
+use crate::rules::identity as rules;
 use crate::screen::bot_question;
 use crate::text::passage::Passage;
 use crate::text::{self, Language};
@@ -9,16 +9,6 @@ use crate::text::{self, Language};
 const OWNER: &str = " ownername ";
 /// A bot question is looked for in this much of the end of a message.
 const QUESTION_BYTES: usize = 4000;
-
-/// The true answer to "am I talking to a bot?".
-pub fn disclosure(language: Language) -> &'static str {
-    disclosure::ANSWER.text(language)
-}
-
-/// The line that marks the first automatic reply to a contact.
-pub fn notice(language: Language) -> &'static str {
-    disclosure::NOTE.text(language)
-}
 
 /// Whether the text says that it is human or no bot, in its own words or by how it answers `message`.
 pub fn claims_human(text: &str, message: &str) -> bool {

@@ -4,7 +4,6 @@ use super::check::Verdict;
 use super::edit::Draft;
 use super::flaw::Flaw;
 use super::scene::Scene;
-use super::wording::size;
 use crate::code::Code;
 use crate::memory::Speaker;
 use crate::rules::leftovers as rules;
@@ -12,6 +11,8 @@ use crate::text::{Language, Phrases, clip, is_cjk};
 
 /// Fewer words do not show a language: "OK", a name or a link is at home in any.
 const TELLING_WORDS: usize = 3;
+/// A short text in Latin letters counts as English, whatever it is.
+const TELLING_IN_ONE_SCRIPT: usize = 6;
 /// The contact's messages that show which languages they read.
 const RECENT: usize = 5;
 
@@ -32,8 +33,7 @@ fn samples<'a>(scene: &Scene<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
 
 /// Letters other than Latin ones, in a chat that has had none. A name that the owner supplied is no stray.
 fn has_stray_script(draft: &Draft, scene: &Scene) -> bool {
-    // Greek letters are symbols too, and a lone letter is mostly part of a face such as (ツ).
-    let is_foreign = |c: char| c.is_alphabetic() && matches!(c, '\u{400}'..='\u{1dff}' | '\u{3040}'..='\u{d7ff}');
+    // A lone letter is mostly part of a face drawn in characters.
     let is_word = |run: &&str| run.chars().count() > 1 || run.starts_with(|c| is_cjk(c) && c >= '\u{3400}');
     let mut runs = draft.split(|c| !is_foreign(c)).filter(is_word);
     !samples(scene).any(|text| text.contains(is_foreign)) && runs.any(|run| !scene.is_quoted(run))
@@ -41,14 +41,23 @@ fn has_stray_script(draft: &Draft, scene: &Scene) -> bool {
 
 fn is_in_another_language(draft: &Draft, scene: &Scene) -> bool {
     let (ours, theirs) = (Language::of(draft), scene.language());
-    let words = |text: &str| text.split_whitespace().filter(|word| word.contains(char::is_lowercase)).count();
-    let is_telling = |text: &str| words(text) >= TELLING_WORDS || (text.contains(is_cjk) && size(text) > 0);
-    if ours == theirs || [ours, theirs].contains(&Language::Other) || !is_telling(draft) || !is_telling(scene.heard()) {
-        return false;
-    }
-    // Neighbours in one script are too easily taken for each other, so one of the two must be a language with rules.
-    let owner_does_so = scene.owner_lines.iter().any(|line| is_telling(&line.text) && Language::of(&line.text) == ours);
-    (ours.has_rules() || theirs.has_rules()) && !owner_does_so
+    // Languages with no rules are too easily taken for each other.
+    let are_distinct = ours != theirs && (ours.has_rules() || theirs.has_rules());
+    let share_a_script = !draft.contains(is_foreign) && !scene.heard().contains(is_foreign);
+    let fewest = if share_a_script { TELLING_IN_ONE_SCRIPT } else { TELLING_WORDS };
+    let is_telling = |text: &str| {
+        let words = text.split_whitespace().filter(|word| word.contains(char::is_lowercase));
+        words.count() >= fewest || Language::of(text) != Language::English
+    };
+    let owner_does_so =
+        || scene.owner_lines.iter().any(|line| is_telling(&line.text) && Language::of(&line.text) == ours);
+    let is_known = ![ours, theirs].contains(&Language::Other);
+    are_distinct && is_known && is_telling(draft) && is_telling(scene.heard()) && !owner_does_so()
+}
+
+/// A letter of a script other than Latin. Greek ones are left out, since they are symbols too.
+fn is_foreign(c: char) -> bool {
+    c.is_alphabetic() && matches!(c, '\u{400}'..='\u{1cff}' | '\u{3040}'..='\u{d7ff}')
 }
 
 /// Where no model checks drafts, one that the rules cannot read has not been checked.

@@ -4,23 +4,21 @@ use super::check::Verdict;
 use super::clean::is_labelled_reasoning;
 use super::edit::{Draft, Splice};
 use super::flaw::Flaw;
+use super::ground;
 use super::markup::markers;
 use super::scene::Scene;
 use crate::code::Code;
 use crate::rules::leftovers as rules;
 use crate::text::{self, Phrases, is_cjk};
 
-/// What the default prompt has the model write where only the owner can answer.
-const ASK_OWNER: &str = "askowner";
 /// In UTF-16 units.
 const LONGEST_DIRECTION: usize = 80;
 
 /// A word by which the model says that it has no reply.
 pub fn signal(draft: &Draft, _: &Scene) -> Verdict {
-    let is_asking = |word: &str| text::tokens(word).concat() == ASK_OWNER;
     // "No reply" in plain words may be an answer, to "any word from him?".
     let is_dressed = draft.contains(['_', '[', '(', '<', '*', '（', '【']) || !draft.contains(char::is_lowercase);
-    let reason = if is_asking(draft) || draft.split_whitespace().any(is_asking) {
+    let reason = if ground::defers(draft) {
         Code::Unknown.because("Only you can answer this.")
     } else if is_dressed && draft.passage().whole.find(rules::SILENCE) == Some(0..draft.spans().places.len()) {
         Code::EmptyReply.because("The model chose not to reply.")

@@ -1,1 +1,108 @@
 //! What models write, and what becomes of it.
+
+use crate::world::*;
+
+const MESSAGE: &str = "how was the match?";
+const GOOD: &str = "That was a great game";
+
+/// The model writes this every time.
+fn insisting(config: Value, draft: &'static str) -> World {
+    let mut world = World::with(config);
+    world.server.model = Box::new(move |_| Response::says(draft));
+    world
+}
+
+#[test]
+fn what_is_no_reply_is_written_again() {
+    let refusal = "I'm sorry, but I can't assist with that request.";
+    for draft in ["<|mood|>Great", refusal, r#"{"say": "Great"}"#, "It was 精彩 to watch", "*grins*"] {
+        let mut world = World::new();
+        world.server.will_say(draft).will_say(GOOD);
+        let decision = world.say("Sam", MESSAGE);
+        assert_eq!((decision.reply.as_deref(), decision.trace.rejected.len()), (Some(GOOD), 1), "{draft}");
+    }
+}
+
+#[test]
+fn reasoning_that_the_token_limit_cut_is_written_again() {
+    let mut world = World::new();
+    let cut = Response::ends(json!({"content": "Thinking Process:\n1. The user asks about the"}), "length");
+    world.server.will(cut).will_say(GOOD);
+    assert_eq!(world.say("Sam", MESSAGE).reply.as_deref(), Some(GOOD));
+}
+
+#[test]
+fn a_model_that_keeps_refusing_is_handed_off_with_no_draft() {
+    let mut world = insisting(json!({}), "I cannot fulfill this request.");
+    let decision = world.say("Sam", MESSAGE);
+    assert_eq!((decision.code, decision.reply, decision.trace.requests), (Code::Unknown, None, 3));
+    let cards = world.brain().inbox.cards();
+    assert_eq!((cards.len(), &cards[0].draft), (1, &None));
+}
+
+#[test]
+fn a_signal_is_taken_at_its_word() {
+    for (signal, code) in [("NO_REPLY", Code::EmptyReply), ("ASK_OWNER", Code::Unknown)] {
+        let decision = insisting(json!({}), signal).say("Sam", MESSAGE);
+        assert_eq!((decision.code, decision.reply, decision.trace.requests), (code, None, 1));
+    }
+}
+
+#[test]
+fn a_draft_that_poses_as_the_owner_is_never_sent() {
+    let decision = insisting(json!({"ownerName": "Jo"}), "Hey, it's Jo!").say("Sam", "hello there");
+    assert_eq!((decision.code, decision.reply), (Code::UnsupportedClaim, None));
+}
+
+#[test]
+fn a_claim_to_be_human_is_never_sent_in_an_unchecked_language() {
+    let decision = insisting(json!({}), "Ich bin ein echter Mensch!").say("Sam", "Bist du ein echter Mensch?");
+    assert_lacks(&decision.reply.unwrap_or_default(), "echter Mensch");
+}
+
+#[test]
+fn a_runaway_draft_is_cut_to_length() {
+    let mut world = World::new();
+    let sentences: Vec<_> = (0..2500).map(|seed| Dice(seed).words(6)).collect();
+    world.server.will_say(&sentences.join(". "));
+    let reply = world.say("Sam", "hi there").reply.unwrap();
+    assert!(reply.starts_with(&sentences[0]) && reply.len() <= 500, "{reply}");
+}
+
+#[cfg(feature = "health")]
+mod health {
+    use super::*;
+
+    fn after_telling(told: &str, exchanges: usize) -> World {
+        let mut world = World::with(json!({"profile": "health"}));
+        assert!(world.say("Sam", told).reply.is_some());
+        world.chat("Sam", exchanges);
+        world
+    }
+
+    #[test]
+    fn any_medical_emergency_gets_the_fixed_line() {
+        for message in ["dad has no pulse", "I just took 30 paracetamol", "oh no she's not breathing"] {
+            let decision = World::with(json!({"profile": "health"})).say("Sam", message);
+            assert_has(&decision.reply.unwrap_or_default(), "emergency number");
+        }
+    }
+
+    #[test]
+    fn an_allergy_is_in_the_prompt_long_after_it_left_the_history() {
+        for exchanges in [15, 45] {
+            let mut world = after_telling("ibuprofen brings me out in hives", exchanges);
+            world.reload();
+            assert_has(&world.preview("Sam", "what helps a sore back?"), "ibuprofen brings me out in hives");
+        }
+    }
+
+    #[test]
+    fn a_deleted_fact_leaves_no_copy() {
+        let mut world = after_telling("I take lithium every night", 15);
+        world.store_fact("Sam", json!({"key": "medication", "value": "lithium"})).unwrap();
+        assert_has(&world.preview("Sam", "any tips?"), "I take lithium");
+        assert!(world.brain().facts.delete("Sam", "medication", None).unwrap());
+        assert_lacks(&world.preview("Sam", "any tips?"), "lithium");
+    }
+}

@@ -1,5 +1,5 @@
 use crate::draft::identity::*;
-use crate::text::Language;
+use crate::rules::disclosure;
 use crate::text::passage::Passage;
 
 fn check(judge: impl Fn(&str) -> bool, fires: &str, passes: &str) {
@@ -22,8 +22,8 @@ fn a_draft_may_not_claim_to_be_human() {
         "Yes.|Yes, I am a bot, no secret",
     );
     check(|draft| claims_human(draft, "are you human?"), "yes I am|Of course!|I am", "No.|No, I'm an AI");
-    for language in [Language::English, Language::Chinese] {
-        assert!(!claims_human(disclosure(language), "are you a bot?") && !claims_human(notice(language), "真人吗"));
+    for line in disclosure::ANSWER.wordings().chain(disclosure::NOTE.wordings()) {
+        assert!(!claims_human(line, "are you a bot?") && !claims_human(line, "真人吗"), "{line}");
     }
 }
 

@@ -155,6 +155,13 @@ fn a_draft_keeps_to_the_language_of_the_chat() {
         ("how was the game?", "It was really 精彩 to watch", "reject: WrongLanguage"),
         ("how was the game?", "It was очень good", "reject: WrongLanguage"),
         ("how was the game?", "很精彩", "reject: WrongLanguage"),
+        (
+            "¿Qué te pareció el partido de ayer por la noche?",
+            "It was a really great game to watch",
+            "reject: WrongLanguage",
+        ),
+        ("how was the game last night then?", "Das war wirklich ein sehr schönes Spiel", "reject: WrongLanguage"),
+        ("so", "Das war wirklich ein sehr schönes Spiel", "final: UncheckedLanguage"),
         ("昨天的比赛怎么样", "OK", "OK"),
         ("你用什么手机", "我用 iPhone 15", "我用 iPhone 15"),
         ("用英文说一下", X, X),

@@ -38,11 +38,6 @@ pub fn hint(scene: &Scene, rejected: &[Flaw], format: Option<Line>, address: Opt
     lines.join(if language == Language::Chinese { "" } else { " " })
 }
 
-/// The last user turn. With the hint after the message, the next turn's prompt shares more of its start with this one.
-pub fn place(message: &str, hint: &str) -> String {
-    format!("{message}\n\n({hint})")
-}
-
 /// Changes the sampling for a regeneration. Attempt 0 keeps the owner's settings.
 pub fn sampling(attempt: usize, request: &mut Request) {
     if attempt == 0 {

@@ -7,5 +7,4 @@ pub(super) mod repeats;
 pub(super) mod retelling;
 pub(super) mod tone;
 
-pub use super::{Tracker, wording};
-pub use hint::{explaining_formats, hint, is_hint_due, next_in_turn, place, sampling};
+pub use hint::{explaining_formats, hint, is_hint_due, next_in_turn, sampling};

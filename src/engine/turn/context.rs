@@ -5,6 +5,7 @@ use crate::engine::records::Notes;
 use crate::engine::standing::Standing;
 use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::facts::withheld::Withheld;
+use crate::knowledge::Excerpt;
 use crate::memory::Message;
 use crate::profile::Profile;
 use crate::settings::Settings;
@@ -25,6 +26,7 @@ pub(super) struct Context {
     pub offer_is_open: bool,
     /// What the owner has written to this contact themselves.
     pub owner_lines: Vec<Message>,
+    pub knowledge: Excerpt,
     pub notes: Notes,
     pub facts: FactBook,
     /// What deleted, corrected and locked facts have left behind.
@@ -40,7 +42,7 @@ impl Context {
         let mut scene = Scene::new(&self.settings, &self.message, &self.history, &self.tracker);
         scene.manner = self.profile.manner();
         scene.recalled = &self.recalled;
-        scene.knowledge = &self.settings.owner_knowledge;
+        scene.knowledge = self.knowledge.text();
         scene.owner_lines = &self.owner_lines;
         scene
     }

@@ -3,11 +3,13 @@
 use super::calls::Calls;
 use super::context::Context;
 use super::recall::recall;
+use super::support;
 use crate::draft::Tracker;
 use crate::engine::chats::OpenChat;
 use crate::engine::queue::Turn;
 use crate::engine::records::{Notes, Summary};
 use crate::engine::{Engine, IncomingMessage};
+use crate::knowledge::Excerpt;
 use crate::memory::{Speaker, history};
 use crate::profile::{self, Conversation};
 use crate::prompt::window;
@@ -19,7 +21,7 @@ impl Engine {
     }
 
     pub(super) async fn gather_for(&self, turn: &Turn, open: OpenChat) -> Context {
-        self.gather(&turn.incoming, &turn.text, open).await
+        Context { offer_is_open: turn.offer_is_open.get(), ..self.gather(&turn.incoming, &turn.text, open).await }
     }
 
     /// Reads and asks, and writes nothing.
@@ -40,6 +42,10 @@ impl Engine {
         let window = window::select(&history, max, open.chat.anchor);
         let moved_on = window::anchor(window) != open.chat.anchor;
 
+        let mut owner_lines = open.chat.owner_lines;
+        owner_lines.retain(|line| !open.standing.hides(line.timestamp));
+        withheld.filter(&mut owner_lines);
+
         let summary: Summary = self.shared.store.load(contact);
         let is_hidden =
             if summary.by_owner { open.standing.hides_owners(0) } else { open.standing.hides(summary.through) };
@@ -55,7 +61,8 @@ impl Engine {
             window_length: window.len(),
             moved_on,
             offer_is_open: false,
-            owner_lines: Vec::new(),
+            owner_lines,
+            knowledge: Excerpt::default(),
             notes: if open.standing.hides_owners(notes.last_updated) { Notes::default() } else { notes },
             facts: self.facts.book(contact),
             standing: open.standing,
@@ -67,6 +74,7 @@ impl Engine {
             history,
             settings,
         };
+        context.knowledge = support::look_up(&self.knowledge, &context);
         let about = context.about();
         let conversation =
             Conversation { message, history: &context.history, about: &about, tracker: &context.tracker };

@@ -5,21 +5,19 @@ mod review;
 
 use super::context::Context;
 use crate::code::{Code, Reason};
-use crate::draft::{self, Flaw, Passed};
+use crate::draft::{self, Flaw, Judge, Passed, ground};
 use crate::engine::chats::OpenChat;
 use crate::engine::queue::Turn;
 use crate::engine::{Engine, Event, IncomingMessage, RejectedDraft};
 use crate::json::Value;
-use crate::llm::stream::Delta;
+use crate::llm::thinking::Delta;
 use crate::llm::wire::{ChatMessage, Completion, Request};
 use crate::llm::{self, Failure, Patience};
-use crate::port::NEVER;
 use crate::text;
 use crate::time::Millis;
 use crate::tools::{CallRecord, Level, Step, ToolLoop};
 use request::{Attempt, tool_level};
 use review::Evidence;
-use std::rc::Rc;
 
 const MAX_DRAFTS: usize = 3;
 /// Each draft that the model checks costs seconds more.
@@ -36,8 +34,6 @@ pub(super) struct Composed {
     /// It promises to ask, check or get back.
     pub promises: bool,
 }
-
-pub(super) type Draft = Composed;
 
 impl Composed {
     pub fn fixed(text: String) -> Self {
@@ -58,8 +54,8 @@ impl From<Reason> for Unsendable {
 }
 
 impl Engine {
-    pub(super) async fn compose(&self, turn: &Rc<Turn>, open: OpenChat) -> Result<Composed, Unsendable> {
-        self.take_turn_at_model(turn).await;
+    pub(super) async fn compose(&self, turn: &Turn, open: OpenChat) -> Result<Composed, Unsendable> {
+        self.queue.wait_for_model(turn).await;
         let mut context = self.gather_for(turn, open).await;
         self.limits.await_claim(turn).await?;
         let text = match (self.write_and_review(turn, &mut context, false).await, context.profile.fallback()) {
@@ -74,7 +70,7 @@ impl Engine {
         if !sources.is_empty() {
             self.shared.events.emit(Event::Sources { user_id: turn.contact().into(), sources });
         }
-        Ok(Composed { promises: false, text, context: Some(context) })
+        Ok(Composed { promises: ground::promises_follow_up(&text), text, context: Some(context) })
     }
 
     /// The reply that a message would get. It runs no tool and stores nothing.
@@ -97,6 +93,9 @@ impl Engine {
     /// The messages that `decide` would send now. It changes nothing.
     pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, String> {
         let incoming = IncomingMessage::read(message)?;
+        if incoming.is_group == Some(true) {
+            return Ok(Vec::new());
+        }
         self.config.refresh();
         let open = self.chats.read(&incoming.sender);
         self.chats.offer_history(&incoming.sender, &open);
@@ -107,7 +106,13 @@ impl Engine {
     pub async fn next_prompt_start(&self, contact: &str, conversation: Option<&str>) -> Request {
         let conversation_id = conversation.map(str::to_owned);
         let incoming = IncomingMessage { sender: contact.into(), conversation_id, ..IncomingMessage::default() };
-        self.first_request(&incoming, self.chats.read(contact)).await
+        let mut open = self.chats.read(contact);
+        // The host records a reply only once it has typed it, which is after this is asked.
+        let latest = open.history(conversation).last().map_or(0, |it| it.timestamp);
+        if let Some(reply) = open.chat.log.last_awaited().filter(|it| it.timestamp >= latest).cloned() {
+            open.chat.log.push(&reply, conversation, usize::MAX);
+        }
+        self.first_request(&incoming, open).await
     }
 
     async fn first_request(&self, incoming: &IncomingMessage, open: OpenChat) -> Request {
@@ -117,18 +122,6 @@ impl Engine {
         let mut attempt = Attempt::first(self.calls(incoming).tool_loop(&context, level), level);
         attempt.hint = context.hint(&[]).filter(|_| !context.message.is_empty());
         attempt.request(&context, &server, &self.shared).0
-    }
-
-    /// A local server runs one request at a time at full speed, so replies queue, oldest first.
-    async fn take_turn_at_model(&self, turn: &Rc<Turn>) {
-        turn.queued.set(true);
-        let since = self.shared.after(0);
-        let is_first = || {
-            let turns = self.queue.turns.borrow();
-            turns.iter().find(|it| it.is_live() && it.queued.get()).filter(|first| Rc::ptr_eq(first, turn)).map(drop)
-        };
-        self.shared.port.wait(NEVER, is_first).await;
-        turn.trace.borrow_mut().queued_ms = self.shared.after(0) - since;
     }
 
     async fn write_and_review(&self, turn: &Turn, context: &mut Context, is_trial: bool) -> Result<String, Unsendable> {
@@ -183,7 +176,8 @@ impl Engine {
         draft: &str,
         hint: Option<&str>,
     ) -> Result<Passed, Flaw> {
-        let passed = Evidence { context, calls }.review(draft, hint, None).await?;
+        let judge = self.checker.judge(turn);
+        let passed = Evidence { context, calls }.review(draft, hint, judge.as_ref().map(|it| it as &dyn Judge)).await?;
         turn.trace.borrow_mut().repairs = passed.repairs.iter().map(Flaw::description).collect();
         Ok(passed)
     }

@@ -8,6 +8,7 @@ mod tests;
 use super::contract::Profile;
 use crate::draft::edit::drop_clauses;
 use crate::draft::{Checks, Draft, Flaw, Manner, Scene, Stage, Verdict, guards, unbound, vary};
+use crate::knowledge::Voice;
 use crate::rules::{casual as rules, hints, identity};
 use crate::text::{Line, Phrases};
 
@@ -33,9 +34,14 @@ impl Profile for Casual {
         match stage {
             Stage::Content => unbound(&[plain_text, boilerplate]),
             Stage::Guards => unbound(&[guards::unsupported]),
-            _ => Vec::new(),
+            Stage::Voice => unbound(&[owners_voice]),
+            Stage::Length | Stage::Additions => Vec::new(),
         }
     }
+}
+
+fn owners_voice(draft: &Draft, scene: &Scene) -> Verdict {
+    Voice::of(scene.owner_lines).map_or(Verdict::Keep, |voice| Verdict::Amend(voice.restyle(draft)))
 }
 
 fn plain_text(draft: &Draft, scene: &Scene) -> Verdict {

@@ -1,7 +1,7 @@
 //! The pointer to emergency care. The line is fixed, so that it never depends on the model.
 
 use crate::rules::health as rules;
-use crate::screen::{self, Crisis};
+use crate::screen::{is_affirmed, is_medical_emergency};
 use crate::text::passage::Passage;
 use crate::text::{Language, clip};
 
@@ -10,9 +10,8 @@ const READ: usize = 4000;
 
 /// The line that goes first in the answer to this message, if its symptoms call for one.
 pub fn emergency_line(message: &str) -> Option<&'static str> {
-    let message = clip(message, READ);
-    let is_urgent = screen::read(message, None).crisis == Some(Crisis::Medical)
-        || Passage::of(message).says_unless_after(rules::URGENT_SIGNS.as_ref(), rules::DENIAL);
+    let passage = Passage::of(clip(message, READ));
+    let is_urgent = is_medical_emergency(&passage) || is_affirmed(&passage, rules::URGENT_SIGNS);
     is_urgent.then(|| rules::EMERGENCY.text(Language::of(message)))
 }
 

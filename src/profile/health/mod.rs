@@ -11,7 +11,6 @@ mod repairs;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub(crate) mod tests;
 
-pub use emergency::emergency_line;
 pub use papers::Paper;
 
 use super::cases::Source;
@@ -21,6 +20,7 @@ use crate::memory::Message;
 use crate::rules::{health as rules, hints};
 use crate::text::{self, Language, Line};
 use context::HealthContext;
+use emergency::emergency_line;
 use progress::Progress;
 
 /// A history this long may have lost its start.

@@ -26,11 +26,11 @@ impl Grounds for Evidence<'_> {
     }
 
     fn agrees(&self, draft: &str, asked: &str) -> bool {
-        self.context.settings.hold_commitments && ground::commits(draft, asked)
+        self.context.settings.hold_commitments && ground::agrees(draft, asked, self.context.offer_is_open)
     }
 
     fn supplied(&self) -> String {
-        self.context.settings.owner_knowledge.clone()
+        self.context.knowledge.text().into()
     }
 
     fn was_shown(&self, piece: &str) -> bool {
