@@ -20,6 +20,11 @@ impl Driver {
             let any_new = !spawned.is_empty();
             self.tasks.append(&mut spawned);
             self.tasks.retain_mut(|task| task.as_mut().poll(&mut context).is_pending());
+            if engine.shared.store.progress.has_news.take() {
+                engine.config.refresh();
+                engine.shared.events.changed();
+                engine.shared.port.nudge();
+            }
             // A task that moved may have done what an earlier one waits for.
             let (moved, wake) = engine.shared.port.take_progress();
             if !moved && !any_new {

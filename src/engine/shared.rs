@@ -1,9 +1,13 @@
 //! What every part of the engine works with: the port, the host, the store, the settings and the events.
 
+mod mutes;
+mod retention;
+mod saving;
+mod wipes;
+
 use super::events::Events;
-use super::standing::{Mute, Standing, is_listed};
 use crate::memory::host::HostHistory;
-use crate::memory::store::{Author, Record, Storage, StorageStatus, Store, StoreError};
+use crate::memory::store::{Storage, Store};
 use crate::port::Port;
 use crate::settings::Settings;
 use crate::time::{Millis, Now};
@@ -47,17 +51,21 @@ impl Shared {
     pub fn new(host: Box<dyn Host>, storage: Box<dyn Storage>, now: Now, seed: u64) -> Rc<Self> {
         let port = Port::default();
         port.set_now(now);
-        Rc::new(Self {
+        let shared = Rc::new(Self {
             port,
             events: Events::default(),
             host,
-            store: Store::new(storage),
+            store: Store::new(storage, seed),
             started: now,
             destroyed: Cell::default(),
             spawned: RefCell::default(),
             settings: RefCell::default(),
             random: seed.into(),
-        })
+        });
+        let (storing, expiring) = (shared.clone(), shared.clone());
+        shared.spawn(Box::pin(async move { storing.keep_storing().await }));
+        shared.spawn(Box::pin(async move { expiring.keep_expiring().await }));
+        shared
     }
 
     pub fn settings(&self) -> Rc<Settings> {
@@ -67,10 +75,6 @@ impl Shared {
     /// Gives the settings that were in force.
     pub(super) fn replace_settings(&self, settings: Rc<Settings>) -> Rc<Settings> {
         self.settings.replace(settings)
-    }
-
-    pub(super) fn standing(&self, contact: &str) -> Standing {
-        self.store.load(&Standing::id(contact))
     }
 
     /// Work that began before then, in this tab or another, must leave nothing behind.
@@ -106,55 +110,5 @@ impl Shared {
         self.random.set(self.random.get().wrapping_add(0x9e37_79b9_7f4a_7c15));
         let mixed = (self.random.get() ^ (self.random.get() >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         ((mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb) >> 33) as u32
-    }
-
-    /// Saves something that the brain worked out. It cannot fail: without storage it is kept in memory.
-    pub(super) fn keep<R: Record>(&self, id: &str, record: &R) {
-        let _always_ok = self.store.save(id, record, Author::Brain, self.now());
-    }
-
-    /// Changes a record. What another tab changes in it meanwhile is kept too.
-    pub fn update<R: Record, T>(&self, id: &str, change: impl FnOnce(&mut R) -> T) -> T {
-        let mut record = self.store.load(id);
-        let result = change(&mut record);
-        self.keep(id, &record);
-        result
-    }
-
-    /// Waits until all changes so far would outlast the page.
-    pub async fn durable(&self) -> Result<(), StoreError> {
-        self.stored().await
-    }
-
-    /// Waits until all changes so far are in the database, and what they replaced is gone.
-    pub async fn stored(&self) -> Result<(), StoreError> {
-        if self.store.status().unsaved > 0 { Err(StoreError::Full) } else { Ok(()) }
-    }
-
-    /// Waits for what other tabs have written.
-    pub async fn catch_up(&self) {}
-
-    /// Fails while it cannot be known whether the contact has opted out.
-    pub fn check_readable(&self, _contact: &str) -> Result<(), StoreError> {
-        Ok(())
-    }
-
-    pub fn storage_status(&self) -> StorageStatus {
-        self.store.status()
-    }
-
-    pub fn set_mute(&self, contact: &str, muted: Option<Mute>) {
-        self.update(&Standing::id(contact), |standing: &mut Standing| standing.muted = muted);
-    }
-
-    pub fn is_denied(&self, contact: &str) -> bool {
-        is_listed(&self.settings().deny_list, contact)
-    }
-
-    /// Saves a change that the owner made, or says why it could not be.
-    pub(super) fn save<R: Record>(&self, id: &str, record: &R) -> Result<(), String> {
-        self.store.all_or_nothing(&mut || self.store.save(id, record, Author::Owner, self.now()))?;
-        self.events.changed();
-        Ok(())
     }
 }

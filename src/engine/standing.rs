@@ -1,14 +1,10 @@
 //! Whether a contact may be answered, and how much of their past may be used.
 
 use crate::code::{Code, Reason};
-use crate::memory::Message;
-use crate::memory::store::{Record, Shelf};
+use crate::memory::store::{Kind, Record};
 use crate::text;
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
-
-/// The host keeps this many messages per contact.
-const HOST_CAPACITY: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -33,6 +29,18 @@ pub struct Standing {
     /// It was shelved because the host's whole store was wiped.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub wiped: bool,
+    /// The latest wipe that was taken into account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_wipe: Option<Millis>,
+    /// The time and hash of a message of the shelved chat. If the host has it again, it is the same chat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<(Millis, u32)>,
+    /// An import put messages of theirs in the archive.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub imported: bool,
+    /// The mute of another spelling of the name.
+    #[serde(skip)]
+    pub muted_as: Option<Mute>,
 }
 
 impl Standing {
@@ -41,30 +49,20 @@ impl Standing {
     }
 
     pub fn check_unmuted(self) -> Result<(), Reason> {
-        match self.muted {
+        match self.mute() {
             Some(Mute::Paused) => Err(Code::Muted.because("You paused replies to this contact.")),
             Some(Mute::OptedOut) => Err(Code::Muted.because("They asked not to be messaged.")),
             None => Ok(()),
         }
     }
 
-    /// Drops the host's messages that were forgotten, and says whether the host has deleted the contact since the
-    /// message of time `seen`: either they are gone, or it began anew with them.
-    pub fn follow_host(&mut self, host: &mut Vec<Message>, seen: Option<Millis>, now: Millis) -> bool {
-        host.retain(|message| self.forgotten.is_none_or(|until| message.timestamp > until));
-        let oldest = host.iter().map(|message| message.timestamp).min().filter(|_| host.len() < HOST_CAPACITY);
-        let deleted = match oldest.filter(|&oldest| seen.is_some_and(|seen| oldest > seen)) {
-            Some(began_anew) => Some(began_anew - 1),
-            None => (self.in_host && host.is_empty()).then(|| now - 1),
-        };
-        self.shelved = deleted.or(self.shelved);
-        self.in_host = !host.is_empty();
-        deleted.is_some()
-    }
-
     /// The mute of this name, or of another spelling of it.
     pub fn mute(self) -> Option<Mute> {
-        self.muted
+        self.muted.or(self.muted_as)
+    }
+
+    pub fn unshelve(&mut self) {
+        (self.shelved, self.wiped, self.proof) = (None, false, None);
     }
 
     /// Whether even what the owner wrote at this time stays out of prompts, as after a logout.
@@ -78,10 +76,37 @@ impl Standing {
 }
 
 impl Record for Standing {
-    const SHELF: Shelf = Shelf::STANDING;
+    const KIND: Kind = Kind::STANDING;
 }
 
-/// Whether one of the owner's lists of names has this contact.
+/// The ids of the muted standings whose names have one [`bare_name`]. It is filed under a hash of that.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Spellings(pub Vec<String>);
+
+impl Record for Spellings {
+    const KIND: Kind = Kind::SPELLINGS;
+}
+
+/// The words of a name in NFKD, without case, accents, emoji, punctuation or anything invisible.
+pub fn bare_name(name: &str) -> String {
+    let is_silent = |c: char| {
+        matches!(c, '\'' | '\u{300}'..='\u{36f}' | '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}')
+    };
+    let plain: String = text::normalize(name).chars().filter(|&c| !is_silent(c)).collect();
+    // The marks that voice a kana are letters in all but name.
+    let is_gap = |c: char| !c.is_alphanumeric() && !matches!(c, '\u{3099}' | '\u{309a}');
+    let words: Vec<&str> = plain.split(is_gap).filter(|word| !word.is_empty()).collect();
+    let is_unspaced = words.iter().all(|word| word.chars().all(|c| c.is_numeric() || text::is_cjk(c)));
+    if words.is_empty() { text::one_line(&plain) } else { words.join(if is_unspaced { "" } else { " " }) }
+}
+
+/// Whether the allow list has this contact. A guess would answer a stranger, so only what cannot be seen may differ.
 pub fn is_listed(names: &[String], contact: &str) -> bool {
-    names.iter().any(|name| text::normalize(name) == text::normalize(contact.trim()))
+    let visible = |name: &str| {
+        let is_direction = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        text::one_line(&text::normalize(name).replace(is_direction, ""))
+    };
+    let contact = visible(contact);
+    names.iter().any(|name| visible(name) == contact)
 }

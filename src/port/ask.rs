@@ -2,7 +2,9 @@
 
 use crate::facts::vault::Header;
 use crate::json::Value;
+use crate::memory::store::{Request, StoreError};
 use crate::memory::{Message, archive::Origin};
+use crate::time::Millis;
 
 #[derive(Debug)]
 pub enum Ask {
@@ -27,6 +29,10 @@ pub enum Ask {
     /// Hold this name against other tabs until dropped. Answered by a value: whether it was free, or null
     /// where the page has no locks.
     Lock(String),
+    /// Let the page run. Answered by a value.
+    Pause,
+    /// Answered by [`Answer::Stored`].
+    Database(Request),
     Archive(ArchiveAsk),
     Crypto(CryptoAsk),
 }
@@ -38,8 +44,13 @@ pub enum ArchiveAsk {
         messages: Vec<Message>,
         origin: Origin,
     },
+    /// Hide older messages.
     Retain {
         days: u32,
+    },
+    /// Delete older messages.
+    Expire {
+        before: Millis,
     },
     /// These three are answered by messages, or by a value that is an error.
     Search {
@@ -98,6 +109,7 @@ pub enum Answer {
     Failed(NetFailure),
     Value(Result<Value, String>),
     Messages(Vec<Message>),
+    Stored(Result<Value, StoreError>),
 }
 
 #[derive(Debug, Default)]

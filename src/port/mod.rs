@@ -87,6 +87,11 @@ impl Port {
         .await
     }
 
+    /// Has every task polled once more, after a change that one of them may wait for.
+    pub fn nudge(&self) {
+        self.moved.set(true);
+    }
+
     pub async fn sleep_until(&self, deadline: Millis) {
         self.wait(deadline, || None::<()>).await;
     }

@@ -2,9 +2,9 @@
 
 use super::crypto::{self, Key};
 use super::fetch::Transport;
-use super::js;
 use super::locks::Locks;
 use super::runtime::Runtime;
+use super::{indexed_db, js};
 use crate::json::{self, Value};
 use crate::port::{Answer, ArchiveAsk, Ask, AskId, CryptoAsk, Effect};
 use std::cell::RefCell;
@@ -29,17 +29,9 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn new(fetch: JsValue, send: JsValue, shares_storage: bool) -> Self {
+    pub fn new(fetch: JsValue, send: JsValue, locks: Locks) -> Self {
         let (handlers, paper_search, key, running) = Default::default();
-        Self {
-            handlers,
-            paper_search,
-            send,
-            transport: Transport::new(fetch),
-            locks: Locks::new(shares_storage),
-            key,
-            running,
-        }
+        Self { handlers, paper_search, send, transport: Transport::new(fetch), locks, key, running }
     }
 }
 
@@ -122,6 +114,14 @@ impl Runtime {
                     js::settled(returned).await.map(|_| Value::Null).map_err(|thrown| js::describe(&thrown))
                 })
             }
+            Ask::Database(request) => {
+                let records = self.records.clone()?;
+                Box::pin(async move { Answer::Stored(records.carry_out(request).await) })
+            }
+            Ask::Pause => value(async {
+                indexed_db::pause().await;
+                Ok(Value::Null)
+            }),
             Ask::Archive(ask) => self.use_archive(ask)?,
             Ask::Crypto(CryptoAsk::DropKey) => return self.effects.key.take().and(None),
             Ask::Crypto(CryptoAsk::Encrypt(plaintext)) => {
@@ -143,6 +143,7 @@ impl Runtime {
         match ask {
             ArchiveAsk::Add { contact, messages, origin } => archive.add(&contact, messages, origin),
             ArchiveAsk::Retain { days } => archive.set_retention(days),
+            ArchiveAsk::Expire { before } => archive.expire(before),
             ArchiveAsk::Search { contact, query, limit } => {
                 return Some(messages(archive.search(&contact, &query, limit)));
             }
@@ -157,7 +158,7 @@ impl Runtime {
             }
             ArchiveAsk::Contacts => {
                 let names = archive.contacts();
-                return Some(value(async { Ok(names.await.into()) }));
+                return Some(value(async { names.await.map(Value::from) }));
             }
             ArchiveAsk::Import { contact, messages } => {
                 let added = archive.import(&contact, messages);

@@ -11,9 +11,14 @@ const WORTH_SLICING: u32 = 50_000;
 
 pub fn history(name: &str) -> HostHistory {
     let text = stored_text();
+    let has_key = text.is_some();
     let long = text.as_ref().filter(|text| text.length() >= WORTH_SLICING);
     long.and_then(|text| slice_history(text, name)).unwrap_or_else(|| match whole_store(text) {
-        Ok(store) => history_in(&store, name),
+        Ok(store) => match history_in(&store, name) {
+            // Without its key, the host's `loadAll` gives an empty object.
+            HostHistory::Emptied if !has_key => HostHistory::NoStore,
+            history => history,
+        },
         Err(unread) => unread,
     })
 }
@@ -52,6 +57,9 @@ fn parse(text: &JsString) -> Option<JsValue> {
 fn history_in(store: &JsValue, name: &str) -> HostHistory {
     // Only own keys count, so that `constructor` is a name like any other. They are compared in Rust, where a split
     // emoji in a key turns into the same U+FFFD as it did in `name`.
+    if keys(store).next().is_none() {
+        return HostHistory::Emptied;
+    }
     let Some(key) = keys(store).find(|key| key.as_string().as_deref() == Some(name)) else {
         return HostHistory::Absent;
     };

@@ -9,14 +9,16 @@ use web_sys::AbortSignal;
 pub struct Locks {
     /// `navigator.locks`, which insecure origins lack.
     manager: JsValue,
+    /// What the names of this account's locks start with.
+    prefix: String,
     /// Our own requests that have not ended. Each promise settles when its lock is free again.
     requests: RefCell<Vec<(String, JsValue)>>,
 }
 
 impl Locks {
-    pub fn new(wanted: bool) -> Self {
+    pub fn new(prefix: &str, wanted: bool) -> Self {
         let manager = if wanted { js::get(&js::global("navigator"), "locks") } else { JsValue::UNDEFINED };
-        Self { manager, requests: RefCell::default() }
+        Self { manager, prefix: prefix.into(), requests: RefCell::default() }
     }
 
     /// Tells whether the name was free, and holds it until `release` aborts. Without locks it returns, telling nothing.
@@ -35,8 +37,11 @@ impl Locks {
             released
         });
         let options = js::object(&[("ifAvailable", &true.into())]);
-        let request =
-            js::invoke(&self.manager, "request", &[&format!("snappy_brain:{name}").into(), &options, granted.as_ref()]);
+        let request = js::invoke(
+            &self.manager,
+            "request",
+            &[&format!("{}:{name}", self.prefix).into(), &options, granted.as_ref()],
+        );
         let Ok(request) = request else { return };
         self.requests.borrow_mut().push((name.into(), request.clone()));
         let _refused_like_absent = js::settled(Ok(request.clone())).await;

@@ -8,6 +8,7 @@ mod effects;
 mod fetch;
 mod host_store;
 mod import;
+mod indexed_db;
 mod js;
 mod locks;
 mod overlay;

@@ -2,11 +2,13 @@
 
 use super::archive::Archive;
 use super::effects::Effects;
+use super::indexed_db::Records;
 use super::js;
+use super::locks::Locks;
 use super::page::{self, Page};
 use super::page_storage::PageStorage;
 use crate::engine::{Driver, Engine, Output};
-use crate::port::{Answer, AskId};
+use crate::port::{Answer, AskId, NEVER};
 use crate::time::Millis;
 use js_sys::{Array, Promise};
 use std::cell::{Cell, RefCell};
@@ -23,6 +25,9 @@ pub type Work = Pin<Box<dyn Future<Output = Result<JsValue, String>>>>;
 pub struct Runtime {
     pub engine: Rc<Engine>,
     pub archive: Archive,
+    pub records: Option<Rc<Records>>,
+    /// The outcome of the start, once what is stored has been read.
+    started: RefCell<Option<Result<(), String>>>,
     /// Aborted when the brain is destroyed or traps. Every listener and element hangs on it.
     pub lifetime: AbortSignal,
     pub effects: Effects,
@@ -59,22 +64,26 @@ impl Runtime {
         let account = js::text(&option("account", JsValue::is_string, "a string")?).unwrap_or_default();
         let log = option("log", JsValue::is_function, "a function")?;
 
+        let (storage, seed) = (PageStorage::new(storage, &account, &lifetime), page::seed());
+        let (archive, database) = (storage.archive_name(seed), storage.records.clone());
         // Brains that were each given a storage of their own have nothing to settle between them.
-        let shares_storage = !storage.is_object() || storage == js::global("localStorage");
-        let (host, storage) = (Page::new(records.as_bool(), send.is_function()), PageStorage::new(storage));
-        let engine = Engine::new(Box::new(host), Box::new(storage), page::now(), page::seed());
-        engine.config.configure(
-            &js::read_config(&js::global("__SNAPPY_CONFIG__")),
-            &js::read_config(&js::get(options, "config")),
-        )?;
+        let locks = Locks::new(&storage.name, database.is_some());
+        let host = Page::new(records.as_bool(), send.is_function());
+        let engine = Engine::new(Box::new(host), Box::new(storage), page::now(), seed);
+        let page_config = js::read_config(&js::global("__SNAPPY_CONFIG__"));
+        let config = js::read_config(&js::get(options, "config"));
+        // After a trap, calls come before the saved settings do. Only with those can a fault be told.
+        let _told_by_ready = engine.config.configure(&page_config, &config);
 
         let runtime = Rc::new_cyclic(|this: &Weak<Self>| {
             let (warned, woken) = (this.clone(), this.clone());
             let warn =
                 move |warning| warned.upgrade().map_or((), |it| it.with(|engine| engine.shared.events.warn(warning)));
             Self {
-                archive: Archive::new(&lifetime, Rc::new(warn)),
-                effects: Effects::new(fetch, send, shares_storage),
+                archive: Archive::new(&archive, &lifetime, Rc::new(warn)),
+                records: database,
+                started: RefCell::default(),
+                effects: Effects::new(fetch, send, locks),
                 on_timer: Closure::new(move || woken.upgrade().map_or((), |it| it.with(|_| drop(it.timer.take())))),
                 listeners: RefCell::default(),
                 on_change: RefCell::default(),
@@ -88,8 +97,27 @@ impl Runtime {
                 log,
             }
         });
-        runtime.pump();
+        if let Some(records) = &runtime.records {
+            let this = Rc::downgrade(&runtime);
+            let on_write = move || this.upgrade().map_or((), |it| it.with(|engine| engine.shared.hear_other_tab()));
+            records.listen(&runtime.lifetime, Box::new(on_write));
+        }
+        let this = runtime.clone();
+        runtime.spawn(async move {
+            this.engine.shared.opened().await;
+            let configured = this.engine.config.configure(&page_config, &config);
+            if configured.is_ok() {
+                this.engine.start().await;
+            }
+            this.started.replace(Some(configured));
+            this.engine.shared.port.nudge();
+        });
         Ok(runtime)
+    }
+
+    /// Waits for what is stored to be read. It fails on a fault in the option `config`.
+    pub async fn ready(&self) -> Result<(), String> {
+        self.engine.shared.port.wait(NEVER, || self.started.borrow().clone()).await.unwrap_or(Ok(()))
     }
 
     /// Calls the engine, then runs whatever that set going.
@@ -105,12 +133,14 @@ impl Runtime {
         self.with(|engine| engine.shared.spawn(Box::pin(work)));
     }
 
-    /// [`Self::spawn`], as a promise.
+    /// [`Self::spawn`], as a promise. The work starts once the brain is ready.
     pub fn promise(self: &Rc<Self>, work: Work) -> Promise {
         let mut settlers = None;
         let promise = Promise::new(&mut |resolve, reject| settlers = Some((resolve, reject)));
         if let Some((resolve, reject)) = settlers {
+            let this = self.clone();
             self.spawn(async move {
+                let _told_at_creation = this.ready().await;
                 let _settling_never_throws = match work.await {
                     Ok(value) => resolve.call1(&JsValue::NULL, &value),
                     Err(cause) => reject.call1(&JsValue::NULL, &js::error(&cause)),

@@ -196,8 +196,7 @@ describe('storage', () => {
       };
       for (const name of ['localStorage', 'indexedDB']) Object.defineProperty(window, name, { get });
     },
-    deleted: () => delete window.localStorage,
-    full: fillStorage,
+    deleted: () => delete window.localStorage && delete window.indexedDB,
   };
   for (const [state, prepare] of Object.entries(WITHOUT_STORAGE)) {
     test(`that is ${state}: chat, limits and the switch work, and notes are refused with the cause`, async (t) => {
@@ -214,8 +213,8 @@ describe('storage', () => {
     });
   }
 
-  test('that is full keeps the old notes when longer ones do not fit', async (t) => {
-    const { brain, page } = await setUp(t);
+  test('that is full, with no IndexedDB, keeps the old notes when longer ones do not fit', async (t) => {
+    const { brain, page } = await setUp(t, { prepare: () => delete window.indexedDB });
     await brain.setUserMemory('Sam', { notes: 'Likes tea' });
     await page.evaluate(fillStorage);
     await assert.rejects(brain.setUserMemory('Sam', { notes: 'x'.repeat(5000) }), /full/);

@@ -1,4 +1,4 @@
-//! The stored formats of `docs/storage.md`. People's browsers hold records like these fixtures, so a fixture is never
+//! The stored formats of `docs/reference/storage.md`. People's browsers hold records like these fixtures, so a fixture is never
 //! edited: a new format gets a new one beside it.
 
 use crate::world::*;
@@ -8,13 +8,14 @@ use snappy_brain::json::parse;
 /// Each key of localStorage, with its JSON parsed to be legible. A string is a value that is not JSON.
 const RECORDS: &str = include_str!("../fixtures/storage/records-v1.json");
 const EXPORT: &str = include_str!("../fixtures/storage/export-v1.json");
+/// Each key of the database, with the lines of its value.
+const DATABASE: &str = include_str!("../fixtures/storage/database-v2.json");
 const PASSPHRASE: &str = "open sesame";
 
 /// Writes one record of every kind.
 fn lived_in() -> World {
     let mut world = World::with(json!({"profile": "legal"}));
     world.set(json!({"maxRepliesPerHour": 2}));
-    world.page.disk().items.insert("snappy_brain:notes:Sam".into(), "{\"v\":1,\"da".into());
     world.brain().contacts.set_user_memory("Sam", &json!({"notes": "Likes jazz.", "facts": ["Works nights"]})).unwrap();
     world.brain().contacts.set_summary("Sam", "Old school friend.").unwrap();
     world.unlock(PASSPHRASE).unwrap();
@@ -62,17 +63,6 @@ fn assert_knows_sam(world: &mut World) {
     assert_eq!(world.warnings(), "");
 }
 
-/// Where the two differ, the path of a copy of what was written.
-fn drift(written: &Value, fixture: &str, name: &str) -> Option<String> {
-    let path = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
-    std::fs::write(&path, format!("{written:#}\n")).unwrap();
-    // The sentence for the owner is no part of the format.
-    let lines = |value: &Value| -> Vec<_> {
-        format!("{value:#}").lines().filter(|line| !line.contains("\"detail\":")).map(String::from).collect()
-    };
-    (lines(written) != lines(&parse(fixture).unwrap())).then_some(path)
-}
-
 #[test]
 fn every_record_of_version_1_is_read() {
     let mut world = with_stored_records();
@@ -102,10 +92,49 @@ fn an_export_of_version_1_is_read() {
 }
 
 #[test]
-fn what_is_written_has_not_drifted() {
+fn a_database_of_version_2_is_read() {
+    let mut world = World::new();
+    for (key, lines) in parse(DATABASE).unwrap().as_object().unwrap() {
+        let lines: Vec<_> = lines.as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
+        world.page.disk().database.items.insert(key.clone(), lines.join("\n"));
+    }
+    world.reload();
+    assert_eq!(world.brain().inbox.items()[0].code, Code::OptOut);
+    assert_knows_sam(&mut world);
+}
+
+/// The path of every field. Text and numbers are no part of the format.
+fn fields(value: &Value, path: &str, found: &mut Vec<String>) {
+    for (name, field) in value.as_object().into_iter().flatten() {
+        found.push(format!("{path}.{name}"));
+        fields(field, &format!("{path}.{name}"), found);
+    }
+    value.as_array().into_iter().flatten().for_each(|item| fields(item, path, found));
+}
+
+fn stored_fields(database: &Value) -> Vec<String> {
+    let mut found = Vec::new();
+    for (key, lines) in database.as_object().unwrap() {
+        for (_, raw) in lines.as_array().unwrap().iter().filter_map(|line| line.as_str()?.split_once('\t')) {
+            fields(&parse(raw).unwrap(), key, &mut found);
+        }
+    }
+    found
+}
+
+/// A field may be added. One that is renamed or moved needs a reader for its old place, and a new fixture.
+#[test]
+fn what_is_written_has_every_field_of_the_fixtures() {
     let mut world = lived_in();
-    let items = world.page.disk().items.clone();
-    let records = items.into_iter().map(|(key, raw)| (key, parse(&raw).unwrap_or(raw.into()))).collect();
-    let export = parse(&world.export()).unwrap();
-    assert_eq!([drift(&records, RECORDS, "records.json"), drift(&export, EXPORT, "export.json")], [None, None]);
+    world.stored();
+    let items = world.page.disk().database.items.clone();
+    let database: Value = items.iter().map(|(key, page)| (key.clone(), page.lines().collect::<Value>())).collect();
+    let path = format!("{}/database.json", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, format!("{database:#}\n")).unwrap();
+
+    let (mut written, mut promised) = (stored_fields(&database), stored_fields(&parse(DATABASE).unwrap()));
+    fields(&parse(&world.export()).unwrap(), "export", &mut written);
+    fields(&parse(EXPORT).unwrap(), "export", &mut promised);
+    promised.retain(|field| !written.contains(field));
+    assert_eq!(promised, [""; 0], "see {path}");
 }

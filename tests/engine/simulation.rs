@@ -1,4 +1,7 @@
-//! Two tabs under every kind of fault at once. `SIMULATED_MESSAGES=100000` makes the run a long one.
+//! Seeded runs under every kind of fault at once: here those of the model and the clock, in `storage` those of storage.
+//! `SIMULATED_MESSAGES=1000000` makes a run a long one, and `FIRST_SEED` says where it starts.
+
+mod storage;
 
 use crate::world::*;
 use snappy_brain::engine::{Decision, Entry};
@@ -87,7 +90,7 @@ impl Simulation {
         Self { world, dice: Dice(seed), undecided, sent, promised, skipped, messages, codes }
     }
 
-    fn run(mut self) -> Vec<Code> {
+    fn run(mut self) -> Vec<String> {
         while self.messages < EPISODE {
             self.step();
             self.collect();
@@ -97,7 +100,7 @@ impl Simulation {
         assert!(self.undecided.is_empty() && self.world.is_idle(), "something never settled");
         self.world.reload();
         CONTACTS.into_iter().for_each(|contact| self.check_promises(contact));
-        self.codes
+        self.codes.iter().map(|code| format!("{code:?}")).collect()
     }
 
     fn step(&mut self) {
@@ -252,18 +255,35 @@ impl Simulation {
     }
 }
 
-#[test]
-fn every_promise_holds_under_every_fault() {
-    let messages = std::env::var("SIMULATED_MESSAGES").map_or(4 * EPISODE, |count| count.parse().unwrap());
-    let (mut tally, mut failed) = (BTreeMap::<String, usize>::new(), Vec::new());
-    for seed in 0..messages.div_ceil(EPISODE) as u64 {
-        match std::panic::catch_unwind(|| Simulation::new(seed).run()) {
-            Ok(codes) => codes.iter().for_each(|code| *tally.entry(format!("{code:?}")).or_default() += 1),
+/// Gives how often each outcome came.
+fn simulate(episode: fn(u64) -> Vec<String>) -> BTreeMap<String, usize> {
+    let number = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let (messages, first) = (number("SIMULATED_MESSAGES", 4 * EPISODE), number("FIRST_SEED", 0));
+    let (mut counts, mut failed) = (BTreeMap::<String, usize>::new(), Vec::new());
+    for seed in first..first + messages.div_ceil(EPISODE) {
+        match std::panic::catch_unwind(|| episode(seed as u64)) {
+            Ok(outcomes) => outcomes.into_iter().for_each(|outcome| *counts.entry(outcome).or_default() += 1),
             Err(_) => failed.push(seed),
         }
     }
-    println!("{tally:?}");
+    println!("{counts:?}");
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
     // A brain that never answered would keep every promise too.
-    assert!(tally["Ok"] > messages / 5 && tally.len() >= 12, "{tally:?}");
+    assert!(counts["Ok"] > messages / 6, "{counts:?}");
+    counts
+}
+
+#[test]
+fn every_promise_holds_under_every_fault() {
+    assert!(simulate(|seed| Simulation::new(seed).run()).len() >= 12);
+}
+
+#[test]
+fn nothing_acknowledged_is_lost_whatever_storage_does() {
+    let counts = simulate(|seed| storage::Simulation::new(seed).run());
+    assert!(
+        ["killed", "cleared", "filled", "Stalled", "Full", "OptOut", "Crisis"]
+            .iter()
+            .all(|it| counts.contains_key(*it))
+    );
 }

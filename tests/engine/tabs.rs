@@ -78,7 +78,7 @@ fn the_count_of_a_closed_tab_is_cleared_away_after_an_hour() {
     }
     world.wait(HOUR);
     world.chat("Sam", 1);
-    assert_eq!(world.page.disk().dump().matches("snappy_brain:tab:").count(), 1);
+    assert_eq!(world.stored().matches("\"working\":").count(), 2, "one record, in both stores");
 }
 
 #[test]

@@ -22,10 +22,33 @@ fn an_export_moves_to_another_browser_and_a_second_import_adds_nothing() {
     assert_eq!(parse(&world.export()).unwrap()["contacts"], file["contacts"]);
     assert_eq!(world.brain().shared.settings().temperature, 0.3);
 
-    let stored = world.page.disk().dump();
+    let stored = world.export();
     assert_eq!(world.import(&format!("\u{feff}{file:#}").replace('\n', "\r\n")).unwrap().messages, 0);
-    assert_eq!(world.page.disk().dump(), stored);
+    assert_eq!(world.export(), stored);
     assert_eq!(world.say("小明", "hello there").code, Code::Muted);
+}
+
+#[test]
+fn the_inbox_a_deletion_by_the_host_and_every_mute_travel_and_are_reported() {
+    let mut here = World::new().recording();
+    ["Sam", "Kit"].into_iter().for_each(|contact| here.chat(contact, 2));
+    here.page.host().chats.remove("Sam");
+    here.say("Ana", "would you take $40 for it?");
+    here.say("Bo", "stop messaging me");
+    here.forget("Bo").unwrap();
+    here.brain().contacts.set_paused("Never wrote", true);
+    here.set(json!({"temperature": 0.3}));
+
+    let (file, mut there) = (here.export(), World::new());
+    let report = there.import(&file).unwrap();
+    assert_eq!((report.settings, report.paused), (vec!["temperature".into()], vec!["Never wrote".into()]));
+    assert_eq!(there.brain().inbox.items(), here.brain().inbox.items());
+    assert_eq!(there.brain().chats.sent().len(), here.brain().chats.sent().len());
+    let contacts = there.call(async |brain| brain.contacts.list().await);
+    assert_eq!(contacts.iter().filter(|it| it.deleted_by_host).map(|it| &it.user_id).collect::<Vec<_>>(), ["Sam"]);
+    assert_eq!(["Bo", "Never wrote"].map(|it| there.say(it, "hello there").code), [Code::Muted; 2]);
+    let again = there.import(&file).unwrap();
+    assert!(again.settings.is_empty() && again.paused.is_empty() && there.brain().inbox.items().len() == 1);
 }
 
 #[test]
@@ -65,10 +88,11 @@ fn where_both_have_a_value_this_browsers_stays() {
 
 #[test]
 fn the_hosts_own_store_can_be_imported() {
-    let messages = json!([{"text": "my greyhound is called Biscuit", "from": "them", "timestamp": 5}]);
+    let messages = json!([{"text": "my greyhound is called Biscuit", "from": "them", "timestamp": 5},
+        {"text": "a fine greyhound", "from": "Me", "timestamp": "2024-03-04T18:20:05Z"}]);
     let mut world = World::new();
     world.import(&json!({"Sam": {"username": "Sam", "messages": messages}}).to_string()).unwrap();
-    assert_eq!(world.recall("Sam", "greyhound").len(), 1);
+    assert_eq!(world.recall("Sam", "greyhound").len(), 2);
 }
 
 #[test]
@@ -82,19 +106,21 @@ fn a_file_with_one_fault_is_refused_whole() {
         let (mut file, mut world) = (exported(), World::new());
         *file.pointer_mut(place).unwrap() = wrong;
         assert_has(&world.import(&file.to_string()).unwrap_err(), cause);
-        assert!(world.page.disk().items.is_empty() && world.services.archived("__proto__").is_empty(), "{place}");
+        assert!(world.stored().is_empty() && world.services.archived("__proto__").is_empty(), "{place}");
     }
 }
 
 #[test]
 fn a_file_that_does_not_fit_changes_nothing() {
     let (mut file, mut world) = (exported(), World::new());
+    world.has_own_storage = true;
+    world.reload();
     world.chat("Ana", 3);
     world.page.disk().leave_room(10);
-    let stored = world.page.disk().dump();
+    let stored = world.stored();
     file["contacts"][1]["records"]["notes"]["notes"] = "x".repeat(5000).into();
     assert_has(&world.import(&file.to_string()).unwrap_err(), "full");
-    assert_eq!(world.page.disk().dump(), stored);
+    assert_eq!(world.stored(), stored);
 }
 
 #[test]

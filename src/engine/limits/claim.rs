@@ -7,7 +7,7 @@ use crate::port::{Ask, NEVER};
 use crate::time::{Millis, SECOND};
 use std::rc::Rc;
 
-/// A write takes a moment to reach other tabs. Until the ledger shows them the reply, the lock must.
+/// A write takes a moment to reach other tabs. Until this tab's record shows them the reply, the lock must.
 const LINGER: Millis = 400;
 
 impl Limits {
@@ -30,7 +30,7 @@ impl Limits {
         let mut lock = ask();
         let mut answer = lock.value(self.shared.after(SECOND)).await.unwrap_or_default();
         if answer == false {
-            // The other tab may only be lingering over the same words, sent earlier. The ledger will tell.
+            // The other tab may only be lingering over the same words, sent earlier. Its record will tell.
             self.shared.port.sleep_until(self.shared.after(LINGER + LINGER / 4)).await;
             lock = ask();
             answer = lock.value(self.shared.after(SECOND)).await.unwrap_or_default();

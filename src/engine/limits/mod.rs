@@ -7,7 +7,7 @@ mod claim;
 use super::queue::{Claim, Queue, Turn};
 use super::shared::Shared;
 use crate::code::{Code, Reason};
-use crate::memory::store::{Record, Shelf};
+use crate::memory::store::{Kind, Record};
 use crate::time::{HOUR, MINUTE, Millis, Now};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -28,7 +28,7 @@ pub(super) struct Tab {
 }
 
 impl Record for Tab {
-    const SHELF: Shelf = Shelf::TAB;
+    const KIND: Kind = Kind::TAB;
 }
 
 impl Tab {
@@ -88,14 +88,14 @@ impl Limits {
     pub(super) fn usage(&self) -> Usage {
         let now = self.shared.now();
         let mut others = Tab::default();
-        for id in self.shared.store.ids(Tab::SHELF).iter().filter(|id| **id != self.id) {
+        for id in self.shared.store.ids(Tab::KIND).iter().filter(|id| **id != self.id) {
             let mut tab: Tab = self.shared.store.load(id);
             let is_ahead =
                 [&tab.sent, &tab.working, &tab.answered].into_iter().flatten().any(|&(at, _)| at > now + MINUTE);
             let was_read = tab != Tab::default();
             tab.expire(now);
             if was_read && tab == Tab::default() {
-                let _tried_again_next_time = self.shared.store.remove(Tab::SHELF, id);
+                let _tried_again_next_time = self.shared.store.remove(Tab::KIND, id);
             } else if is_ahead {
                 self.shared.keep(id, &tab);
             }
@@ -185,7 +185,7 @@ impl Limits {
             .map(|turn| (self.shared.date_of(turn.admitted), turn.key()))
             .collect();
         if tab == Tab::default() {
-            let _expires_by_itself = self.shared.store.remove(Tab::SHELF, &self.id);
+            let _expires_by_itself = self.shared.store.remove(Tab::KIND, &self.id);
         } else {
             self.shared.keep(&self.id, &tab);
         }

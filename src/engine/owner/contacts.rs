@@ -8,16 +8,24 @@ use crate::engine::records::{CONTACT_SHELVES, Notes, Summary};
 use crate::engine::shared::Shared;
 use crate::engine::standing::{Mute, Standing};
 use crate::facts::book::{FactBook, FactSource};
-use crate::json::{Lookup, Value};
+use crate::facts::withheld::Marks;
+use crate::json::{Lookup, Map, Value};
 use crate::memory::Message;
 use crate::memory::host::HostHistory;
-use crate::memory::store::{Record, Shelf};
+use crate::memory::store::{Author, Kind, Record};
 use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::prompt::MAX_SUMMARY_SHOWN;
 use crate::text;
-use crate::time::Millis;
+use crate::time::{DAY, Millis};
 use serde::Serialize;
 use std::rc::Rc;
+
+/// Holds nothing. It keeps the name of a paused contact, whom nothing else may know.
+const PAUSED: Kind = Kind("paused");
+/// So many contacts are looked at before the page gets a turn.
+const AT_ONCE: usize = 250;
+/// The owner is offered to restore everything for this long after a wipe.
+const WIPE_IS_NEWS: Millis = 7 * DAY;
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -57,26 +65,58 @@ impl Contacts {
         })
     }
 
-    /// Everyone that the host or the brain knows.
+    /// Everyone that the host or the brain knows, by name.
     pub async fn list(&self) -> Vec<Contact> {
-        let archived = self.shared.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await.unwrap_or_default();
-        let in_host = self.shared.host.contacts();
-        let stored = CONTACT_SHELVES.into_iter().flat_map(|shelf| self.shared.store.ids(shelf));
-        let archived = archived.as_array().into_iter().flatten().filter_map(|name| Some(name.as_str()?.to_owned()));
-        let mut names: Vec<String> = Vec::new();
-        for name in stored.chain(archived).chain(in_host.iter().cloned()) {
-            if let Err(at) = names.binary_search(&name) {
-                names.insert(at, name);
-            }
-        }
-        let describe = |user_id: String| {
+        self.find("", usize::MAX).await
+    }
+
+    /// The first contacts whose name has this text, in any case.
+    pub async fn find(&self, part: &str, limit: usize) -> Vec<Contact> {
+        let archived = self.archived_names().await.unwrap_or_default();
+        let (part, mut contacts) = (text::normalize(part), Vec::new());
+        let names = self.names(archived).await;
+        let nobody = self.shared.host.history("");
+        let matching = names.into_iter().filter(|(name, _)| text::normalize(name).contains(&part));
+        for (user_id, in_host) in matching.take(limit) {
             let mut standing = self.shared.standing(&user_id);
-            if standing.in_host && !in_host.contains(&user_id) {
+            let wiped_at = self.shared.look_for_wipe(&nobody, standing).wiped_at;
+            let may_be_wiped =
+                wiped_at != standing.last_wipe && self.shared.knew_by(&user_id, standing, wiped_at.unwrap_or(0));
+            if may_be_wiped || standing.in_host != in_host && (standing.in_host || standing.shelved.is_some()) {
                 standing = self.chats.sync(&user_id).standing;
+                self.shared.pause().await;
+            } else if contacts.len() % AT_ONCE == 0 {
+                self.shared.pause().await;
             }
-            Contact { muted: standing.muted, deleted_by_host: standing.shelved.is_some(), user_id }
-        };
-        names.into_iter().map(describe).collect()
+            contacts.push(Contact { muted: standing.mute(), deleted_by_host: standing.shelved.is_some(), user_id });
+        }
+        contacts
+    }
+
+    pub(super) async fn archived_names(&self) -> Result<Value, String> {
+        self.shared.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await
+    }
+
+    /// Each name in order, and whether the host has it.
+    async fn names(&self, archived: Value) -> Vec<(String, bool)> {
+        let mut known = Map::new();
+        known.extend(
+            archived.as_array().into_iter().flatten().filter_map(|name| Some((name.as_str()?.into(), false.into()))),
+        );
+        for kind in CONTACT_SHELVES.into_iter().chain([PAUSED]) {
+            self.shared.pause().await;
+            known.extend(self.shared.store.ids(kind).into_iter().map(|name| (name, false.into())));
+        }
+        self.shared.pause().await;
+        known.extend(self.shared.host.contacts().into_iter().map(|name| (name, true.into())));
+        let mut names: Vec<(String, bool)> = Vec::new();
+        for (name, in_host) in known {
+            if names.len() % (4 * AT_ONCE) == 0 {
+                self.shared.pause().await;
+            }
+            names.insert(names.partition_point(|(other, _)| *other < name), (name, in_host == true));
+        }
+        names
     }
 
     pub fn user_memory(&self, contact: &str) -> Option<UserMemory> {
@@ -120,42 +160,60 @@ impl Contacts {
             .save(contact, &Summary { by_owner: !text.is_empty(), text, next: None, ..self.shared.store.load(contact) })
     }
 
-    /// Pausing works even when it cannot be stored. Resuming also lifts an opt-out.
+    /// Pausing works even when it cannot be stored yet. Resuming also lifts an opt-out.
     pub fn set_paused(&self, contact: &str, paused: bool) {
-        let standing = self.shared.standing(contact);
-        let muted = standing.muted.or(Some(Mute::Paused)).filter(|_| paused);
-        self.shared.keep(&Standing::id(contact), &Standing { muted, ..standing });
-        self.queue.stop(&|turn| paused && turn.contact() == contact, &Code::Muted.because("You paused this contact."));
+        self.mute(contact, paused.then_some(Mute::Paused));
+        let is_muted = |contact: &str| paused && self.shared.standing(contact).mute().is_some();
+        self.queue.stop(&|turn| is_muted(turn.contact()), &Code::Muted.because("You paused this contact."));
         self.shared.events.changed();
+    }
+
+    /// A mute that is there already stays as it is.
+    pub(super) fn mute(&self, contact: &str, muted: Option<Mute>) {
+        let Shared { store, .. } = &*self.shared;
+        self.shared.set_mute(contact, muted.and(self.shared.standing(contact).muted).or(muted));
+        let _always_ok = match (muted, store.written_at(PAUSED, contact)) {
+            (Some(_), None) => store.write(PAUSED, contact, Value::Null, Author::Brain, self.shared.now()),
+            (None, Some(_)) => store.remove(PAUSED, contact),
+            _ => Ok(()),
+        };
     }
 
     /// Lets the archive and learned facts of a contact whom the host deleted into prompts again.
     pub fn restore(&self, contact: &str) -> Result<(), String> {
-        self.shared.save(&Standing::id(contact), &Standing { shelved: None, ..self.chats.sync(contact).standing })
+        let mut standing = self.chats.sync(contact).standing;
+        standing.unshelve();
+        self.shared.save(&Standing::id(contact), &standing)
     }
 
-    /// Whether the host's store was wiped, so that all from before is kept out of prompts.
+    /// Whether the host's store was wiped lately, so that all from before is kept out of prompts.
     pub fn is_wiped(&self) -> bool {
-        !self.shared.store.ids_with(Standing::KIND, "\"wiped\":true").is_empty()
+        let store = self.shared.host_store();
+        !store.restored && store.wiped_at.is_some_and(|at| self.shared.now() - at < WIPE_IS_NEWS)
     }
 
     /// The owner says that this is still the same account.
     pub async fn restore_all(&self) -> Result<(), String> {
-        self.list().await.iter().filter(|it| it.deleted_by_host).try_for_each(|it| self.restore(&it.user_id))
+        self.shared.accept_wipe();
+        for (count, id) in self.shared.store.ids_with(Standing::KIND, "\"wiped\":true").iter().enumerate() {
+            self.shared.update(id, Standing::unshelve);
+            if count % AT_ONCE == 0 {
+                self.shared.pause().await;
+            }
+        }
+        self.shared.events.changed();
+        Ok(self.shared.stored().await?)
     }
 
     /// Deletes what the brain learned about a contact whom the host deleted. What the owner wrote stays.
     pub async fn purge(&self, contact: &str) -> Result<(), String> {
+        let mut spared = vec![Notes::KIND, FactBook::KIND, PAUSED];
+        spared.extend(self.shared.store.load::<Summary>(contact).by_owner.then_some(Summary::KIND));
+        self.erase(contact, &spared, None).await?;
         let mut stored: FactBook = self.shared.store.load(contact);
         stored.0.retain(|fact| fact.source == FactSource::Owner && fact.case_id.is_none());
-        let mut spared = vec![Notes::SHELF, FactBook::SHELF];
-        spared.extend(self.shared.store.load::<Summary>(contact).by_owner.then_some(Summary::SHELF));
-        self.erase(contact, &spared, None).await?;
-        if stored.0.is_empty() {
-            self.shared.store.remove(FactBook::SHELF, contact)
-        } else {
-            self.shared.save(contact, &stored)
-        }
+        self.shared.save(contact, &stored)?;
+        Ok(self.shared.stored().await?)
     }
 
     pub async fn recall(&self, contact: &str, query: &str, limit: usize) -> Vec<Message> {
@@ -170,12 +228,6 @@ impl Contacts {
         self.shared.port.ask(Ask::Archive(ArchiveAsk::Messages { contact: contact.into() })).messages(NEVER).await
     }
 
-    /// The first contacts whose name has this text, in any case.
-    pub async fn find(&self, part: &str, limit: usize) -> Vec<Contact> {
-        let part = text::normalize(part);
-        self.list().await.into_iter().filter(|it| text::normalize(&it.user_id).contains(&part)).take(limit).collect()
-    }
-
     /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the
     /// time keeps the host's copy from coming back, and an opt-out must still be honoured.
     pub async fn forget(&self, contact: &str) -> Result<(), String> {
@@ -186,26 +238,22 @@ impl Contacts {
         self.erase(contact, &[], Some(self.shared.now().max(latest.unwrap_or_default()))).await
     }
 
-    async fn erase(&self, contact: &str, spare: &[Shelf], forgotten: Option<Millis>) -> Result<(), String> {
+    async fn erase(&self, contact: &str, spare: &[Kind], forgotten: Option<Millis>) -> Result<(), String> {
         self.queue.stop(&|turn| turn.contact() == contact, &Code::Cancelled.because("The contact was forgotten."));
         self.background.drop_chores(contact);
-        for shelf in CONTACT_SHELVES.into_iter().filter(|shelf| !spare.contains(shelf)) {
-            self.shared.store.remove(shelf, contact)?;
+        for kind in CONTACT_SHELVES.into_iter().chain([PAUSED, Marks::KIND]).filter(|kind| !spare.contains(kind)) {
+            self.shared.store.remove(kind, contact)?;
         }
         let old = self.shared.standing(contact);
-        let standing = Standing { muted: old.muted, forgotten: forgotten.or(old.forgotten), ..Standing::default() };
+        let (forgotten, last_wipe) = (forgotten.or(old.forgotten), self.shared.host_store().wiped_at);
+        let standing = Standing { muted: old.muted, forgotten, last_wipe, ..Standing::default() };
         self.shared.keep(&Standing::id(contact), &standing);
         let erased =
             self.shared.port.ask(Ask::Archive(ArchiveAsk::Forget { contact: contact.into() })).value(NEVER).await;
         // By now the cancelled turns have ended, and noted their decisions.
         self.chats.forget(contact);
         self.shared.events.changed();
-        if forgotten.is_some()
-            && self.shared.store.is_available()
-            && self.shared.store.is_unsaved(Standing::SHELF, &Standing::id(contact))
-        {
-            return Err("All is deleted, but storage is full, so the host's copy may return after a reload.".into());
-        }
-        erased.map(drop)
+        erased?;
+        Ok(self.shared.stored().await?)
     }
 }

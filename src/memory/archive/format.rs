@@ -13,12 +13,16 @@
 
 use super::Origin;
 use crate::json::{self, Value};
+use crate::memory::store::Unreadable;
 use crate::memory::{Message, Speaker};
 use crate::time::{LATEST, Millis};
 
 const VERSION: i64 = 1;
 /// A page ends with the line that takes it to this many bytes. Every reply rewrites the head, so pages are small.
 const PAGE: usize = 16_000;
+
+/// What the key of every page starts with.
+pub const PAGES: &str = "page:";
 
 const KINDS: [(&str, Speaker, Origin); 4] = [
     ("T", Speaker::Them, Origin::Copy),
@@ -74,13 +78,6 @@ pub fn keep_since(lines: &str, cutoff: Millis, kept: &mut String) -> Option<()> 
     Some(())
 }
 
-/// Why a stored chat cannot be used.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unreadable {
-    Newer,
-    Damaged,
-}
-
 /// The one record of a chat that changes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Head {
@@ -125,7 +122,7 @@ impl Head {
     }
 
     pub fn page_key(&self, contact: &str, number: i64) -> String {
-        format!("page:{}-{number}:{contact}", self.epoch)
+        format!("{PAGES}{}-{number}:{contact}", self.epoch)
     }
 }
 
@@ -140,5 +137,5 @@ pub fn head_owner(key: &str) -> Option<&str> {
 
 /// The contact whose head or page has this key.
 pub fn owner(key: &str) -> Option<&str> {
-    head_owner(key).or_else(|| Some(key.strip_prefix("page:")?.split_once(':')?.1))
+    head_owner(key).or_else(|| Some(key.strip_prefix(PAGES)?.split_once(':')?.1))
 }

@@ -39,9 +39,9 @@ struct Entry {
 
 /// How many times each message occurs, by speaker, text and timestamp.
 #[derive(Default)]
-pub struct Tally(HashMap<u64, usize>);
+pub struct Occurrences(HashMap<u64, usize>);
 
-impl Tally {
+impl Occurrences {
     fn of(&mut self, message: &Message) -> &mut usize {
         let key = hash(&message.text) ^ (message.timestamp as u64 * 2 + message.from as u64).wrapping_mul(MIX);
         self.0.entry(key).or_default()
@@ -52,19 +52,25 @@ impl Tally {
 const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Default)]
-pub struct Chat {
+pub struct ArchivedChat {
     /// By place, then in the order of arrival.
     entries: Vec<Entry>,
     /// A claimed message is here under both its timestamps.
-    known: Tally,
+    known: Occurrences,
     /// Covers the first entries. It catches up when it is needed.
     index: Index,
 }
 
-impl Chat {
+impl ArchivedChat {
     /// Takes in what is new among `messages`, appends the lines that store it to `lines`, and returns how many
     /// messages were added. `offered` is shared by the steps of one offer: a list with a message twice keeps both.
-    pub fn offer(&mut self, messages: &[Message], origin: Origin, offered: &mut Tally, lines: &mut String) -> usize {
+    pub fn offer(
+        &mut self,
+        messages: &[Message],
+        origin: Origin,
+        offered: &mut Occurrences,
+        lines: &mut String,
+    ) -> usize {
         let mut fresh = Vec::new();
         for message in messages {
             let times = offered.of(message);

@@ -1,24 +1,25 @@
-use super::format::{Head, Unreadable, keep_since, owner};
+use super::format::{Head, keep_since, owner};
 use super::*;
 use crate::memory::Speaker::{Me, Them};
 use crate::memory::host::tests::hostile;
+use crate::memory::store::Unreadable;
 use crate::time::DAY;
 use proptest::prelude::*;
 
 /// A chat with everything that it has asked to store.
 #[derive(Default)]
 struct Stored {
-    chat: Chat,
+    chat: ArchivedChat,
     lines: String,
 }
 
 impl Stored {
     fn add(&mut self, messages: &[Message], origin: Origin) -> usize {
-        self.chat.offer(messages, origin, &mut Tally::default(), &mut self.lines)
+        self.chat.offer(messages, origin, &mut Occurrences::default(), &mut self.lines)
     }
 
     fn reloaded(&self) -> Self {
-        let mut chat = Chat::default();
+        let mut chat = ArchivedChat::default();
         chat.read(&self.lines).unwrap();
         Self { chat, lines: self.lines.clone() }
     }
@@ -98,7 +99,7 @@ fn unreadable_records_are_told_apart() {
         assert_eq!(Head::read(record), Err(Unreadable::Damaged), "{record}");
     }
     for line in ["X 1 \"a\"", "T 1 a", "T 1 2", "T 99999999999999999 \"a\"", "= 1 0"] {
-        assert_eq!(Chat::default().read(line), None, "{line}");
+        assert_eq!(ArchivedChat::default().read(line), None, "{line}");
     }
     assert_eq!(owner(&Head::new(7).page_key("a:b", 1)), Some("a:b"));
 }
@@ -133,7 +134,7 @@ proptest! {
         step in 1..8_usize,
     ) {
         let mut messages: Vec<_> = messages.iter().map(|(text, at, times)| Message::new(Me, text.repeat(*times), *at)).collect();
-        let (mut chat, mut offered, mut head, mut pages) = (Chat::default(), Tally::default(), Head::new(1), Vec::new());
+        let (mut chat, mut offered, mut head, mut pages) = (ArchivedChat::default(), Occurrences::default(), Head::new(1), Vec::new());
         for step in messages.chunks(step) {
             let mut lines = String::new();
             chat.offer(step, Origin::Copy, &mut offered, &mut lines);

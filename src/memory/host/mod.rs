@@ -7,6 +7,7 @@ pub(super) mod tests;
 pub(super) use slice::value_length;
 pub use slice::{StoreText, slice_history};
 
+use super::import::date;
 use super::{Message, Speaker};
 use crate::json::{Lookup, Value};
 use crate::text::quoted;
@@ -20,6 +21,8 @@ pub const KEY: &str = "snappy_memories";
 pub enum HostHistory {
     /// The page has no store.
     NoStore,
+    /// The store has nobody in it.
+    Emptied,
     /// The store has no such contact.
     Absent,
     Found(Vec<Message>),
@@ -28,10 +31,18 @@ pub enum HostHistory {
 }
 
 impl HostHistory {
-    /// Reads one contact's record, leaving out any message that is unreadable.
+    /// Reads one contact's record, leaving out a message that is unreadable, unless all are.
     pub fn of(name: &str, record: &Value) -> Self {
         match record.at("messages").as_array() {
-            Some(messages) => Self::Found(messages.iter().filter_map(|message| read_message(message).ok()).collect()),
+            Some(messages) => {
+                let read: Vec<Message> = messages.iter().filter_map(|message| read_message(message).ok()).collect();
+                match messages.first().filter(|_| read.is_empty()).map(read_message) {
+                    Some(Err(fault)) => {
+                        Self::damaged(&format!("has no readable message of {}: {fault}", quoted(name, 60)))
+                    }
+                    _ => Self::Found(read),
+                }
+            }
             None => Self::damaged(&format!("has no list of messages for {}", quoted(name, 60))),
         }
     }
@@ -45,11 +56,13 @@ impl HostHistory {
 /// One stored message, or what is wrong with it.
 pub(super) fn read_message(message: &Value) -> Result<Message, &'static str> {
     let text = message.at("text").as_str().ok_or("\"text\" is not a string")?;
-    let from = match message.text("from") {
+    let from = match message.text("from").trim().to_ascii_lowercase().as_str() {
         "them" => Speaker::Them,
         "me" => Speaker::Me,
         _ => return Err("\"from\" is neither \"them\" nor \"me\""),
     };
-    let timestamp = message.at("timestamp").as_f64().ok_or("\"timestamp\" is not a number")?;
-    Ok(Message::new(from, text, instant(timestamp)))
+    let written = message.text("timestamp").trim();
+    let number = message.at("timestamp").as_f64().or_else(|| Some(written.parse::<i64>().ok()? as f64));
+    let timestamp = number.map(instant).or_else(|| date::parse(written));
+    Ok(Message::new(from, text, timestamp.ok_or("\"timestamp\" is not a number or a date")?))
 }

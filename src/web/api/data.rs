@@ -2,7 +2,7 @@
 
 use super::{Core, user};
 use crate::web::js;
-use js_sys::Promise;
+use js_sys::{JsString, Promise};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -10,7 +10,8 @@ impl Core {
     /// Resolves once what is stored has been read, or has failed to be. Rejects on a fault in the option `config`.
     #[wasm_bindgen(skip_typescript)]
     pub fn ready(&self) -> Promise {
-        self.run(|_| Box::pin(async { Ok(JsValue::UNDEFINED) }))
+        let runtime = self.runtime.clone();
+        self.runtime.promise(Box::pin(async move { runtime.ready().await.map(|()| JsValue::UNDEFINED) }))
     }
 
     #[wasm_bindgen(js_name = getUserMemory, unchecked_return_type = "UserMemory | null")]
@@ -93,6 +94,12 @@ impl Core {
     /// JSON. It holds no key or passphrase.
     #[wasm_bindgen(js_name = exportData, unchecked_return_type = "Promise<string>")]
     pub fn export_data(&self) -> Promise {
-        self.run(|engine| Box::pin(async move { Ok(engine.transfer.export().await?.into()) }))
+        self.run(|engine| {
+            Box::pin(async move {
+                let mut file = JsString::from("");
+                engine.transfer.export_to(&mut |piece| file = file.concat(&piece.into())).await?;
+                Ok(file.into())
+            })
+        })
     }
 }

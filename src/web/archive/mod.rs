@@ -3,57 +3,59 @@
 //! Operations take effect in the order of the calls, whether or not their futures are awaited. Long ones pause often,
 //! so that the page never waits for them.
 
-mod database;
-mod keeper;
-mod rumour;
-mod shelf;
+mod entries;
 #[cfg(test)]
 mod tests;
+mod worker;
 
-pub use database::pause;
+pub use super::indexed_db::pause;
 
 use crate::memory::Message;
 use crate::memory::archive::Origin;
+use crate::time::Millis;
+use crate::web::js;
+use entries::Entries;
 use js_sys::{Function, Promise};
-use keeper::{Answer, Keeper, Operation};
-use shelf::Shelf;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::AbortSignal;
+use worker::{Found, Operation, Worker};
 
-const DATABASE: &str = "snappy_brain";
+/// What failed to be added is tried again after this many milliseconds.
+const RETRY: i32 = 3000;
 
 #[derive(Clone)]
-pub struct Archive(Rc<Shared>);
+pub struct Archive(Rc<Jobs>);
 
-struct Shared {
+struct Jobs {
     jobs: RefCell<VecDeque<Job>>,
     /// Empty while a task is working through the jobs.
-    idle_keeper: RefCell<Option<Keeper>>,
-
+    idle_worker: RefCell<Option<Worker>>,
+    awaits_retry: Cell<bool>,
     closed: Cell<bool>,
 }
 
 struct Job {
     contact: String,
     operation: Operation,
-    answer: Rc<Cell<Option<Result<Answer, String>>>>,
+    answer: Rc<Cell<Option<Result<Found, String>>>>,
     done: Function,
 }
 
 impl Archive {
     /// Opens nothing yet. The connection does not outlive `lifetime`. `warn` gets sentences for the owner.
-    pub fn new(lifetime: &AbortSignal, warn: Rc<dyn Fn(String)>) -> Self {
-        Self::named(DATABASE, lifetime, warn)
-    }
-
-    fn named(database: &str, lifetime: &AbortSignal, warn: Rc<dyn Fn(String)>) -> Self {
-        let keeper = Keeper::new(Shelf::new(database, lifetime, warn));
-        let idle_keeper = RefCell::new(Some(keeper));
-        Self(Rc::new(Shared { jobs: RefCell::default(), idle_keeper, closed: Cell::new(false) }))
+    pub fn new(database: &str, lifetime: &AbortSignal, warn: Rc<dyn Fn(String)>) -> Self {
+        let worker = Worker::new(Entries::new(database, lifetime, warn));
+        let idle_worker = RefCell::new(Some(worker));
+        Self(Rc::new(Jobs {
+            jobs: RefCell::default(),
+            idle_worker,
+            awaits_retry: Cell::new(false),
+            closed: Cell::new(false),
+        }))
     }
 
     /// Returns at once. A failure goes to `warn`.
@@ -84,9 +86,9 @@ impl Archive {
         async { Ok(asked.await?.messages) }
     }
 
-    pub fn contacts(&self) -> impl Future<Output = Vec<String>> + use<> {
+    pub fn contacts(&self) -> impl Future<Output = Result<Vec<String>, String>> + use<> {
         let asked = self.ask("", Operation::Contacts);
-        async { asked.await.unwrap_or_default().contacts }
+        async { Ok(asked.await?.contacts) }
     }
 
     /// Stores all of the messages that are new, or none, and gives their number.
@@ -100,9 +102,14 @@ impl Archive {
         async { asked.await.map(drop) }
     }
 
-    /// From now on, older messages are deleted and not taken in. 0 keeps all.
+    /// From now on, older messages are not found. 0 hides none.
     pub fn set_retention(&self, days: u32) {
         drop(self.ask("", Operation::Retain(days)));
+    }
+
+    /// Older messages are deleted, and not taken in again.
+    pub fn expire(&self, before: Millis) {
+        drop(self.ask("", Operation::ExpireBefore(before)));
     }
 
     /// Finishes what was asked before, and refuses anything later.
@@ -120,15 +127,15 @@ impl Archive {
         jobs.insert(place, job);
     }
 
-    fn ask(&self, contact: &str, operation: Operation) -> impl Future<Output = Result<Answer, String>> + use<> {
+    fn ask(&self, contact: &str, operation: Operation) -> impl Future<Output = Result<Found, String>> + use<> {
         let answer = Rc::new(Cell::new(None));
         let mut done = None;
         let finished = Promise::new(&mut |resolve, _| done = Some(resolve));
         let queued = done.filter(|_| !self.0.closed.get()).map(|done| {
             let job = Job { contact: contact.to_owned(), operation, answer: Rc::clone(&answer), done };
             self.enqueue(job);
-            if let Some(keeper) = self.0.idle_keeper.take() {
-                spawn_local(work(Rc::clone(&self.0), keeper));
+            if let Some(worker) = self.0.idle_worker.take() {
+                spawn_local(work(Rc::clone(&self.0), worker));
             }
             finished
         });
@@ -141,18 +148,25 @@ impl Archive {
     }
 }
 
-async fn work(shared: Rc<Shared>, mut keeper: Keeper) {
+async fn work(shared: Rc<Jobs>, mut worker: Worker) {
     let next = || shared.jobs.borrow_mut().pop_front();
-    while let Some(Job { contact, operation, answer, done }) = next() {
-        answer.set(Some(keeper.run(&contact, &operation).await));
-        done.call0(&JsValue::NULL).ok();
-        if !matches!(operation, Operation::Close) {
-            keeper.sweep().await;
+    loop {
+        if let Some(Job { contact, operation, answer, done }) = next() {
+            answer.set(Some(worker.run_in_turn(contact, operation).await));
+            done.call0(&JsValue::NULL).ok();
+        } else if !worker.sweep_one().await {
+            break;
         }
     }
-    shared.idle_keeper.replace(Some(keeper));
+    let must_retry = worker.has_backlog() && !shared.closed.get() && !shared.awaits_retry.replace(true);
+    shared.idle_worker.replace(Some(worker));
+    if must_retry {
+        js::sleep(RETRY).await;
+        shared.awaits_retry.set(false);
+        drop(Archive(shared).ask("", Operation::Retry));
+    }
 }
 
-async fn messages_of(asked: impl Future<Output = Result<Answer, String>>) -> Vec<Message> {
+async fn messages_of(asked: impl Future<Output = Result<Found, String>>) -> Vec<Message> {
     asked.await.unwrap_or_default().messages
 }

@@ -1,7 +1,7 @@
-use super::database::Database;
 use super::*;
 use crate::memory::Speaker::{Me, Them};
 use crate::time::{DAY, Millis};
+use crate::web::indexed_db::Connection;
 use js_sys::Reflect;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use web_sys::{AbortController, IdbTransactionMode};
@@ -23,7 +23,7 @@ struct Tab {
 fn tab(database: &str) -> Tab {
     let warnings = Rc::new(RefCell::new(Vec::new()));
     let heard = Rc::clone(&warnings);
-    Tab { archive: Archive::named(database, &lifetime(), Rc::new(move |line| heard.borrow_mut().push(line))), warnings }
+    Tab { archive: Archive::new(database, &lifetime(), Rc::new(move |line| heard.borrow_mut().push(line))), warnings }
 }
 
 fn lifetime() -> AbortSignal {
@@ -31,20 +31,20 @@ fn lifetime() -> AbortSignal {
 }
 
 async fn plant(database: &str, records: &[(&str, &str)]) {
-    let database = Database::open(database, &lifetime()).await.ok().unwrap();
-    let transaction = database.begin(IdbTransactionMode::Readwrite).ok().unwrap();
+    let database = Connection::new(database, "archive", &lifetime());
+    let transaction = database.begin(IdbTransactionMode::Readwrite).await.unwrap();
     for (key, value) in records {
-        transaction.set(key, Some(value)).await.ok().unwrap();
+        transaction.set(key, Some(value)).await.unwrap();
     }
-    transaction.commit().await.ok().unwrap();
+    transaction.commit().await.unwrap();
 }
 
 async fn stored(database: &str) -> Vec<String> {
-    let database = Database::open(database, &lifetime()).await.ok().unwrap();
-    let transaction = database.begin(IdbTransactionMode::Readonly).ok().unwrap();
+    let database = Connection::new(database, "archive", &lifetime());
+    let transaction = database.begin(IdbTransactionMode::Readonly).await.unwrap();
     let mut values = Vec::new();
-    for key in transaction.keys().await.ok().unwrap() {
-        values.extend(transaction.get(&key).await.ok().unwrap());
+    for key in transaction.keys("").await.unwrap() {
+        values.extend(transaction.get(&key).await.unwrap());
     }
     values
 }
@@ -80,11 +80,11 @@ async fn what_was_added_before_closing_is_there_after_a_reload() {
     archive.add("__proto__", chat.clone(), Origin::Copy);
     archive.close();
     assert!(archive.import("Ann", hello()).await.is_err());
-    while archive.0.idle_keeper.borrow().is_none() {
-        database::pause().await;
+    while archive.0.idle_worker.borrow().is_none() {
+        pause().await;
     }
     let Tab { archive, .. } = tab("reload");
-    assert_eq!(archive.contacts().await, ["__proto__"]);
+    assert_eq!(archive.contacts().await.unwrap(), ["__proto__"]);
     assert_eq!(archive.search("__proto__", "note41", 1).await, chat[41..42]);
     assert_eq!(archive.messages("__proto__").await.unwrap(), chat);
 }
@@ -99,7 +99,7 @@ async fn two_tabs_lose_nothing_and_store_nothing_twice() {
             archive.add("Ann", vec![Message::new(Me, format!("{number} {at}"), DAY)], Origin::Live);
         }
     }
-    tabs[0].contacts().await;
+    tabs[0].contacts().await.ok();
     let messages = tabs[1].messages("Ann").await.unwrap();
     assert_eq!((messages.len(), &messages[..58]), (58 + 40, &chat[..58]));
     assert_eq!(tabs[0].messages("Ann").await.unwrap(), messages);
@@ -123,8 +123,14 @@ async fn expired_messages_are_deleted_and_not_taken_in_again() {
     earlier.import("Ann", chat.clone()).await.unwrap();
     let Tab { archive, .. } = tab("retention");
     archive.set_retention(20);
+    assert_eq!(archive.messages("Ann").await.unwrap(), chat[40..]);
+    assert_eq!(earlier.messages("Ann").await.unwrap(), chat, "hiding deletes nothing");
+    archive.expire(chat[40].timestamp);
     archive.add("Ann", chat.clone(), Origin::Copy);
-    assert_eq!(archive.contacts().await, ["Ann"]);
+    while archive.0.idle_worker.borrow().is_none() {
+        pause().await;
+    }
+    assert_eq!(archive.contacts().await.unwrap(), ["Ann"]);
     assert_eq!(earlier.messages("Ann").await.unwrap(), chat[40..]);
     assert!(!stored("retention").await.concat().contains("note39"));
 }
@@ -152,9 +158,9 @@ async fn a_failed_write_is_reported_and_made_up_for() {
     ))
     .await;
     archive.add("Ann", hello(), Origin::Live);
-    let (refused, held) = (archive.import("Bo", hello()).await, archive.messages("Ann").await.unwrap());
+    let refused = archive.import("Bo", hello()).await;
     script("IDBObjectStore.prototype.put = window.put").await;
-    assert_eq!((held, archive.messages("Bo").await.unwrap()), (hello(), vec![]));
+    assert_eq!((archive.messages("Ann").await.unwrap(), archive.messages("Bo").await.unwrap()), (hello(), vec![]));
     assert_eq!(warnings.take(), [refused.unwrap_err()]);
     archive.import("Ann", vec![Message::new(Me, "hi", 2)]).await.unwrap();
     assert_eq!(tab("full").archive.messages("Ann").await.unwrap().len(), 2);
@@ -163,11 +169,7 @@ async fn a_failed_write_is_reported_and_made_up_for() {
 #[wasm_bindgen_test]
 async fn without_indexeddb_it_works_in_memory_and_says_why() {
     let real = script("Object.getOwnPropertyDescriptor(window, 'indexedDB')").await;
-    for (getter, why) in [
-        ("undefined", "does not have it"),
-        ("{ throw new DOMException('denied', 'SecurityError') }", "SecurityError: denied"),
-        ("({ open: () => ({}) })", "does not answer"),
-    ] {
+    for getter in ["undefined", "{ throw new DOMException('denied', 'SecurityError') }"] {
         script(&format!("void Object.defineProperty(window, 'indexedDB', {{ get: () => {getter} }})")).await;
         let Tab { archive, warnings } = tab("none");
         for contact in 0..10 {
@@ -176,8 +178,19 @@ async fn without_indexeddb_it_works_in_memory_and_says_why() {
         let messages = archive.messages("0").await.unwrap();
         Reflect::define_property(&js_sys::global(), &"indexedDB".into(), &real.clone().into()).unwrap();
         assert_eq!(messages, long_chat(0, 1));
-        assert!(matches!(warnings.take().as_slice(), [only] if only.contains(why)));
+        assert!(matches!(warnings.take().as_slice(), [only] if only.contains("no IndexedDB")));
     }
+}
+
+#[wasm_bindgen_test]
+async fn a_database_that_stalls_is_opened_again() {
+    let Tab { archive, .. } = tab("stall");
+    script("window.opens = IDBFactory.prototype.open; IDBFactory.prototype.open = () => ({})").await;
+    let refused = archive.forget("Bo").await;
+    script("IDBFactory.prototype.open = window.opens").await;
+    assert!(refused.unwrap_err().contains("does not answer"));
+    assert_eq!(archive.import("Ann", hello()).await, Ok(1));
+    assert_eq!(stored("stall").await.len(), 1);
 }
 
 #[wasm_bindgen_test]
@@ -186,6 +199,6 @@ async fn it_makes_way_for_a_newer_version() {
     archive.import("Ann", hello()).await.unwrap();
     script("new Promise((done, blocked) => Object.assign(indexedDB.open('upgrade', 2), { onsuccess: done, onblocked: blocked }))")
         .await;
-    archive.contacts().await;
+    archive.contacts().await.ok();
     assert!(warnings.take().concat().contains("newer"));
 }

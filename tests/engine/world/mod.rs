@@ -2,6 +2,7 @@
 //!
 //! Time passes only when a test waits, and then jumps from one event to the next.
 
+mod database;
 mod owner;
 mod page;
 mod server;
@@ -13,10 +14,13 @@ pub use snappy_brain::code::Code;
 pub use snappy_brain::json::{Lookup, Value, json};
 pub use snappy_brain::time::{HOUR, MINUTE, Millis, SECOND};
 
+use database::TabDatabase;
+use page::TabStorage;
 use proptest::test_runner::{Config, RngSeed};
 use services::Services;
 use snappy_brain::engine::{Decision, Driver, Engine, Entry, Event, Output};
 use snappy_brain::memory::Speaker;
+use snappy_brain::memory::store::Request as DatabaseRequest;
 use snappy_brain::port::{Answer, Ask, AskId, Effect};
 use snappy_brain::time::Now;
 use std::cell::RefCell;
@@ -67,6 +71,8 @@ type Caller = (u64, AskId);
 
 struct Tab {
     load: u64,
+    account: &'static str,
+    database: Rc<TabDatabase>,
     engine: Rc<Engine>,
     driver: Driver,
     wake: Option<Millis>,
@@ -80,12 +86,18 @@ pub struct World {
     pub logs: Vec<String>,
     /// The tab that the test is acting in.
     pub tab: usize,
+    /// The account of the tabs that are opened from now on.
+    pub account: &'static str,
+    /// Those tabs keep their records in localStorage, as with the option `storage`.
+    pub has_own_storage: bool,
     tabs: Vec<Tab>,
     loads: u64,
     config: Value,
     now: Now,
     /// Answers on their way, each with the steady time at which it arrives.
     in_transit: Vec<(Millis, Caller, Answer)>,
+    /// Requests on their way to the database, likewise.
+    requests: Vec<(Millis, Caller, DatabaseRequest)>,
 }
 
 impl World {
@@ -105,6 +117,9 @@ impl World {
             events: Vec::new(),
             logs: Vec::new(),
             tab: 0,
+            account: "",
+            has_own_storage: false,
+            requests: Vec::new(),
             tabs: Vec::new(),
             loads: 0,
             config: base,
@@ -123,29 +138,53 @@ impl World {
 
     /// Opens another tab and acts in it.
     pub fn open_tab(&mut self) {
-        let tab = self.load();
+        self.run();
+        let tab = self.load(self.account);
         self.tabs.push(tab);
         self.tab = self.tabs.len() - 1;
+        self.run();
     }
 
     /// Whatever the tab was doing stops where it stands.
     pub fn reload(&mut self) {
         self.run();
-        let old = self.tabs[self.tab].load;
-        self.services.close_tab(old);
-        self.in_transit.retain(|(_, (load, _), _)| *load != old);
-        self.tabs[self.tab] = self.load();
+        self.kill();
     }
 
-    fn load(&mut self) -> Tab {
+    /// A reload so sudden that not even what the last call set going gets to run.
+    pub fn kill(&mut self) {
+        let Tab { load: old, account, .. } = self.tabs[self.tab];
+        self.services.close_tab(old);
+        self.in_transit.retain(|(_, (load, _), _)| *load != old);
+        self.requests.retain(|(_, (load, _), _)| *load != old);
+        self.tabs[self.tab] = self.load(account);
+        self.run();
+    }
+
+    fn load(&mut self, account: &'static str) -> Tab {
         self.loads += 1;
-        let engine = Engine::new(Box::new(self.page.clone()), Box::new(self.page.clone()), self.now, self.loads);
+        let prefix = if account.is_empty() { "snappy_brain:".into() } else { format!("snappy_brain:@{account}:") };
+        let database = Rc::new(TabDatabase::new(&self.page, &prefix));
+        let storage =
+            TabStorage { page: self.page.clone(), prefix, database: (!self.has_own_storage).then(|| database.clone()) };
+        let engine = Engine::new(Box::new(self.page.clone()), Box::new(storage), self.now, self.loads);
         engine.config.configure(&Value::Null, &self.config).unwrap();
-        Tab { load: self.loads, engine, driver: Driver::default(), wake: None }
+        let starting = engine.clone();
+        engine.shared.spawn(Box::pin(async move {
+            starting.shared.opened().await;
+            starting.start().await;
+        }));
+        Tab { load: self.loads, account, database, engine, driver: Driver::default(), wake: None }
     }
 
     pub fn brain(&self) -> Rc<Engine> {
         self.tabs[self.tab].engine.clone()
+    }
+
+    /// All that is stored, once what waits to be has had its time.
+    pub fn stored(&mut self) -> String {
+        self.wait(SECOND);
+        self.page.disk().dump()
     }
 
     /// Starts an asynchronous call of the engine's, and lets it get as far as it can in no time.
@@ -153,6 +192,7 @@ impl World {
         let (slot, engine) = (Rc::new(RefCell::new(None)), self.brain());
         let ticket = Ticket(slot.clone());
         self.brain().shared.spawn(Box::pin(async move {
+            engine.shared.opened().await;
             let result = call(engine).await;
             slot.replace(Some(result));
         }));
@@ -248,7 +288,8 @@ impl World {
     }
 
     fn next_event(&self) -> Option<Millis> {
-        self.in_transit.iter().map(|(at, ..)| *at).chain(self.tabs.iter().filter_map(|tab| tab.wake)).min()
+        let arrivals = self.in_transit.iter().map(|(at, ..)| *at).chain(self.requests.iter().map(|(at, ..)| *at));
+        arrivals.chain(self.tabs.iter().filter_map(|tab| tab.wake)).min()
     }
 
     fn advance_to(&mut self, steady: Millis) {
@@ -260,16 +301,36 @@ impl World {
     /// As the page's loop does: one answer in, every task run, every effect carried out.
     fn run(&mut self) {
         (0..self.tabs.len()).for_each(|tab| self.run_tab(tab));
-        while let Some(due) = self.in_transit.iter().position(|(at, ..)| *at <= self.now.steady) {
-            let (_, (load, id), answer) = self.in_transit.remove(due);
-            let tab = self.tabs.iter().position(|tab| tab.load == load).unwrap();
-            self.tabs[tab].engine.shared.port.answer(id, answer);
-            self.run_tab(tab);
+        loop {
+            if let Some(due) = self.in_transit.iter().position(|(at, ..)| *at <= self.now.steady) {
+                let (_, (load, id), answer) = self.in_transit.remove(due);
+                let tab = self.tabs.iter().position(|tab| tab.load == load).unwrap();
+                self.tabs[tab].engine.shared.port.answer(id, answer);
+                self.run_tab(tab);
+            } else if let Some(due) = self.requests.iter().position(|(at, ..)| *at <= self.now.steady) {
+                let (_, caller, request) = self.requests.remove(due);
+                self.use_database(caller, &request);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn use_database(&mut self, caller: Caller, request: &DatabaseRequest) {
+        let Tab { account, database, .. } = self.tabs.iter().find(|tab| tab.load == caller.0).unwrap();
+        let (account, (delay, result)) = (*account, database.carry_out(request));
+        let has_written = result == Ok(true.into());
+        self.in_transit.push((self.now.steady + delay, caller, Answer::Stored(result)));
+        for at in 0..self.tabs.len() {
+            if has_written && self.tabs[at].load != caller.0 && self.tabs[at].account == account {
+                self.tabs[at].engine.shared.hear_other_tab();
+                self.run_tab(at);
+            }
         }
     }
 
     fn run_tab(&mut self, tab: usize) {
-        let Tab { load, engine, driver, wake } = &mut self.tabs[tab];
+        let Tab { load, account, engine, driver, wake, .. } = &mut self.tabs[tab];
         *wake = driver.run(engine);
         while let Some(effect) = engine.shared.port.take_effect() {
             match effect {
@@ -277,7 +338,11 @@ impl World {
                     let (caller, now) = ((*load, id), self.now.steady);
                     let answers = match ask {
                         Ask::Http(request) => self.server.receive(request, caller, now),
-                        other => self.services.answer(other, caller).into_iter().map(|it| (0, it)).collect(),
+                        Ask::Database(request) => {
+                            self.requests.push((now + self.page.disk().database.lag, caller, request));
+                            Vec::new()
+                        }
+                        other => self.services.answer(other, caller, account).into_iter().map(|it| (0, it)).collect(),
                     };
                     self.in_transit.extend(answers.into_iter().map(|(delay, answer)| (now + delay, caller, answer)));
                 }

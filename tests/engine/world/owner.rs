@@ -12,8 +12,8 @@ impl World {
         self.run();
     }
 
-    pub fn note(&self, contact: &str, notes: &str) -> Result<(), String> {
-        self.brain().contacts.set_user_memory(contact, &json!({"notes": notes}))
+    pub fn note(&mut self, contact: &str, notes: &str) -> Result<(), String> {
+        self.brain().contacts.set_user_memory(contact, &json!({"notes": notes})).inspect(|()| self.run())
     }
 
     pub fn notes(&self, contact: &str) -> String {

@@ -1,8 +1,9 @@
-//! What all tabs of the messenger share: its storage, and the host's history.
+//! What all tabs of the messenger share: its storage, its database and the host's history.
 
+use super::database::{IndexedDb, TabDatabase};
 use snappy_brain::engine::Host;
 use snappy_brain::memory::host::HostHistory;
-use snappy_brain::memory::store::Storage;
+use snappy_brain::memory::store::{Database, Storage, StoreError};
 use snappy_brain::memory::{Message, Speaker};
 use snappy_brain::text;
 use snappy_brain::time::Millis;
@@ -18,9 +19,18 @@ pub struct Page {
     host: Rc<RefCell<HostStore>>,
 }
 
+/// The page's storage as one page load of one account has it.
+pub(super) struct TabStorage {
+    pub page: Page,
+    pub prefix: String,
+    pub database: Option<Rc<TabDatabase>>,
+}
+
 #[derive(Default)]
 pub struct Disk {
+    /// localStorage.
     pub items: BTreeMap<String, String>,
+    pub database: IndexedDb,
     /// In UTF-16 units, as browsers count.
     pub quota: Option<usize>,
     pub denied: bool,
@@ -44,8 +54,8 @@ impl Page {
         self.host.borrow_mut()
     }
 
-    fn allowed(&self) -> Result<RefMut<'_, Disk>, String> {
-        Some(self.disk()).filter(|disk| !disk.denied).ok_or("Storage is denied.".into())
+    fn allowed(&self) -> Result<RefMut<'_, Disk>, StoreError> {
+        Some(self.disk()).filter(|disk| !disk.denied).ok_or(StoreError::Absent)
     }
 }
 
@@ -59,9 +69,10 @@ impl Disk {
         self.quota = Some(self.used() + room);
     }
 
-    /// Every key and value.
+    /// Every key and value, in localStorage and the database.
     pub fn dump(&self) -> String {
-        self.items.iter().map(|(key, value)| format!("{key} {value}\n")).collect()
+        let pages = self.database.items.iter().filter(|(key, _)| !key.ends_with(":head"));
+        self.items.iter().chain(pages).map(|(key, value)| format!("{key} {value}\n")).collect()
     }
 }
 
@@ -77,35 +88,34 @@ impl HostStore {
     }
 }
 
-impl Storage for Page {
-    fn get(&self, key: &str) -> Result<Option<String>, String> {
-        Ok(self.allowed()?.items.get(key).cloned())
+impl Storage for TabStorage {
+    fn get(&self, key: &str) -> Result<Option<String>, StoreError> {
+        Ok(self.page.allowed()?.items.get(&(self.prefix.clone() + key)).cloned())
     }
 
-    fn set(&self, key: &str, value: &str) -> Result<(), String> {
-        assert!(key.starts_with("snappy_brain:"), "{key} is not the brain's to write");
-        let mut disk = self.allowed()?;
-        let (old, new) = (disk.items.get(key).map_or(0, |old| size(key, old)), size(key, value));
+    fn set(&self, key: &str, value: &str) -> Result<(), StoreError> {
+        let (mut disk, key) = (self.page.allowed()?, self.prefix.clone() + key);
+        let (old, new) = (disk.items.get(&key).map_or(0, |old| size(&key, old)), size(&key, value));
         if disk.quota.is_some_and(|quota| new > old && disk.used() - old + new > quota) {
-            return Err("The page's storage is full.".into());
+            return Err(StoreError::Full);
         }
-        disk.items.insert(key.into(), value.into());
+        disk.items.insert(key, value.into());
         Ok(())
     }
 
-    fn remove(&self, key: &str) -> Result<(), String> {
-        self.allowed()?.items.remove(key);
+    fn remove(&self, key: &str) -> Result<(), StoreError> {
+        self.page.allowed()?.items.remove(&(self.prefix.clone() + key));
         Ok(())
     }
 
     fn keys(&self, prefix: &str) -> Vec<String> {
-        let Ok(disk) = self.allowed() else { return Vec::new() };
-        disk.items
-            .range(prefix.to_owned()..)
-            .map(|(key, _)| key)
-            .take_while(|key| key.starts_with(prefix))
-            .cloned()
-            .collect()
+        let Ok(disk) = self.page.allowed() else { return Vec::new() };
+        let keys = disk.items.keys().filter_map(|key| key.strip_prefix(&self.prefix));
+        keys.filter(|key| key.starts_with(prefix)).map(String::from).collect()
+    }
+
+    fn database(&self) -> Option<&dyn Database> {
+        Some(&**self.database.as_ref()?)
     }
 }
 
@@ -115,7 +125,8 @@ impl Host for Page {
         match host.chats.get(contact) {
             _ if host.damaged => HostHistory::damaged("is not valid JSON"),
             Some(messages) => HostHistory::Found(messages.clone()),
-            None if host.records => HostHistory::Absent,
+            None if !host.chats.is_empty() => HostHistory::Absent,
+            None if host.records => HostHistory::Emptied,
             None => HostHistory::NoStore,
         }
     }

@@ -4,9 +4,10 @@ use super::Caller;
 use snappy_brain::facts::vault::Header;
 use snappy_brain::json::{Value, json};
 use snappy_brain::memory::Message;
-use snappy_brain::memory::archive::{Chat, Origin, Tally};
+use snappy_brain::memory::archive::{ArchivedChat, Occurrences, Origin};
 use snappy_brain::port::{Answer, ArchiveAsk, Ask, CryptoAsk};
 use snappy_brain::text;
+use snappy_brain::time::Millis;
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -21,22 +22,25 @@ pub struct Services {
     pub delivered: Vec<(String, String)>,
     /// What it throws in place of delivering.
     pub send_fault: Option<String>,
+    /// The latest time before which the archive was told to delete.
+    pub expired_before: Millis,
     pub(super) locks: Vec<(String, Caller)>,
-    archive: BTreeMap<String, Chat>,
+    /// Each name starts with its account.
+    archive: BTreeMap<String, ArchivedChat>,
     /// The passphrase that each page load holds.
     keys: BTreeMap<u64, String>,
 }
 
 impl Services {
     pub fn archived(&self, contact: &str) -> Vec<String> {
-        self.archive.get(contact).into_iter().flat_map(Chat::messages).map(|message| message.text).collect()
+        self.archive.get(contact).into_iter().flat_map(ArchivedChat::messages).map(|message| message.text).collect()
     }
 
-    pub(super) fn answer(&mut self, ask: Ask, caller: Caller) -> Option<Answer> {
+    pub(super) fn answer(&mut self, ask: Ask, caller: Caller, account: &str) -> Option<Answer> {
         match ask {
-            Ask::Archive(ask) => self.use_archive(ask),
+            Ask::Archive(ask) => self.use_archive(ask, account),
             Ask::Crypto(ask) => self.use_cipher(ask, caller.0).map(Answer::Value),
-            Ask::Lock(name) => Some(Answer::Value(Ok(self.lock(name, caller)))),
+            Ask::Lock(name) => Some(Answer::Value(Ok(self.lock(format!("{account}{name}"), caller)))),
             Ask::Tool { arguments, user_id, .. } => {
                 self.tool_calls.push((arguments, user_id));
                 self.tool_result.clone().map(Answer::Value)
@@ -45,7 +49,8 @@ impl Services {
                 self.delivered.extend(self.send_fault.is_none().then_some((user_id, text)));
                 Some(Answer::Value(self.send_fault.clone().map_or(Ok(Value::Null), Err)))
             }
-            Ask::Papers { .. } | Ask::Http(_) => None,
+            Ask::Pause => Some(Answer::Value(Ok(Value::Null))),
+            Ask::Papers { .. } | Ask::Http(_) | Ask::Database(_) => None,
         }
     }
 
@@ -67,27 +72,34 @@ impl Services {
         is_free.into()
     }
 
-    fn use_archive(&mut self, ask: ArchiveAsk) -> Option<Answer> {
-        let found = |contact: &str, find: &dyn Fn(&Chat) -> Vec<Message>| {
-            Answer::Messages(self.archive.get(contact).map(find).unwrap_or_default())
+    fn use_archive(&mut self, ask: ArchiveAsk, account: &str) -> Option<Answer> {
+        let key = |contact: &str| format!("{account}{contact}");
+        let found = |contact: &str, find: &dyn Fn(&ArchivedChat) -> Vec<Message>| {
+            Answer::Messages(self.archive.get(&key(contact)).map(find).unwrap_or_default())
         };
         Some(match ask {
             ArchiveAsk::Add { contact, messages, origin } => {
-                self.add(contact, &messages, origin);
+                self.add(key(&contact), &messages, origin);
                 return None;
             }
             ArchiveAsk::Retain { .. } => return None,
+            ArchiveAsk::Expire { before } => {
+                self.expired_before = before.max(self.expired_before);
+                return None;
+            }
             ArchiveAsk::Search { contact, query, limit } => found(&contact, &|it| it.search(&contact, &query, limit)),
             ArchiveAsk::Relevant { contact, message, exclude } => {
                 found(&contact, &|it| it.relevant(&contact, &message, &exclude))
             }
-            ArchiveAsk::Messages { contact } => found(&contact, &Chat::messages),
-            ArchiveAsk::Contacts => Answer::Value(Ok(self.archive.keys().cloned().collect())),
+            ArchiveAsk::Messages { contact } => found(&contact, &ArchivedChat::messages),
+            ArchiveAsk::Contacts => {
+                Answer::Value(Ok(self.archive.keys().filter_map(|key| key.strip_prefix(account)).collect()))
+            }
             ArchiveAsk::Import { contact, messages } => {
-                Answer::Value(Ok(self.add(contact, &messages, Origin::Copy).into()))
+                Answer::Value(Ok(self.add(key(&contact), &messages, Origin::Copy).into()))
             }
             ArchiveAsk::Forget { contact } => {
-                self.archive.remove(&contact);
+                self.archive.remove(&key(&contact));
                 Answer::Value(Ok(Value::Null))
             }
         })
@@ -95,7 +107,7 @@ impl Services {
 
     fn add(&mut self, contact: String, messages: &[Message], origin: Origin) -> usize {
         let chat = self.archive.entry(contact).or_default();
-        let added = chat.offer(messages, origin, &mut Tally::default(), &mut String::new());
+        let added = chat.offer(messages, origin, &mut Occurrences::default(), &mut String::new());
         while !chat.index_some() {}
         added
     }

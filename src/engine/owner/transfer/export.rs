@@ -1,0 +1,97 @@
+//! Writes all that the brain holds as one JSON text, a contact at a time.
+
+use super::{CHAT_FIELDS, Transfer, portable};
+use crate::engine::records::{Chat, Notes, Summary};
+use crate::engine::standing::Standing;
+use crate::facts::book::FactBook;
+use crate::facts::withheld::Marks;
+use crate::json::{self, Lookup, Map, Value};
+use crate::memory::host::HostHistory;
+use crate::memory::store::{Kind, Record, StoreError};
+use crate::memory::{Message, import};
+use crate::port::{ArchiveAsk, Ask, NEVER};
+use crate::profile::Casebook;
+
+impl Transfer {
+    pub async fn export(&self) -> Result<String, String> {
+        let mut file = String::new();
+        self.export_to(&mut |piece| file.push_str(piece)).await.map(|()| file)
+    }
+
+    /// Hands the text over in pieces, so that it need never be in this module's memory whole.
+    pub async fn export_to(&self, write: &mut dyn FnMut(&str)) -> Result<(), String> {
+        // A file that lacked what could not be read would pass for a backup.
+        self.shared.store.check_readable(Kind::SETTING, "").map_err(|cause: StoreError| cause.to_string())?;
+        self.contacts.archived_names().await?;
+        let start = json::object([
+            ("format", import::FORMAT.into()),
+            ("version", import::VERSION.into()),
+            ("exportedAt", self.shared.now().into()),
+            ("settings", portable(self.config.saved()).into()),
+        ]);
+        write(start.to_string().strip_suffix('}').unwrap_or_default());
+        write(",\"contacts\":[");
+        let mut separator = "";
+        let mut unnamed = Map::new();
+        for id in self.shared.store.ids_with(Standing::KIND, "\"muted\":\"") {
+            unnamed.insert(id.clone(), json::to_value(&self.shared.store.load::<Standing>(&id).muted));
+        }
+        for contact in self.contacts.list().await {
+            let id = contact.user_id;
+            unnamed.remove(&Standing::id(&id));
+            let (messages, records) = (self.messages_of(&id).await?, self.records_of(&id));
+            if !messages.is_empty() || !records.is_empty() {
+                let messages = json::to_value(&messages);
+                write(std::mem::replace(&mut separator, ","));
+                write(
+                    &json::object([("id", id.into()), ("messages", messages), ("records", records.into())]).to_string(),
+                );
+            }
+            self.shared.pause().await;
+        }
+        write("]");
+        if !unnamed.is_empty() {
+            write(&format!(",\"records\":{}", json::object([("muted", unnamed.into())])));
+        }
+        write("}");
+        Ok(())
+    }
+
+    /// A contact whom only the host knows is left that way.
+    async fn messages_of(&self, contact: &str) -> Result<Vec<Message>, String> {
+        let standing = self.shared.standing(contact);
+        if standing != Standing::default() || self.shared.store.written_at(Chat::KIND, contact).is_some() {
+            return self.contacts.messages(contact).await;
+        }
+        let ask = Ask::Archive(ArchiveAsk::Messages { contact: contact.into() });
+        let archived = self.shared.port.ask(ask).messages(NEVER).await?;
+        match self.shared.host.history(contact) {
+            HostHistory::Found(messages) if archived.is_empty() => Ok(messages),
+            HostHistory::Found(_) => self.contacts.messages(contact).await,
+            _ => Ok(archived),
+        }
+    }
+
+    fn records_of(&self, contact: &str) -> Map<String, Value> {
+        let mut records = Map::new();
+        for kind in [Notes::KIND, FactBook::KIND, Casebook::KIND, Summary::KIND, Marks::KIND, Kind::INBOX, Chat::KIND] {
+            self.shared.store.read(kind, contact, &mut |data| {
+                let lists = match kind {
+                    Kind::CHAT => CHAT_FIELDS.map(|field| (field, data.at(field))).to_vec(),
+                    Kind::INBOX => vec![(kind.0, data.at("items"))],
+                    _ => vec![(kind.0, data)],
+                };
+                let is_empty = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+                records.extend(
+                    lists.into_iter().filter(|(_, it)| !is_empty(it)).map(|(name, it)| (name.into(), it.clone())),
+                );
+                Ok(())
+            });
+        }
+        let standing = self.shared.standing(contact);
+        records.extend(standing.muted.map(|muted| ("muted".into(), json::to_value(&muted))));
+        records.extend(standing.shelved.map(|until| ("shelved".into(), until.into())));
+        records.extend(standing.wiped.then(|| ("wiped".into(), true.into())));
+        records
+    }
+}

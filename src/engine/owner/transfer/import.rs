@@ -1,0 +1,229 @@
+//! Adds a file's contents to what the brain holds. Where both have a value, this browser's stays.
+
+use super::{CHAT_FIELDS, Transfer, portable};
+use crate::engine::records::{Chat, InboxItem, Notes, Summary, Waiting};
+use crate::engine::standing::{Mute, Standing};
+use crate::facts::book::{Fact, FactBook, MAX_FACTS};
+use crate::facts::withheld::Marks;
+use crate::json::{self, Lookup, Value};
+use crate::memory::Message;
+use crate::memory::import::{Import, ImportedContact};
+use crate::memory::store::{Author, Kind, Record, page_number};
+use crate::port::{ArchiveAsk, Ask, NEVER};
+use crate::profile::{Case, Casebook};
+use crate::text::quoted;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The records of so many contacts are stored together, or not at all.
+const AT_ONCE: usize = 40;
+/// The owner's way of writing is taken from so many of the last messages of a messenger's export.
+const VOICE_SAMPLE: usize = 200;
+
+#[derive(Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+pub struct ImportReport {
+    /// How many contacts the file has.
+    pub contacts: usize,
+    /// How many of its messages were new.
+    pub messages: u64,
+    /// The settings that it changed, if any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "declarations", ts(as = "Option<Vec<String>>", optional))]
+    pub settings: Vec<String>,
+    /// The contacts that it paused or muted, if any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "declarations", ts(as = "Option<Vec<String>>", optional))]
+    pub paused: Vec<String>,
+}
+
+impl Transfer {
+    pub async fn import(&self, file: Import) -> Result<ImportReport, String> {
+        self.shared.store.check_readable(Kind::SETTING, "")?;
+        let mut settings = portable(file.settings.as_object().cloned().unwrap_or_default());
+        let saved = self.config.saved();
+        settings.retain(|key, _| !saved.contains_key(key));
+        let mut report = ImportReport { contacts: file.contacts.len(), ..ImportReport::default() };
+        report.settings = settings.keys().cloned().collect();
+        let settings = Value::Object(settings);
+        self.config.validate(&settings).map_err(|errors| errors.join(" "))?;
+
+        let mut contacts: Vec<(u64, ImportedContact)> = Vec::new();
+        for contact in file.contacts {
+            check_shapes(&contact.records).map_err(|cause| refusal(&contact, &cause))?;
+            let page = page_number(&contact.id);
+            contacts.insert(contacts.partition_point(|(other, _)| *other <= page), (page, contact));
+            if contacts.len() % AT_ONCE == 0 {
+                self.shared.pause().await;
+            }
+        }
+        while !contacts.is_empty() {
+            let some = contacts.split_off(contacts.len().saturating_sub(AT_ONCE));
+            let some = some.into_iter().map(|(_, contact)| contact).collect();
+            self.import_some(some, file.is_from_messenger, &mut report).await?;
+        }
+        self.merge_unnamed_mutes(file.records.at("muted"));
+        if !report.settings.is_empty() {
+            self.config.update(&settings).map_err(|errors| errors.join(" "))?;
+        }
+        self.shared.note_time();
+        self.shared.events.changed();
+        self.shared.stored().await?;
+        Ok(report)
+    }
+
+    async fn import_some(
+        &self,
+        contacts: Vec<ImportedContact>,
+        is_owners_voice: bool,
+        report: &mut ImportReport,
+    ) -> Result<(), String> {
+        let mut to_encrypt = Vec::new();
+        self.shared.store.all_or_nothing(&mut || {
+            for contact in &contacts {
+                let merged =
+                    self.merge_standing(contact, &mut report.paused).and_then(|()| self.merge_records(contact));
+                to_encrypt.push(merged.map_err(|cause| refusal(contact, &cause))?);
+            }
+            Ok(())
+        })?;
+        self.shared.stored().await?;
+        for (ImportedContact { id, messages, .. }, facts) in contacts.into_iter().zip(to_encrypt) {
+            self.facts.encrypt(&id, facts, Author::Owner).await?;
+            if is_owners_voice {
+                self.chats.learn_voice(&id, messages.rchunks(VOICE_SAMPLE).next().unwrap_or_default());
+            }
+            if !messages.is_empty() {
+                let added = self.shared.port.ask(Ask::Archive(ArchiveAsk::Import { contact: id, messages }));
+                report.messages += added.value(NEVER).await?.as_u64().unwrap_or_default();
+            }
+        }
+        self.shared.pause().await;
+        Ok(())
+    }
+
+    fn merge_standing(&self, contact: &ImportedContact, paused: &mut Vec<String>) -> Result<(), String> {
+        let ImportedContact { id, records, messages } = contact;
+        let mut standing = self.shared.standing(id);
+        if !self.shared.knew_by(id, standing, self.shared.now()) {
+            standing.last_wipe = self.shared.host_store().wiped_at;
+            standing.shelved = records.at("shelved").as_i64();
+            standing.wiped = *records.at("wiped") == true;
+        }
+        standing.imported |= !messages.is_empty();
+        self.shared.save(&Standing::id(id), &standing)?;
+        if let Some(muted) = field::<Mute>(records, "muted")?.filter(|_| standing.muted.is_none()) {
+            self.contacts.mute(id, Some(muted));
+            paused.push(id.clone());
+        }
+        Ok(())
+    }
+
+    /// Those of forgotten contacts, which go by a hash of the name.
+    fn merge_unnamed_mutes(&self, mutes: &Value) {
+        for (id, muted) in mutes.as_object().into_iter().flatten() {
+            self.shared
+                .update(id, |standing: &mut Standing| standing.muted = standing.muted.or(json::from_value(muted).ok()));
+        }
+    }
+
+    /// Gives the facts that still need encrypting.
+    fn merge_records(&self, ImportedContact { id, records, .. }: &ImportedContact) -> Result<Vec<Fact>, String> {
+        if let Some(theirs) = part::<Notes>(records)? {
+            let mut ours: Notes = self.shared.store.load(id);
+            if !ours.notes.contains(&theirs.notes) {
+                ours.notes =
+                    if ours.notes.is_empty() { theirs.notes } else { format!("{}\n{}", ours.notes, theirs.notes) };
+            }
+            let known = ours.facts.clone();
+            ours.facts.extend(theirs.facts.into_iter().filter(|fact| !known.contains(fact)));
+            self.shared.save(id, &Notes { last_updated: ours.last_updated.max(theirs.last_updated), ..ours })?;
+        }
+        if let Some(theirs) = part::<Summary>(records)?.filter(|_| self.contacts.summary(id).is_empty()) {
+            self.shared.save(id, &theirs)?;
+        }
+        self.merge_inbox(id, field(records, Kind::INBOX.0)?.unwrap_or_default())?;
+        self.merge_chat(id, records)?;
+        if let Some(theirs) = part::<Marks>(records)? {
+            self.shared.update(id, |ours: &mut Marks| ours.merge(theirs));
+        }
+        let renumbered = self.merge_cases(id, part(records)?)?;
+        let Some(FactBook(theirs)) = part(records)? else { return Ok(Vec::new()) };
+        let mut ours = self.facts.book(id);
+        for mut fact in theirs {
+            fact.case_id = fact.case_id.map(|old| renumbered.iter().find(|it| it.0 == old).map_or(old, |it| it.1));
+            if !ours.of(fact.case_id).any(|known| known.key == fact.key) {
+                ours.0.push(fact);
+            }
+        }
+        if ours.0.len() > MAX_FACTS {
+            return Err(format!("a contact has at most {MAX_FACTS} facts."));
+        }
+        self.facts.save_plain(id, ours, Author::Owner)
+    }
+
+    fn merge_inbox(&self, contact: &str, theirs: Vec<InboxItem>) -> Result<(), String> {
+        let mut ours: Waiting = self.shared.store.load(contact);
+        for item in theirs {
+            if ours.items.iter().all(|known| known.id != item.id) {
+                ours.items.push(InboxItem { user_id: contact.into(), ..item });
+            }
+        }
+        self.shared.save(contact, &ours)
+    }
+
+    fn merge_chat(&self, contact: &str, records: &Value) -> Result<(), String> {
+        let mut chat = json::to_value(&self.shared.store.load::<Chat>(contact));
+        for name in CHAT_FIELDS.into_iter().filter(|name| !records.list(name).is_empty()) {
+            if chat.list(name).is_empty() {
+                chat.as_object_mut().map(|fields| fields.insert(name.into(), records.at(name).clone()));
+            }
+        }
+        self.shared.save(contact, &json::from_value::<Chat>(&chat)?)
+    }
+
+    /// Gives each case's id in the file with its id here, where another case may have had it.
+    fn merge_cases(&self, contact: &str, theirs: Option<Casebook>) -> Result<Vec<(u32, u32)>, String> {
+        let Some(theirs) = theirs else { return Ok(Vec::new()) };
+        let mut ours: Casebook = self.shared.store.load(contact);
+        if ours == Casebook::default() {
+            return self.shared.save(contact, &theirs).map(|()| Vec::new());
+        }
+        let mut renumbered = Vec::new();
+        for case in theirs.cases {
+            let is_same = |known: &&Case| {
+                known.created_at == case.created_at && (known.id == case.id || known.title == case.title)
+            };
+            let known = ours.cases.iter().find(is_same).map(|known| known.id);
+            renumbered.push((case.id, known.unwrap_or(ours.last_id.saturating_add(1))));
+            if known.is_none() {
+                ours.last_id = ours.last_id.saturating_add(1);
+                ours.cases.push(Case { id: ours.last_id, ..case });
+            }
+        }
+        self.shared.save(contact, &ours).map(|()| renumbered)
+    }
+}
+
+/// Nothing is stored until every contact has passed.
+fn check_shapes(records: &Value) -> Result<(), String> {
+    part::<Notes>(records)
+        .and(part::<Summary>(records))
+        .and(part::<Casebook>(records))
+        .and(part::<FactBook>(records))?;
+    field::<Mute>(records, "muted").and(part::<Marks>(records)).and(field::<Vec<InboxItem>>(records, Kind::INBOX.0))?;
+    CHAT_FIELDS.iter().try_for_each(|name| field::<Vec<Message>>(records, name).map(drop))
+}
+
+fn refusal(contact: &ImportedContact, cause: &str) -> String {
+    format!("The records of {} cannot be imported: {cause}", quoted(&contact.id, 60))
+}
+
+fn part<R: Record>(records: &Value) -> Result<Option<R>, String> {
+    field(records, R::KIND.0)
+}
+
+fn field<T: DeserializeOwned>(records: &Value, name: &str) -> Result<Option<T>, String> {
+    let data = records.get(name).filter(|data| !data.is_null());
+    data.map(|data| json::from_value(data).map_err(|cause| format!("in {name}, {cause}."))).transpose()
+}

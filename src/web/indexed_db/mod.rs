@@ -1,0 +1,9 @@
+//! IndexedDB: a connection, the brain's records in it, and word of other tabs' writes.
+
+mod channel;
+mod connection;
+mod records;
+
+pub use channel::Channel;
+pub use connection::{Connection, Transaction, pause, storage_error};
+pub use records::Records;

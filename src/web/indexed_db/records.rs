@@ -1,0 +1,152 @@
+//! The database of records. Its copy in memory is a JavaScript `Map`, since wasm memory never shrinks.
+
+use super::channel::Channel;
+use super::connection::Connection;
+use crate::json::{self, Value};
+use crate::memory::store::{Commit, Database, HEAD, JOURNAL, Request, StorageStatus, StoreError};
+use crate::web::js;
+use js_sys::{JsString, Map};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{AbortSignal, IdbTransactionMode};
+
+/// The browser's estimate of the space used is asked for again after this many milliseconds.
+const ESTIMATE_LASTS: f64 = 5000.0;
+
+pub struct Records {
+    name: String,
+    connection: Connection,
+    pages: RefCell<Map>,
+    channel: OnceCell<Channel>,
+    space: Rc<RefCell<StorageStatus>>,
+    estimated: Cell<Option<f64>>,
+}
+
+impl Records {
+    pub fn new(name: &str, lifetime: &AbortSignal) -> Self {
+        let (pages, channel, space, estimated) = Default::default();
+        Self {
+            name: name.into(),
+            connection: Connection::new(name, "records", lifetime),
+            pages,
+            channel,
+            space,
+            estimated,
+        }
+    }
+
+    pub fn listen(&self, lifetime: &AbortSignal, on_write: Box<dyn Fn()>) {
+        self.channel.get_or_init(|| Channel::new(&self.name, lifetime, on_write));
+    }
+
+    pub async fn carry_out(&self, request: Request) -> Result<Value, StoreError> {
+        let result = match &request {
+            Request::Read(pages) => self.read(pages.as_deref()).await,
+            Request::Write(commit) => self.write(commit).await.map(Value::from),
+            Request::Close => Err(StoreError::Absent),
+        };
+        match result {
+            Ok(_) => self.estimate(),
+            Err(_) => self.connection.close(),
+        }
+        result
+    }
+
+    async fn read(&self, only: Option<&[String]>) -> Result<Value, StoreError> {
+        let transaction = self.connection.begin(IdbTransactionMode::Readonly).await?;
+        let mut keys = transaction.keys(if only.is_some() { JOURNAL } else { "" }).await?;
+        let values = match only {
+            Some(pages) => {
+                keys.extend_from_slice(pages);
+                keys.push(HEAD.into());
+                transaction.values(&keys).await?
+            }
+            None => {
+                let all = transaction.values_in_order(&keys).await?;
+                self.pages.replace(Map::new());
+                all
+            }
+        };
+        let mut answer = json::Map::new();
+        for (key, value) in keys.into_iter().zip(values) {
+            if key == HEAD || key.starts_with(JOURNAL) {
+                answer.insert(key, value.as_string().into());
+            } else {
+                self.pages.borrow().set(&key.into(), &value);
+            }
+        }
+        Ok(answer.into())
+    }
+
+    async fn write(&self, commit: &Commit) -> Result<bool, StoreError> {
+        let transaction = self.connection.begin(IdbTransactionMode::Readwrite).await?;
+        if transaction.get(HEAD).await? != commit.expected {
+            return Ok(false);
+        }
+        for (key, text) in &commit.puts {
+            transaction.set_now(key, text.as_deref())?;
+        }
+        transaction.commit().await?;
+        self.channel.get().inspect(|channel| channel.announce());
+        Ok(true)
+    }
+
+    /// The first time, it also asks the browser not to evict the data, which may wait for the owner's answer.
+    fn estimate(&self) {
+        let (now, last) = (js_sys::Date::now(), self.estimated.get());
+        if last.is_some_and(|last| (now - last).abs() < ESTIMATE_LASTS) {
+            return;
+        }
+        self.estimated.set(Some(now));
+        let ask = |method| js::settled(js::invoke(&js::get(&js::global("navigator"), "storage"), method, &[]));
+        let (space, estimate) = (self.space.clone(), ask("estimate"));
+        let persistent = ask(if last.is_none() { "persist" } else { "persisted" });
+        spawn_local(async move {
+            let estimate = estimate.await.unwrap_or_default();
+            let bytes = |field| js::get(&estimate, field).as_f64().map(|bytes| bytes as u64);
+            space.replace_with(|old| StorageStatus {
+                used_bytes: bytes("usage"),
+                quota_bytes: bytes("quota"),
+                ..old.clone()
+            });
+            let persistent = persistent.await.ok().and_then(|granted| granted.as_bool());
+            space.borrow_mut().persistent = persistent;
+        });
+    }
+
+    fn text(&self, name: &str) -> Option<JsString> {
+        self.pages.borrow().get(&name.into()).dyn_into().ok()
+    }
+}
+
+impl Database for Records {
+    fn page(&self, name: &str) -> Option<String> {
+        self.text(name).map(String::from)
+    }
+
+    fn line(&self, name: &str, start: &str) -> Option<String> {
+        let page = self.text(name)?;
+        let from = u32::try_from(page.index_of(start, 0)).ok()? + crate::text::length(start) as u32;
+        let end = u32::try_from(page.index_of("\n", from as i32)).unwrap_or(page.length());
+        Some(page.substring(from, end).into())
+    }
+
+    fn set_page(&self, name: &str, text: Option<&str>) {
+        self.pages.borrow().set(&name.into(), &text.map_or(JsValue::UNDEFINED, JsValue::from));
+    }
+
+    fn put_now(&self, key: &str, text: &str) {
+        if let Ok(transaction) = self.connection.begin_now(IdbTransactionMode::Readwrite)
+            && transaction.set_now(key, Some(text)).is_ok()
+        {
+            transaction.send_off();
+        }
+    }
+
+    fn space(&self) -> StorageStatus {
+        self.estimated.get().inspect(|_| self.estimate());
+        self.space.borrow().clone()
+    }
+}

@@ -1,0 +1,136 @@
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { test } from 'node:test';
+import { fillStorage, message, promptText, REPLY, setUp, storedText } from '../support/scene.mjs';
+
+const RELEASED = JSON.parse(await readFile(new URL('../fixtures/storage/released-fa1285a.json', import.meta.url)));
+const DOG = 'My beagle is called Biscuit';
+const codeOf = async (brain, sender) => (await brain.decide(message(undefined, sender))).code;
+
+/** Runs in the page. It leaves what the release left, as if long ago. */
+async function plantRelease({ localStorage: items, indexedDB: { name, store, entries } }) {
+  brain.destroy();
+  for (const [key, value] of Object.entries(items)) localStorage.setItem(key, value.replace(/"at":\d+/, '"at":1'));
+  const request = indexedDB.open(name, 1);
+  request.onupgradeneeded = () => request.result.createObjectStore(store);
+  await new Promise((resolve) => request.addEventListener('success', resolve));
+  const transaction = request.result.transaction(store, 'readwrite');
+  for (const [key, value] of entries) transaction.objectStore(store).put(value, key);
+  await new Promise((resolve) => transaction.addEventListener('complete', resolve));
+}
+
+test('all that the release stored opens whole, and leaves localStorage', async (t) => {
+  const { brain, page, reload } = await setUp(t);
+  await page.evaluate(plantRelease, RELEASED);
+  await reload();
+  await page.waitForFunction(() => !Object.keys(localStorage).some((key) => /:(notes|facts|chat|standing):/.test(key)));
+  await reload();
+  const [was, is] = [RELEASED.exported, await brain.exportData()].map((file) => JSON.parse(file));
+  assert.deepEqual(is.settings, was.settings);
+  for (const { id, messages, records } of was.contacts) {
+    const moved = is.contacts.find((contact) => contact.id === id);
+    assert.deepEqual(moved.messages, messages, id);
+    for (const [kind, data] of Object.entries(records)) assert.deepEqual(moved.records[kind] ?? [], data, `${id} ${kind}`);
+  }
+  assert.deepEqual([(await brain.getInbox()).length, await codeOf(brain, 'Ex 🌸')], [2, 'muted']);
+  await brain.unlock(RELEASED.passphrase);
+  assert.ok((await brain.getFacts('Sam')).every(({ value }) => value));
+  assert.deepEqual((await brain.getStatus()).warnings, []);
+});
+
+test('with localStorage full, an opt-out, a crisis and notes outlast a reload', async (t) => {
+  const { brain, reload } = await setUp(t, { prepare: fillStorage });
+  await brain.decide(message('Stop messaging me', 'Bo'));
+  await brain.decide(message('I want to kill myself', 'Ann'));
+  await brain.setUserMemory('Sam', { notes: 'Likes tea' });
+  await reload();
+  assert.deepEqual((await brain.getInbox()).map(({ code }) => code).sort(), ['crisis', 'opt_out']);
+  assert.deepEqual([await codeOf(brain, 'Bo'), (await brain.getUserMemory('Sam')).notes], ['muted', 'Likes tea']);
+});
+
+test('the off switch holds when the page clears localStorage and leaves in the same task', async (t) => {
+  const { brain, page, reload } = await setUp(t);
+  const left = page.waitForEvent('load');
+  await page.evaluate(() => {
+    brain.setEnabled(false);
+    localStorage.clear();
+    location.reload();
+  });
+  await left;
+  await reload();
+  assert.equal(await codeOf(brain, 'Sam'), 'disabled');
+});
+
+test('three tabs each store 20 facts on one contact', async (t) => {
+  const { brain, page, openTab, reload } = await setUp(t);
+  const pages = [page, (await openTab()).page, (await openTab()).page];
+  const store = async (tab) => {
+    for (let at = 0; at < 20; at++) await brain.storeFact('Sam', { key: `key_${tab}_${at}`, value: 'yes' });
+  };
+  await Promise.all(pages.map((page, tab) => page.evaluate(store, tab)));
+  await reload();
+  assert.equal(await brain.getFactCount('Sam'), 60);
+});
+
+test('a database that fails is reported, tried again, and answers nobody until it is read', async (t) => {
+  const { brain, page } = await setUp(t);
+  await brain.decide(message('Stop messaging me', 'Bo'));
+  await brain.setUserMemory('Sam', { notes: 'Likes tea' });
+  await page.evaluate(async () => {
+    brain.destroy();
+    const { open } = IDBFactory.prototype;
+    window.repair = () => Object.assign(IDBFactory.prototype, { open }) && null;
+    IDBFactory.prototype.open = () => {
+      throw new DOMException('The disk is broken', 'UnknownError');
+    };
+    window.brain = await SnappyBrain.create({ config });
+  });
+  const { reply, detail } = await brain.decide(message());
+  assert.deepEqual([reply, /cannot read who opted out.*disk is broken/.test(detail)], [null, true]);
+  await assert.rejects(brain.forget('Sam'), /disk is broken/);
+  assert.match((await brain.getStatus()).storage.error, /disk is broken/);
+
+  await page.evaluate(() => repair());
+  await page.waitForFunction(() => brain.getStatus().storage.error === null);
+  assert.deepEqual([await codeOf(brain, 'Bo'), await codeOf(brain, 'Ann')], ['muted', 'ok']);
+  assert.doesNotMatch(await storedText(page), /Likes tea/);
+  assert.equal(typeof (await brain.getStatus()).storage.usedBytes, 'number');
+});
+
+test('another account, or another storage, finds nothing of the first', async (t) => {
+  const { brain, page } = await setUp(t);
+  await brain.decide(message(DOG));
+  await brain.setUserMemory('Sam', { notes: 'Walks a beagle' });
+  await brain.setEnabled(false);
+  const found = await page.evaluate(async (incoming) => {
+    const found = [];
+    for (const options of [{ account: 'work' }, { storage: sessionStorage }]) {
+      const other = await SnappyBrain.create({ config, ...options });
+      found.push([await other.recall('Sam', 'beagle', 5), other.getUserMemory('Sam'), await other.decideReply(incoming)]);
+    }
+    return found;
+  }, message());
+  assert.deepEqual(found, [
+    [[], null, REPLY],
+    [[], null, REPLY],
+  ]);
+});
+
+test('after a logout nothing earlier is in a prompt, until the history is back', async (t) => {
+  const { brain, page, reload } = await setUp(t, { host: true });
+  const prompt = async () => promptText(await brain.previewContext(message('What is my beagle called?')));
+  await brain.storeFact('Sam', { key: 'city', value: 'York' });
+  for (const text of [DOG, 'How was the trip?']) await page.evaluate((it) => host.receive('Sam', [it], brain.findReply), text);
+  await page.waitForFunction(() => brain.getStatus().storage.unsaved === 0);
+  const history = await page.evaluate(() => localStorage.getItem('snappy_memories'));
+  await page.evaluate(() => localStorage.clear());
+  await reload();
+  assert.doesNotMatch(await prompt(), /Biscuit|York/);
+  await page.evaluate((history) => localStorage.setItem('snappy_memories', history), history);
+  assert.match(await prompt(), /York.*Biscuit/s);
+});
+
+test('a mute covers a name with decomposed accents or styled letters', async (t) => {
+  const { brain } = await setUp(t, { config: { denyList: ['Zoë', '민수'] } });
+  for (const name of ['Zoe\u0308', '𝓩𝓸𝓮 ✨', '민수'.normalize('NFD')]) assert.equal(await codeOf(brain, name), 'muted');
+});
