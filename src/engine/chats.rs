@@ -83,15 +83,12 @@ impl Chats {
     pub(super) fn read(&self, contact: &str) -> OpenChat {
         let (mut chat, mut standing): (Chat, Standing) =
             (self.shared.store.load(contact), self.shared.standing(contact));
-        let mut host = match self.shared.host.history(contact) {
-            HostHistory::Found(messages) => messages,
-            HostHistory::Absent | HostHistory::NoStore => Vec::new(),
-            HostHistory::Damaged(damage) => {
-                return OpenChat { chat, standing, damage: Some(damage), ..OpenChat::default() };
-            }
-        };
+        let history = self.shared.host.history(contact);
+        if let HostHistory::Damaged(damage) = history {
+            return OpenChat { chat, standing, damage: Some(damage), ..OpenChat::default() };
+        }
         let was_in_host = standing.in_host;
-        let deleted = standing.follow_host(&mut host, chat.log.host_time(), self.shared.now());
+        let (host, deleted) = self.shared.follow_host(contact, &mut standing, history, &chat.log);
         if deleted {
             chat = Chat { sent: chat.sent, ..Chat::default() };
         }
@@ -130,9 +127,7 @@ impl Chats {
             self.shared.events.warn(damage.clone());
             return open;
         }
-        if open.standing != self.shared.standing(contact) {
-            self.shared.keep(&Standing::id(contact), &open.standing);
-        }
+        self.shared.keep_standing(contact, &open.standing);
         if let Some(answered) = open.chat.owner_wrote.filter(|_| open.owner_answered) {
             // It may have been a canned line of the host's, which is no answer to a crisis.
             self.inbox.clear(contact, &|item| item.timestamp <= answered && !item.is_grave());
@@ -156,9 +151,8 @@ impl Chats {
 
     /// Brings the stored chat and the archive up to date with the host.
     pub(super) fn sync(&self, contact: &str) -> OpenChat {
-        let was_in_host = self.shared.standing(contact).in_host;
         let open = self.open(contact);
-        if open.damage.is_none() && (open.news.fresh < open.host.len() || was_in_host != open.standing.in_host) {
+        if open.damage.is_none() {
             self.shared.keep(contact, &open.chat);
         }
         open
