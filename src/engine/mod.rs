@@ -85,7 +85,7 @@ impl Engine {
         let answers = Answers::new(&shared, &config, &inbox, &chats);
         let progress = Progress::new(&shared, &queue, &inbox, &chats);
         let checker = Checker::new(&shared, &queue, &connection, &idle);
-        let background = Background::new(&shared, &idle, &connection, &facts);
+        let background = Background::new(&shared, &idle, &connection, &checker, &facts);
         let prewarm = Prewarm::new(&shared, &idle, &connection);
         let contacts = Contacts::new(&shared, &queue, &chats, &background);
         let transfer = Transfer::new(&shared, &config, &chats, &contacts, &facts);
@@ -117,6 +117,7 @@ impl Engine {
         let (progress, checker) = (self.progress.clone(), self.checker.clone());
         self.run_until_destroyed(Box::pin(async move { progress.watch().await }));
         self.run_until_destroyed(Box::pin(async move { checker.watch().await }));
+        self.run_until_destroyed(Box::pin(self.background.clone().resume()));
     }
 
     fn run_until_destroyed(&self, task: Task) {

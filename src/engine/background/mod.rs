@@ -3,6 +3,7 @@
 mod lessons;
 mod summaries;
 
+use super::checker::Checker;
 use super::idle::Idle;
 use super::owner::connection::Connection;
 use super::owner::vault::Facts;
@@ -51,6 +52,7 @@ pub struct Background {
     shared: Rc<Shared>,
     idle: Rc<Idle>,
     connection: Rc<Connection>,
+    checker: Rc<Checker>,
     facts: Rc<Facts>,
     lessons: Lessons,
     chores: RefCell<Vec<Rc<Chore>>>,
@@ -58,18 +60,23 @@ pub struct Background {
 }
 
 impl Background {
-    pub fn new(shared: &Rc<Shared>, idle: &Rc<Idle>, connection: &Rc<Connection>, facts: &Rc<Facts>) -> Rc<Self> {
-        let background = Rc::new(Self {
+    pub fn new(
+        shared: &Rc<Shared>,
+        idle: &Rc<Idle>,
+        connection: &Rc<Connection>,
+        checker: &Rc<Checker>,
+        facts: &Rc<Facts>,
+    ) -> Rc<Self> {
+        Rc::new(Self {
             shared: shared.clone(),
             idle: idle.clone(),
             connection: connection.clone(),
+            checker: checker.clone(),
             facts: facts.clone(),
             lessons: Lessons::new(shared, facts),
             chores: RefCell::default(),
             working: Cell::default(),
-        });
-        shared.spawn(Box::pin(background.clone().resume()));
-        background
+        })
     }
 
     pub(super) fn plan_learning(self: &Rc<Self>, turn: &Turn) {
@@ -99,8 +106,7 @@ impl Background {
     }
 
     /// Takes up the lessons that an earlier page left unfinished.
-    async fn resume(self: Rc<Self>) {
-        self.shared.catch_up().await;
+    pub(super) async fn resume(self: Rc<Self>) {
         for lesson in self.lessons.unfinished() {
             let is_planned = self.chores.borrow().iter().any(|chore| is_about(chore, &lesson));
             if !is_planned && let Some(text) = self.lessons.text_of(&lesson).await {
@@ -110,7 +116,7 @@ impl Background {
     }
 
     fn trust(&self) -> Trust {
-        Trust::WithRules
+        if self.checker.is_trusted() { Trust::WithQuote } else { Trust::WithRules }
     }
 
     fn plan(self: &Rc<Self>, contact: &str, work: Work, planned: Millis) -> Rc<Chore> {
