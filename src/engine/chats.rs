@@ -323,6 +323,11 @@ impl Chats {
         self.queue.stop(&|turn| turn.contact() == contact, &Code::OwnerActive.because("You wrote to them yourself."));
     }
 
+    /// The owner has resumed replies to the contact, which ends any hold.
+    pub(super) fn note_resumed(&self, contact: &str) {
+        self.inbox.change(contact, &mut |waiting| waiting.resumed = true);
+    }
+
     /// The conversation that the contact last wrote in, unless it is their own.
     fn latest_conversation(&self, contact: &str) -> Option<String> {
         self.conversations

@@ -82,6 +82,10 @@ impl InboxItem {
         self.code.is_grave()
     }
 
+    pub(super) fn holds_chat(&self) -> bool {
+        matches!(self.code, Code::Crisis | Code::WantsPerson)
+    }
+
     /// The brain should have answered, and did not.
     pub(super) fn is_missed(&self) -> bool {
         matches!(self.code.outcome(), Outcome::Skip | Outcome::Error)
@@ -114,6 +118,9 @@ pub struct Waiting {
     /// The item whose draft is an answer that the owner copied.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copied: Option<u32>,
+    /// The owner has resumed replies, so the items hold the chat no longer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub resumed: bool,
 }
 
 impl Waiting {
@@ -121,9 +128,17 @@ impl Waiting {
         self.items.iter_mut().find(|item| item.id == id)
     }
 
-    /// The last item with one of these codes since the owner wrote.
-    pub(super) fn open(&self, codes: &[Code], owner_wrote: Option<Millis>) -> Option<&InboxItem> {
-        self.items.iter().rfind(|item| codes.contains(&item.code) && Some(item.timestamp) >= owner_wrote)
+    /// The item that keeps the chat waiting for the owner.
+    pub(super) fn hold(&self, owner_wrote: Option<Millis>) -> Option<&InboxItem> {
+        self.last_since(InboxItem::holds_chat, owner_wrote).filter(|_| !self.resumed)
+    }
+
+    pub(super) fn has_open_offer(&self, owner_wrote: Option<Millis>) -> bool {
+        self.last_since(|item| item.code == Code::Commitment, owner_wrote).is_some()
+    }
+
+    fn last_since(&self, is_wanted: fn(&InboxItem) -> bool, time: Option<Millis>) -> Option<&InboxItem> {
+        self.items.iter().rfind(|item| is_wanted(item) && Some(item.timestamp) >= time)
     }
 }
 

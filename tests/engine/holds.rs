@@ -73,5 +73,5 @@ fn personal_news_and_the_owners_subjects_go_to_the_owner() {
     }
     assert_eq!((world.brain().inbox.count(), world.server.requests.len()), (2, 0));
     world.set(json!({"profile": "legal"}));
-    assert_eq!(world.say("Bo", "Grandad died this morning and left no will").code, Code::Ok);
+    assert_eq!(world.say("Bo", "My aunt died last week and left no will").code, Code::Ok);
 }

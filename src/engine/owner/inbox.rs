@@ -191,7 +191,8 @@ impl Inbox {
     /// Files the item and tells the host. It takes the place of one of its kind whose lines it repeats.
     pub(in crate::engine) fn add(&self, mut item: InboxItem) {
         let user_id = item.user_id.clone();
-        self.change(&user_id, &mut |Waiting { items, .. }| {
+        self.change(&user_id, &mut |Waiting { items, resumed, .. }| {
+            *resumed &= !item.holds_chat();
             let is_full = items.len() >= MAX_ITEMS;
             let is_kin = |old: &InboxItem| old.code == item.code || old.is_missed() && item.is_missed();
             let repeated = items.iter().position(|old| is_kin(old) && old.is_within(&item.message));

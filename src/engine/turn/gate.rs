@@ -130,8 +130,8 @@ impl Engine {
         self.check_owner_absent(open.chat.owner_wrote)?;
         let must_be_answered = findings.reading.asks_if_bot || findings.reading.crisis.is_some();
         let waiting = self.inbox.of(turn.contact());
-        turn.offer_is_open.set(waiting.open(&[Code::Commitment], open.chat.owner_wrote).is_some());
-        if let Some(hold) = waiting.open(&[Code::Crisis, Code::WantsPerson], open.chat.owner_wrote) {
+        turn.offer_is_open.set(waiting.has_open_offer(open.chat.owner_wrote));
+        if let Some(hold) = waiting.hold(open.chat.owner_wrote) {
             self.inbox.join(turn, hold.id);
             if !must_be_answered {
                 return Err(Code::WaitingForOwner.because("This chat waits for you. The message is in the inbox."));

@@ -73,7 +73,7 @@ impl Engine {
         let (open, waiting) = (self.chats.read(&incoming.sender), self.inbox.of(&incoming.sender));
         let mut turn = self.queue.new_turn(incoming, Entry::Decide);
         turn.trial = Some(self.queue.occupy());
-        turn.offer_is_open.set(waiting.open(&[Code::Commitment], open.chat.owner_wrote).is_some());
+        turn.offer_is_open.set(waiting.has_open_offer(open.chat.owner_wrote));
         Ok((turn, open))
     }
 
