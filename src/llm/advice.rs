@@ -8,9 +8,9 @@ use crate::port::NetFailure;
 use crate::settings::{DEFAULT_MODEL, FIELDS};
 use crate::text;
 
-/// A setting's name as the owner sees it, in the quotation marks that make it a link in the overlay.
+/// A setting by the label that the owner sees and the key that a program uses. The overlay makes it a link.
 pub fn label(key: &str) -> String {
-    format!("“{}”", FIELDS.iter().find(|field| field.key == key).map_or(key, |field| field.label))
+    format!("“{}” ({key})", FIELDS.iter().find(|field| field.key == key).map_or(key, |field| field.label))
 }
 
 pub struct Advice<'a> {

@@ -71,7 +71,12 @@ impl Catalog {
             }
             // Only llama.cpp's router gives a status.
             if let Some(status) = entry.at("status").at("value").as_str() {
-                self.loaded.get_or_insert_default().extend((status == "loaded").then(|| id.to_owned()));
+                let loaded = self.loaded.get_or_insert_default();
+                match status {
+                    "loaded" => loaded.insert(0, id.into()),
+                    "loading" | "sleeping" => loaded.push(id.into()),
+                    _ => {}
+                }
             }
         }
         let has_one_model = |entry: &Value| matches!(entry.text("owned_by"), "llamacpp" | "koboldcpp");

@@ -282,6 +282,18 @@ impl Client<'_> {
         generation
     }
 
+    pub fn cause_of_delay(&self) -> Option<Reason> {
+        let server = self.server.borrow();
+        // Losing the server expires its survey, so one that holds shows that it is back.
+        let is_up = server.survey_expires > 0;
+        let is_current = |problem: &Reason| match problem.code {
+            Code::Unreachable => !is_up,
+            code => code != Code::Timeout,
+        };
+        let is_loading = server.catalog.must_load(server.model(&self.settings));
+        server.problem.clone().filter(is_current).or_else(|| is_loading.then(advice::loading))
+    }
+
     /// Sets the status from the result of a check.
     pub fn report(&self, result: Result<(), Reason>) {
         let mut server = self.server.borrow_mut();

@@ -39,8 +39,6 @@ pub struct Server {
     pub backoff: Backoff,
     /// The owner has chosen another endpoint or model, so nothing more is sent here.
     pub retired: bool,
-    /// Whether the server has been asked about itself.
-    pub surveyed: bool,
     /// The steady time from which the server must be asked about itself again.
     pub survey_expires: Millis,
     pub catalog: Catalog,
@@ -50,8 +48,6 @@ pub struct Server {
     pub has_one_slot: bool,
     /// How many completions it has been asked for.
     pub requests: u32,
-    /// Its chat models.
-    pub models: Vec<String>,
     /// The model asked for, where the owner named none.
     pub stand_in: Option<String>,
     /// The name under which the model last answered.
@@ -95,7 +91,7 @@ impl Server {
     }
 
     pub fn expire_survey(&mut self) {
-        (self.surveyed, self.survey_expires) = (false, 0);
+        self.survey_expires = 0;
     }
 
     /// Remembers what the server cannot take. True when only the caller can mend the request.

@@ -7,7 +7,7 @@ use super::http::{self, Broken};
 use super::refusal::Refusal;
 use crate::code::{Code, Reason};
 use crate::json::{self, Lookup, Value};
-use crate::port::{Ask, NEVER, Pending};
+use crate::port::{Ask, NEVER, NetFailure, Pending};
 use crate::settings::DEFAULT_MODEL;
 use crate::time::{MINUTE, Millis, SECOND};
 
@@ -27,7 +27,7 @@ impl Unlisted {
     /// A model server is there, and the owner can mend what keeps it from answering.
     pub fn is_obstacle(&self) -> bool {
         match self {
-            Self::Silent(broken) => *broken == Broken::Net(crate::port::NetFailure::Cors),
+            Self::Silent(broken) => *broken == Broken::Net(NetFailure::Cors),
             Self::Refused(refusal) => matches!(refusal.status, 401 | 403) || refusal.says_loading(),
             Self::NotAModelServer => false,
         }
@@ -57,7 +57,6 @@ impl Client<'_> {
         };
         let mut server = self.server.borrow_mut();
         let may_change = server.catalog.loaded.is_some() || server.catalog.software == Software::Ollama;
-        server.surveyed = is_up;
         server.survey_expires = match (is_up, may_change) {
             (false, _) => 0,
             (true, true) => self.port.now().steady + SHELF_LIFE,
@@ -70,9 +69,7 @@ impl Client<'_> {
     pub async fn list_models(&self, deadline: Millis) -> Result<(), Unlisted> {
         let list = page(&self.get("/v1/models"), deadline).await?;
         list.get("data").ok_or(Unlisted::NotAModelServer)?;
-        let mut server = self.server.borrow_mut();
-        server.catalog.read_listing(list.list("data"));
-        server.models = server.catalog.models.clone();
+        self.server.borrow_mut().catalog.read_listing(list.list("data"));
         Ok(())
     }
 

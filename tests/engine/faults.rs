@@ -122,7 +122,7 @@ fn a_prompt_that_is_too_long_is_trimmed_and_sent_once_more() {
         let error = json!({"type": "exceed_context_size_error", "message": "too much", "n_ctx": 512});
         Response::status(400, &json!({"error": error}).to_string())
     };
-    let mut world = World::with(json!({"ownerKnowledge": Dice(1).words(600)}));
+    let mut world = World::with(json!({"systemPrompt": Dice(1).words(600)}));
     world.server.will(too_long());
     assert_eq!(world.say("Sam", MESSAGE).code, Code::Ok);
     assert!(world.server.last().text().len() / 4 + 150 <= 512);
@@ -136,7 +136,7 @@ fn a_prompt_that_is_too_long_is_trimmed_and_sent_once_more() {
 
 #[test]
 fn the_servers_token_count_corrects_the_budget() {
-    let mut world = World::with(json!({"ownerKnowledge": Dice(1).words(600)}));
+    let mut world = World::with(json!({"systemPrompt": Dice(1).words(600)}));
     world.server.pages.push(("/api/ps", json!({"models": [{"name": "local-model", "context_length": 1024}]})));
     world.server.model = Box::new(|request| {
         let usage = json!({"choices": [], "usage": {"prompt_tokens": request.text().len() / 2}});
@@ -208,8 +208,8 @@ fn every_dialect_of_a_stream_is_read() {
     let odd =
         [": ping\r\n\r\n", "data:{\"choices\":[]}\r\n\r\n", &piece("Loud").replace("data: ", "data:"), "data:[DONE]"];
     assert_reply(Response::reads(odd), "Loud");
-    let bytewise = chunk(json!({"content": "很好听🎸"}), Some("stop")).into_bytes().into_iter().map(|byte| [byte]);
-    assert_reply(Response::reads(bytewise), "很好听🎸");
+    let bytewise = chunk(json!({"content": "Très fort 🎸"}), Some("stop")).into_bytes().into_iter().map(|byte| [byte]);
+    assert_reply(Response::reads(bytewise), "Très fort 🎸");
     let plain = json!({"choices": [{"message": {"role": "assistant", "content": "Loud"}}]});
     assert_reply(Response::reads([format!("{plain:#}")]), "Loud");
     assert_reply(Response::says("Loud").left_open(), "Loud");
@@ -241,5 +241,5 @@ fn each_failure_to_connect_has_its_own_code() {
     assert_error(Response::fails(NetFailure::BlockedByPage), Code::BlockedByPage);
     assert_error(Response::fails(NetFailure::PermissionDenied), Code::PermissionDenied);
     assert_has(&assert_error(Response::fails(NetFailure::Redirected), Code::Http), "redirect");
-    assert_has(&assert_error(Response::error(401, "Invalid API Key"), Code::Http), "“Server key”");
+    assert_has(&assert_error(Response::error(401, "Invalid API Key"), Code::Http), "“Server key” (llmApiKey)");
 }

@@ -16,7 +16,7 @@ fn warmings(world: &World) -> usize {
     world.server.requests.iter().filter(|request| is_warming(request)).count()
 }
 
-fn start<'a>(request: &'a Request) -> Vec<(&'a str, &'a str)> {
+fn start(request: &Request) -> Vec<(&str, &str)> {
     request.turns().split_last().unwrap().1.to_vec()
 }
 

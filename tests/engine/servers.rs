@@ -1,7 +1,9 @@
 //! Each server as it really behaves.
 
 use crate::world::*;
-use snappy_brain::llm::Status;
+use snappy_brain::engine::Entry;
+use snappy_brain::llm::wire::{ChatMessage, Role};
+use snappy_brain::llm::{Client, FirstToken, Patience, Status};
 use snappy_brain::port::NetFailure;
 
 const MESSAGE: &str = "how was the concert";
@@ -85,7 +87,7 @@ fn the_default_name_means_the_model_that_is_loaded() {
         vec![listing("library", &["a", "org/b"]), ("/api/ps", running)],
         vec![listing("organization_owner", &["a", "org/b"]), ("/api/v0/models", states)],
     ] {
-        let mut world = World::with(json!({"ownerKnowledge": Dice(1).words(600)}));
+        let mut world = World::with(json!({"systemPrompt": Dice(1).words(600)}));
         world.server.pages = pages;
         world.chat("Sam", 1);
         assert_eq!(models_asked(&world), ["org/b"]);
@@ -136,7 +138,7 @@ fn lm_studio_has_a_long_prompt_trimmed() {
         (n_keep: 1100 >= n_ctx: 512). Try to load the model with a larger context length";
     let event = format!("event: error\ndata: {}\n\n", json!({"error": {"message": message}}));
     for refusal in [Response::status(400, &json!({"error": message}).to_string()), Response::reads([event])] {
-        let mut world = World::with(json!({"ownerKnowledge": Dice(1).words(600)}));
+        let mut world = World::with(json!({"systemPrompt": Dice(1).words(600)}));
         world.server.will(refusal);
         world.chat("Sam", 1);
         assert!(world.server.last().text().len() / 4 + 150 <= 512);
@@ -154,7 +156,7 @@ fn a_failure_that_may_pass_is_retried_with_the_same_prompt() {
         Response::reads(["data: {\"choices\":[{\"del"]),
         Response::reads([""]),
     ] {
-        let mut world = World::with(json!({"ownerKnowledge": Dice(1).words(300)}));
+        let mut world = World::with(json!({"systemPrompt": Dice(1).words(300)}));
         world.server.will(failure).will_say("Loud");
         assert_eq!(world.say("Sam", MESSAGE).reply.as_deref(), Some("Loud"));
         assert_eq!(world.server.requests[0].body, world.server.requests[1].body);
@@ -200,6 +202,35 @@ fn a_model_that_always_thinks_keeps_its_larger_budget_also_for_facts() {
     let is_small = |request: &&Request| request.body["max_tokens"].as_u64() < Some(1000);
     assert_eq!(world.server.requests.iter().filter(is_small).count(), 1);
     assert!(world.server.requests.iter().any(|request| request.body.get("response_format").is_some()));
+}
+
+#[test]
+fn a_second_contact_is_told_that_the_server_is_down() {
+    let mut world = World::with(json!({"requestTimeoutMs": 120_000, "maxRetries": 9}));
+    world.server.always(Response::refused);
+    let waiting = ["Sam", "Ana"].map(|contact| world.submit(message(contact, MESSAGE), Entry::Mailbox));
+    for reply in waiting {
+        assert_has(&world.finish(reply).detail, "The server is down");
+    }
+}
+
+#[test]
+fn one_token_comes_with_its_rivals_where_the_server_has_them() {
+    let mut world = World::new();
+    let ask = |world: &mut World| {
+        world.call(async |brain| {
+            let settings = brain.shared.settings();
+            let client = Client { port: &brain.shared.port, settings, server: Default::default(), origin: "" };
+            let messages = vec![ChatMessage::new(Role::User, MESSAGE)];
+            client.first_token(messages, Patience::Test, HOUR).await.unwrap()
+        })
+    };
+    world.server.will(Response::weighs(&[("chat", 0.5), ("offer", 0.25)]));
+    assert_eq!(ask(&mut world).top, [("chat".into(), 0.5), ("offer".into(), 0.25)]);
+
+    world.server.will(Response::error(400, "logprobs is not supported")).will_say("chat");
+    assert_eq!(ask(&mut world), FirstToken { text: "chat".into(), top: vec![] });
+    assert_eq!(world.server.requests.iter().map(Request::wants_logprobs).collect::<Vec<_>>(), [true, true, false]);
 }
 
 #[test]

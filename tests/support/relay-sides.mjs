@@ -19,7 +19,8 @@ export async function withExtension(t, endpoint) {
   });
   t.after(() => context.close());
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
-  const site = await servePages(STRICT);
+  // A page that may not be stored never enters the back/forward cache.
+  const site = await servePages({ headers: { ...STRICT.headers, 'Cache-Control': 'max-age=0' } });
   t.after(site.stop);
 
   const popup = await context.newPage();

@@ -94,9 +94,9 @@ impl Connection {
         self.update(|server| server.backoff = Default::default());
     }
 
-    /// Why a reply is late, where the server is failing. A model that is only slow has no problem.
+    /// Why a reply is late, where the server is failing or loading. A model that is only slow has no problem.
     pub(in crate::engine) fn problem(&self) -> Option<Reason> {
-        self.server.borrow().borrow().problem.clone().filter(|problem| problem.code != Code::Timeout)
+        self.client().cause_of_delay()
     }
 
     /// Looks at the server with GET requests, which cost it nothing.
@@ -144,7 +144,7 @@ impl Connection {
                 Err(unlisted) if unlisted.is_obstacle() => Some(client.explain(&unlisted).detail),
                 Err(_) => continue,
             };
-            found.push(FoundServer { port, models: client.server.take().models, error });
+            found.push(FoundServer { port, models: client.server.take().catalog.models, error });
         }
         found
     }
