@@ -8,7 +8,6 @@ use crate::engine::records::{CONTACT_SHELVES, Notes, Summary};
 use crate::engine::shared::Shared;
 use crate::engine::standing::{Mute, Standing};
 use crate::facts::book::{FactBook, FactSource};
-use crate::facts::withheld::Marks;
 use crate::json::{Lookup, Map, Value};
 use crate::memory::Message;
 use crate::memory::host::HostHistory;
@@ -163,6 +162,9 @@ impl Contacts {
     /// Pausing works even when it cannot be stored yet. Resuming also lifts an opt-out.
     pub fn set_paused(&self, contact: &str, paused: bool) {
         self.mute(contact, paused.then_some(Mute::Paused));
+        if !paused {
+            self.chats.note_resumed(contact);
+        }
         let is_muted = |contact: &str| paused && self.shared.standing(contact).mute().is_some();
         self.queue.stop(&|turn| is_muted(turn.contact()), &Code::Muted.because("You paused this contact."));
         self.shared.events.changed();
@@ -241,7 +243,7 @@ impl Contacts {
     async fn erase(&self, contact: &str, spare: &[Kind], forgotten: Option<Millis>) -> Result<(), String> {
         self.queue.stop(&|turn| turn.contact() == contact, &Code::Cancelled.because("The contact was forgotten."));
         self.background.drop_chores(contact);
-        for kind in CONTACT_SHELVES.into_iter().chain([PAUSED, Marks::KIND]).filter(|kind| !spare.contains(kind)) {
+        for kind in CONTACT_SHELVES.into_iter().chain([PAUSED]).filter(|kind| !spare.contains(kind)) {
             self.shared.store.remove(kind, contact)?;
         }
         let old = self.shared.standing(contact);

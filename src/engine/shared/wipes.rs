@@ -65,6 +65,9 @@ impl Shared {
 
     /// Stores what [`Self::follow_host`] made of the standing, and what it takes to notice the next wipe.
     pub(in crate::engine) fn keep_standing(&self, contact: &str, standing: &Standing) {
+        if !self.store.progress.is_loaded() {
+            return;
+        }
         self.keep(&Standing::id(contact), standing);
         let known = self.host_store();
         let witnessed =
@@ -81,6 +84,10 @@ impl Shared {
         history: HostHistory,
         log: &Log,
     ) -> (Vec<Message>, bool) {
+        // With nothing to compare it to, any history would pass for the one that was known.
+        if !self.store.progress.is_loaded() {
+            return (Vec::new(), false);
+        }
         let (now, store) = (self.now(), self.look_for_wipe(&history, *standing));
         let mut host = if let HostHistory::Found(messages) = history { messages } else { Vec::new() };
         if host.iter().all(|message| message.timestamp <= now) {

@@ -37,7 +37,7 @@ impl Store {
         for key in self.storage.keys("") {
             let is_entry = key.starts_with(JOURNAL);
             let is_ours = is_entry && key.ends_with(&format!("-{}", self.writer));
-            if is_ours || !is_entry && !super::migration::is_record(&key) {
+            if is_ours || !is_entry && !super::migration::is_old_record(&key) {
                 continue;
             }
             let Ok(Some(text)) = self.storage.get(&key) else { continue };

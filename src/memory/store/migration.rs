@@ -24,8 +24,12 @@ pub struct Migration {
 }
 
 /// Other keys are another account's, or belong in localStorage.
-pub fn is_record(key: &str) -> bool {
-    key.contains(':') && !key.starts_with('@') && !Kind::TAB.has(key) && !Kind::ASIDE.has(key)
+pub fn is_old_record(key: &str) -> bool {
+    key.contains(':')
+        && !key.starts_with('@')
+        && !key.starts_with(pages::JOURNAL)
+        && !Kind::TAB.has(key)
+        && !Kind::ASIDE.has(key)
 }
 
 impl Store {
@@ -98,7 +102,7 @@ impl Store {
 
     /// Looks for a sign of an open tab of the older release, and removes what was left for one over a day ago.
     fn survey_old_keys(&self, now: Millis) {
-        for key in self.storage.keys("").iter().filter(|key| is_record(key) && !key.starts_with(pages::JOURNAL)) {
+        for key in self.storage.keys("").iter().filter(|key| is_old_record(key)) {
             let Ok(Some(raw)) = self.storage.get(key) else { continue };
             match raw.strip_prefix(MOVED).and_then(|rest| rest.split(',').next()?.parse::<Millis>().ok()) {
                 Some(moved) if now.saturating_sub(moved) > DAY => drop(self.storage.remove(key)),

@@ -14,9 +14,9 @@ mod pages;
 mod pending;
 mod record;
 
-pub use Kind as Shelf;
 pub use backend::{Commit, Database, Request, Storage, StorageStatus, StoreError};
 pub use commit::Progress;
+pub use migration::is_old_record;
 pub use pages::{HEAD, JOURNAL, page_number};
 pub use record::{Kind, Record, Unreadable};
 

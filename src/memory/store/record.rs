@@ -47,8 +47,7 @@ pub(super) fn is_working_state(key: &str) -> bool {
 
 /// One that equals its default is not stored.
 pub trait Record: Serialize + DeserializeOwned + Default {
-    const KIND: Kind = Self::SHELF;
-    const SHELF: Kind = Self::KIND;
+    const KIND: Kind;
 }
 
 /// Why a stored text cannot be used.

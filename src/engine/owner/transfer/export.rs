@@ -7,7 +7,7 @@ use crate::facts::book::FactBook;
 use crate::facts::withheld::Marks;
 use crate::json::{self, Lookup, Map, Value};
 use crate::memory::host::HostHistory;
-use crate::memory::store::{Kind, Record, StoreError};
+use crate::memory::store::{Kind, Record};
 use crate::memory::{Message, import};
 use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::profile::Casebook;
@@ -21,7 +21,7 @@ impl Transfer {
     /// Hands the text over in pieces, so that it need never be in this module's memory whole.
     pub async fn export_to(&self, write: &mut dyn FnMut(&str)) -> Result<(), String> {
         // A file that lacked what could not be read would pass for a backup.
-        self.shared.store.check_readable(Kind::SETTING, "").map_err(|cause: StoreError| cause.to_string())?;
+        self.shared.store.check_readable(Kind::SETTING, "")?;
         self.contacts.archived_names().await?;
         let start = json::object([
             ("format", import::FORMAT.into()),
@@ -36,10 +36,12 @@ impl Transfer {
         for id in self.shared.store.ids_with(Standing::KIND, "\"muted\":\"") {
             unnamed.insert(id.clone(), json::to_value(&self.shared.store.load::<Standing>(&id).muted));
         }
+        let in_host: Map<String, Value> =
+            self.shared.host.contacts().into_iter().map(|name| (name, Value::Null)).collect();
         for contact in self.contacts.list().await {
             let id = contact.user_id;
             unnamed.remove(&Standing::id(&id));
-            let (messages, records) = (self.messages_of(&id).await?, self.records_of(&id));
+            let (messages, records) = (self.messages_of(&id, in_host.contains_key(&id)).await?, self.records_of(&id));
             if !messages.is_empty() || !records.is_empty() {
                 let messages = json::to_value(&messages);
                 write(std::mem::replace(&mut separator, ","));
@@ -58,17 +60,17 @@ impl Transfer {
     }
 
     /// A contact whom only the host knows is left that way.
-    async fn messages_of(&self, contact: &str) -> Result<Vec<Message>, String> {
-        let standing = self.shared.standing(contact);
-        if standing != Standing::default() || self.shared.store.written_at(Chat::KIND, contact).is_some() {
-            return self.contacts.messages(contact).await;
-        }
+    async fn messages_of(&self, contact: &str, is_in_host: bool) -> Result<Vec<Message>, String> {
         let ask = Ask::Archive(ArchiveAsk::Messages { contact: contact.into() });
         let archived = self.shared.port.ask(ask).messages(NEVER).await?;
+        if !is_in_host {
+            return Ok(archived);
+        }
+        let must_filter =
+            self.shared.standing(contact).forgotten.is_some() || self.shared.settings().retention_days > 0;
         match self.shared.host.history(contact) {
-            HostHistory::Found(messages) if archived.is_empty() => Ok(messages),
-            HostHistory::Found(_) => self.contacts.messages(contact).await,
-            _ => Ok(archived),
+            HostHistory::Found(messages) if archived.is_empty() && !must_filter => Ok(messages),
+            _ => self.contacts.messages(contact).await,
         }
     }
 
