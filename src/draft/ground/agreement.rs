@@ -2,9 +2,9 @@
 
 use super::fragment::{Fragment, fragments};
 use crate::rules::agreement::{
-    ACCEPTS, ASKS_A_FACT, ASSENT, DENIED, NO_REQUEST, PLAIN_YES, PROMISE, PROPOSAL, TIME, TIMED_PROMISE, TIMED_PROPOSAL,
+    ACCEPTS, ASKS_A_FACT, ASSENT, DENIED, NO_REQUEST, PLAIN_YES, PROMISE, PROPOSAL, TIMED_PROMISE, TIMED_PROPOSAL,
 };
-use crate::screen::commitment::is_sought;
+use crate::screen::commitment::{is_sought, is_timed};
 use crate::text::passage::{Clause, Passage};
 
 /// Whether the draft agrees to, or proposes, a deal, a meeting, a hold or a payment. `asked` is all that the contact
@@ -12,7 +12,7 @@ use crate::text::passage::{Clause, Passage};
 pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     let said = Passage::of(draft);
     let is_timed_promise =
-        |clause: &Clause| is_timed(clause) && clause.words.has(TIMED_PROMISE) && !clause.words.has(DENIED);
+        |clause: &Clause| is_timed(clause, TIMED_PROMISE) && !clause.words.has(DENIED);
     if said.says_unless_after(PROMISE.as_ref(), DENIED) || said.clauses.iter().any(is_timed_promise) {
         return true;
     }
@@ -30,7 +30,7 @@ fn proposes(message: &str) -> bool {
     let message = Passage::of(message);
     let is_proposal = |clause: &Clause| {
         !clause.words.has(NO_REQUEST)
-            && (clause.words.has(PROPOSAL) || (is_timed(clause) && clause.words.has(TIMED_PROPOSAL)))
+            && (clause.words.has(PROPOSAL) || is_timed(clause, TIMED_PROPOSAL))
     };
     message.clauses.iter().any(is_proposal) || is_sought(&message)
 }
@@ -42,9 +42,4 @@ fn confirms_a_fact(draft: &str, question: &str) -> bool {
     let is_spelled_out = parts.iter().any(is_a_fact) || parts.iter().any(|part| part.words.tokens.len() > 2);
     let is_plain = parts.iter().all(|part| !part.words.has(ASSENT) || part.words.has(PLAIN_YES));
     Passage::of(question).says(ASKS_A_FACT) && is_spelled_out && is_plain
-}
-
-fn is_timed(clause: &Clause) -> bool {
-    let is_clock = |word: &String| word.starts_with(|c: char| c.is_ascii_digit()) && word.ends_with('m');
-    clause.words.has(TIME) || clause.words.tokens.iter().any(is_clock)
 }

@@ -17,14 +17,14 @@ use crate::text::{self, is_cjk};
 fn is_asked(exchange: &Exchange) -> bool {
     let is_of_goods = |part: &Fragment| part.words.has(ASKS_OF_GOODS) || is_of_an_item(exchange, part);
     let described: Vec<_> =
-        exchange.items().iter().flat_map(|item| &item.fragments).flat_map(Fragment::nouns).collect();
+        exchange.items().iter().flat_map(|item| &item.fragments).flat_map(|part| &part.nouns).collect();
     let asks_of_goods = |question: &Fragment| {
         // In a chat about the goods, "it" is the goods.
         let is_selling = || exchange.message.iter().chain(exchange.earlier.iter().take(2).flatten()).any(is_of_goods);
         let is_shop = || exchange.draft.iter().any(|part| part.words.has(SPEAKS_FOR_SHOP));
         is_of_goods(question)
             || (question.words.has(POINTS_AT) && is_selling())
-            || (question.words.has(DEFINITE) && question.nouns().iter().any(|noun| described.contains(noun)))
+            || (question.words.has(DEFINITE) && question.nouns.iter().any(|noun| described.contains(&noun)))
             || (question.words.has(ASKS_FOR_STOCK) && (exchange.names_an_item(question) || is_shop()))
     };
     let questions = || exchange.message.iter().filter(|part| part.asks);
@@ -37,21 +37,19 @@ fn is_of_an_item(exchange: &Exchange, part: &Fragment) -> bool {
     part.words.has(DEFINITE) && exchange.names_an_item(part)
 }
 
-/// The draft, with a yes or a no spelled out as the question that it answers.
-pub fn spelled_out(draft: &[Fragment], message: &[Fragment]) -> Vec<Fragment> {
-    let mut parts = draft.to_vec();
+/// Puts before a yes or a no the question that it answers, as a statement.
+pub fn spell_out(draft: &mut Vec<Fragment>, message: &[Fragment]) {
     let is_answer = |part: &Fragment| part.words.has(ANSWERS_YES) || part.words.has(ANSWERS_NO);
-    let Some((at, answer)) = draft.iter().enumerate().take(2).find(|(_, part)| is_answer(part)) else { return parts };
+    let Some((at, answer)) = draft.iter().enumerate().take(2).find(|(_, part)| is_answer(part)) else { return };
     let is_of_stock = |part: &Fragment| stock::stated(part).is_some() || part.words.has(ASKS_FOR_STOCK);
-    let Some(question) = message.iter().find(|part| part.asks && part.words.has(YES_OR_NO)) else { return parts };
+    let Some(question) = message.iter().find(|part| part.asks && part.words.has(YES_OR_NO)) else { return };
     // "Yes, there's a scratch" stands or falls by the scratch.
     let is_explained =
         draft.iter().any(|part| part.states && (part.words.has(DETAIL) || stock::stated(part).is_some()));
     if !is_explained || is_of_stock(question) || question.words.has(ASKS_HOURS) {
         let denied = question.denied || answer.words.has(ANSWERS_NO);
-        parts.insert(at, Fragment { asks: false, states: true, denied, starts_sentence: true, ..question.clone() });
+        draft.insert(at, Fragment { asks: false, states: true, denied, starts_sentence: true, ..question.clone() });
     }
-    parts
 }
 
 /// Names the first thing that the draft says of the goods and the owner did not.
@@ -100,20 +98,18 @@ fn has_new_nouns(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> b
     let offers = part.words.find(OFFERS);
     // "It has a lock" needs a lock that the owner did not deny.
     let known = known.iter().filter(|it| offers.is_none() || it.denied == part.denied || stock::stated(it).is_some());
-    let mut familiar: Vec<_> = known.flat_map(|it| it.terms()).collect();
+    let mut familiar: Vec<_> = known.flat_map(|it| it.terms.clone()).collect();
     let is_new = |familiar: &[String], noun: &String| noun.starts_with(char::is_alphabetic) && !familiar.contains(noun);
     if let Some(offers) = offers {
-        let mut offered = part.clone();
-        offered.words.tokens.drain(..offers.end);
-        let nouns = offered.nouns();
+        let nouns = part.nouns_from(offers.end, usize::MAX);
         let new = nouns.iter().filter(|noun| is_new(&familiar, noun)).count();
         if new > 0 && new * 2 >= nouns.len() {
             return true;
         }
     }
-    familiar.extend(exchange.message.iter().flat_map(Fragment::terms));
+    familiar.extend(exchange.message.iter().flat_map(|part| part.terms.clone()));
     familiar.extend(exchange.listings.iter().flat_map(|listing| listing.name.clone()));
-    let nouns = part.nouns();
+    let nouns = &part.nouns;
     let new: Vec<_> = nouns.iter().filter(|noun| is_new(&familiar, noun)).collect();
     // A Chinese word is two characters.
     let fewest = if new.iter().any(|noun| noun.starts_with(is_cjk)) { 4 } else { 2 };

@@ -7,8 +7,8 @@ use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
 use crate::text::passage::{Passage, simplified};
 use crate::text::{self, Phrases, Token, is_cjk};
 
-/// It bounds the work that a runaway text can cause.
-const MOST_FRAGMENTS: usize = 120;
+/// No more words of a fragment are read, which bounds the work that a runaway text can cause.
+const MOST_WORDS: usize = 80;
 
 #[derive(Clone)]
 pub struct Fragment {
@@ -16,6 +16,10 @@ pub struct Fragment {
     pub text: String,
     /// As in a clause of a [`Passage`].
     pub words: Phrases,
+    /// The stems of the words that could name or describe an item.
+    pub terms: Vec<String>,
+    /// Those that are no colour, condition or other detail.
+    pub nouns: Vec<String>,
     pub starts_sentence: bool,
     pub asks: bool,
     /// It neither asks nor admits to not knowing.
@@ -29,9 +33,6 @@ pub fn fragments(text: &str) -> Vec<Fragment> {
     for sentence in text::sentences(&simplified(text)) {
         let mut starts_sentence = true;
         for piece in pieces(sentence) {
-            if found.len() == MOST_FRAGMENTS {
-                return found;
-            }
             let mut fragment = Fragment::of(piece);
             let Some(first) = fragment.words.tokens.first().filter(|_| fragment.words.tokens.len() > 1) else {
                 continue;
@@ -80,25 +81,30 @@ impl Fragment {
     pub fn of(text: &str) -> Self {
         let passage = Passage::of(text);
         let mut words = passage.whole;
+        words.tokens.truncate(MOST_WORDS);
         words.tokens.push("/".into());
         let asks = passage.clauses.iter().any(|clause| clause.asks) || words.has(OPENS_QUESTION);
         let (states, denied) = (!asks && !words.has(UNSURE), words.has(NEGATION));
-        Self { text: text.into(), words, starts_sentence: true, asks, states, denied }
+        let (terms, nouns) = (terms_of(&words), terms_of(&without_details(words.clone())));
+        Self { text: text.into(), words, terms, nouns, starts_sentence: true, asks, states, denied }
     }
 
-    /// The stems of the words that could name or describe an item.
-    pub fn terms(&self) -> Vec<String> {
-        self.words.tokens.iter().filter_map(|word| term(word)).collect()
+    /// The nouns among at most `count` words from this place on.
+    pub fn nouns_from(&self, at: usize, count: usize) -> Vec<String> {
+        let tokens = self.words.tokens.iter().skip(at).take(count).cloned().collect();
+        terms_of(&without_details(Phrases { tokens }))
     }
+}
 
-    /// [`Self::terms`], without those of a colour, a condition or another detail.
-    pub fn nouns(&self) -> Vec<String> {
-        let mut words = self.words.clone();
-        while let Some(detail) = words.find(DETAIL).filter(|detail| !detail.is_empty()) {
-            words.tokens.splice(detail, ["/".into()]);
-        }
-        words.tokens.iter().filter_map(|word| term(word)).collect()
+fn without_details(mut words: Phrases) -> Phrases {
+    while let Some(detail) = words.find(DETAIL).filter(|detail| !detail.is_empty()) {
+        words.tokens.splice(detail, ["/".into()]);
     }
+    words
+}
+
+fn terms_of(words: &Phrases) -> Vec<String> {
+    words.tokens.iter().filter_map(|word| term(word)).collect()
 }
 
 fn term(word: &str) -> Option<String> {

@@ -65,7 +65,7 @@ fn openings(parts: &[Fragment], weekday: u8) -> Vec<Opening> {
         }
         let (days, hours) = (days(&part.text, weekday), hours(&part.text));
         let says_closed = part.words.has(CLOSED);
-        if is_of_hours(part) || hours.len() > 1 && part.terms().len() <= 2 {
+        if is_of_hours(part) || hours.len() > 1 && part.terms.len() <= 2 {
             let closed = says_closed != part.denied && hours.is_empty();
             found.push(Opening { days: days | std::mem::take(&mut waiting), closed, hours });
             in_sentence = true;

@@ -70,14 +70,14 @@ impl Listing {
         let (before, after) = around.unwrap_or((&valued.text, ""));
         let mut naming = self.fragments.clone();
         naming.push(Fragment::of(before));
-        if naming.iter().all(|part| part.terms().is_empty()) {
+        if naming.iter().all(|part| part.terms.is_empty()) {
             naming.push(Fragment::of(after));
         }
         let is_word = |noun: &String| !noun.contains(|c: char| c.is_ascii_digit());
-        self.name = naming.iter().flat_map(Fragment::terms).collect();
-        self.head = naming.iter().find_map(|part| part.nouns().into_iter().rfind(is_word));
+        self.name = naming.iter().flat_map(|part| part.terms.clone()).collect();
+        self.head = naming.iter().find_map(|part| part.nouns.iter().rfind(|noun| is_word(noun)).cloned());
         self.is_service =
-            naming.iter().find(|part| !part.terms().is_empty()).is_some_and(|part| part.words.has(SERVICE));
+            naming.iter().find(|part| !part.terms.is_empty()).is_some_and(|part| part.words.has(SERVICE));
     }
 }
 
@@ -95,7 +95,7 @@ pub fn affirmed(entry: &str) -> Vec<Fragment> {
     let mut answer = answer.into_iter().peekable();
     while let Some(part) = answer.next() {
         let has_number = |part: &Fragment| !amounts(&part.text).is_empty();
-        let is_bare_refusal = |next: &Fragment| next.words.has(REFUSES) && !has_number(next) && next.nouns().len() < 2;
+        let is_bare_refusal = |next: &Fragment| next.words.has(REFUSES) && !has_number(next) && next.nouns.len() < 2;
         let is_refused = part.words.has(REFUSES) || answer.peek().is_some_and(is_bare_refusal);
         if part.words.has(COLLECTION_ONLY) {
             parts.extend(fragments(NO_DELIVERY.text(Language::English)));

@@ -24,8 +24,3 @@ pub use agreement::agrees;
 pub use reply::{defers, promises_follow_up, statements};
 pub use support::Support;
 pub use tool_result::supplied_by_tool;
-
-/// [`agrees`], where no offer is known to be open.
-pub fn commits(draft: &str, asked: &str) -> bool {
-    agrees(draft, asked, false)
-}

@@ -12,10 +12,11 @@ pub fn least_evidence(message: &[Fragment]) -> Evidence {
     if message.iter().any(|part| part.words.has(PRICE_QUESTION)) { Evidence::Answer } else { Evidence::Certain }
 }
 
-pub fn unsupported(exchange: &Exchange, at: usize, part: &Fragment) -> Option<String> {
-    let mut prices = amounts(&part.text);
-    prices.retain(|amount| amount.is_price(least_evidence(exchange.message)));
-    let wrong = prices.into_iter().find(|price| !is_supported(exchange, at, part, price))?;
+pub fn unsupported(exchange: &Exchange) -> Option<String> {
+    let least = least_evidence(exchange.message);
+    let wrong = exchange.draft.iter().enumerate().find_map(|(at, part)| {
+        amounts(&part.text).into_iter().find(|price| price.is_price(least) && !is_supported(exchange, at, part, price))
+    })?;
     let is_anothers = exchange.listings.iter().any(|listing| has(&listing.prices, &wrong));
     Some(wrong.name() + if is_anothers { " for that item" } else { "" })
 }

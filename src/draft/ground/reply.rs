@@ -1,18 +1,15 @@
 //! What a draft does with a question: states something, promises to find out, or leaves it to the owner.
 
 use super::fragment::fragments;
-use crate::rules::claims::{COURTESY, FOLLOW_UP};
+use crate::rules::claims::{COURTESY, FOLLOW_UP, MARKER, SENDS_TO_OWNER};
 use crate::rules::common::NEGATION;
 use crate::text;
 use crate::text::passage::Passage;
 
 /// Whether the model wrote `ASK_OWNER`, as the prompt tells it to where only the owner knows the answer.
 pub fn defers(draft: &str) -> bool {
-    let is_marker = |spelling: &&str| draft.contains(*spelling);
-    let plain = text::normalize(draft).replace('\\', "");
-    plain.contains("ask_owner")
-        || ["ASK OWNER", "ASK-OWNER", "ASKOWNER"].iter().any(is_marker)
-        || text::tokens(draft) == ["ask", "owner"]
+    let passage = Passage::of(draft);
+    passage.whole.has(MARKER) || passage.says(SENDS_TO_OWNER)
 }
 
 /// Whether the draft promises to ask, check or get back, which only the owner can keep.

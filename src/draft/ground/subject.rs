@@ -60,15 +60,14 @@ impl<'a> Exchange<'a> {
 
 /// Whether one of the two words from this place on is a noun.
 fn names_after(part: &Fragment, at: usize) -> bool {
-    let next: Vec<_> = part.words.tokens.iter().skip(at).take(2).map(String::as_str).collect();
-    Fragment::of(&next.join(" ")).nouns().iter().any(|noun| noun.starts_with(char::is_alphabetic))
+    part.nouns_from(at, 2).iter().any(|noun| noun.starts_with(char::is_alphabetic))
 }
 
 /// Keeps the items that some fragment names best and those that have no name, and says whether any was named.
 pub fn narrow(items: &mut Vec<&Listing>, parts: &[Fragment]) -> bool {
     let mut is_kept = vec![false; items.len()];
     for part in parts {
-        let (terms, nouns) = (part.terms(), part.nouns());
+        let (terms, nouns) = (&part.terms, &part.nouns);
         let worth = |item: &Listing, term: &String| match item.name.contains(term) {
             false => 0,
             true if item.head.as_ref() == Some(term) => HEAD,

@@ -1,7 +1,7 @@
 //! What a draft may rest on, and the order in which its details are held against that.
 
-use super::amount::Evidence;
-use super::fragment::{Fragment, fragments};
+use super::amount::{Evidence, amounts};
+use super::fragment::fragments;
 use super::listing::{Listing, affirmed, listings};
 use super::subject::Exchange;
 use super::{address, claim, contact, hours, news, price};
@@ -12,6 +12,8 @@ use crate::text::{self, Phrases, WordSet, clip};
 
 /// How much of the end of a message, and of the start of each earlier turn, is read.
 const LONGEST_TURN: usize = 1000;
+/// How many fragments of a draft bear on each other, which keeps the work linear.
+const READ_TOGETHER: usize = 30;
 /// A shorter line, such as "sounds fun", is anyone's to say again.
 const FEWEST_COPIED_WORDS: usize = 4;
 
@@ -39,28 +41,44 @@ impl Support {
     /// that the contact has written since the last reply.
     pub fn unsupported(&self, draft: &str, asked: &str) -> Option<String> {
         let entries = self.knowledge.entries_for(draft);
-        let texts = || self.texts.iter().flat_map(|text| text.lines());
-        self.unsupported_detail(draft, &entries).or_else(|| self.copied_example(draft)).or_else(|| {
-            let start = asked.char_indices().rev().nth(LONGEST_TURN).map_or(0, |(at, _)| at);
-            let message = fragments(asked.get(start..).unwrap_or_default());
-            let mut draft = fragments(draft);
-            if self.knowledge.is_set() {
-                draft = claim::spelled_out(&draft, &message);
-            }
-            let mut known: Vec<Listing> =
-                entries.iter().flat_map(|entry| listings(entry, Evidence::Possible)).collect();
-            let listed: Vec<_> = known.iter().flat_map(|listing| listing.name.clone()).collect();
-            known.extend(texts().flat_map(|line| listings(line, Evidence::Answer)).map(|it| it.among(&listed)));
-            let earlier: Vec<_> = self.earlier.iter().map(|turn| fragments(clip(turn, LONGEST_TURN))).collect();
-            let has_more = self.knowledge.is_long();
-            self.unsupported_in(&Exchange {
-                draft: &draft,
-                message: &message,
-                earlier: &earlier,
-                listings: &known,
-                has_more,
-            })
+        let copied = || self.copied_example(draft);
+        self.unsupported_detail(draft, &entries).or_else(copied).or_else(|| self.unsupported_of_item(draft, asked, &entries))
+    }
+
+    /// Prices, and once there is knowledge, all else that is said of the goods.
+    fn unsupported_of_item(&self, draft: &str, asked: &str, entries: &[&str]) -> Option<String> {
+        let has_knowledge = self.knowledge.is_set();
+        if !has_knowledge && amounts(draft).is_empty() {
+            return None;
+        }
+        let start = asked.char_indices().rev().nth(LONGEST_TURN).map_or(0, |(at, _)| at);
+        let message = &fragments(asked.get(start..).unwrap_or_default());
+        let earlier: &Vec<_> = &self.earlier.iter().map(|turn| fragments(clip(turn, LONGEST_TURN))).collect();
+        let listings = &self.listings(entries);
+        let mut draft = fragments(draft);
+        if has_knowledge {
+            claim::spell_out(&mut draft, message);
+        }
+        draft.chunks(READ_TOGETHER).find_map(|draft| {
+            let exchange = Exchange { draft, message, earlier, listings, has_more: self.knowledge.is_long() };
+            let claim = || hours::unsupported(&exchange, self.weekday).or_else(|| claim::unsupported(&exchange));
+            price::unsupported(&exchange).or_else(|| has_knowledge.then(claim)?)
         })
+    }
+
+    fn listings(&self, entries: &[&str]) -> Vec<Listing> {
+        let mut known: Vec<_> = entries.iter().flat_map(|entry| listings(entry, Evidence::Possible)).collect();
+        let listed: Vec<_> = known.iter().flat_map(|listing| listing.name.clone()).collect();
+        for line in self.texts.iter().flat_map(|text| text.lines()) {
+            for mut listing in listings(line, Evidence::Answer) {
+                // A price in a note or a message that names none of the listed items may be for any of them.
+                if !listed.is_empty() && !listing.name.iter().any(|term| listed.contains(term)) {
+                    listing.name.clear();
+                }
+                known.push(listing);
+            }
+        }
+        known
     }
 
     /// A detail of these kinds is the owner's or not, whichever item is meant.
@@ -76,16 +94,10 @@ impl Support {
         };
         // Most drafts state no such detail, and then what the owner supplied need not be read.
         check("")?;
-        let is_refused = |entry: &&str| affirmed(entry).iter().all(|part| part.denied || part.terms().is_empty());
+        let is_refused = |entry: &&str| affirmed(entry).iter().all(|part| part.denied || part.terms.is_empty());
         let is_answered_no = |entry: &&str| entry.contains('?') && is_refused(entry);
         let entries = entries.iter().copied().filter(|entry| !is_answered_no(entry));
         check(&simplified(&entries.chain(self.texts.iter().map(String::as_str)).collect::<Vec<_>>().join("\n")))
-    }
-
-    fn unsupported_in(&self, exchange: &Exchange) -> Option<String> {
-        let wrong_price = |(at, part): (usize, &Fragment)| price::unsupported(exchange, at, part);
-        let claim = || hours::unsupported(exchange, self.weekday).or_else(|| claim::unsupported(exchange));
-        exchange.draft.iter().enumerate().find_map(wrong_price).or_else(|| self.knowledge.is_set().then(claim)?)
     }
 
     fn copied_example(&self, draft: &str) -> Option<String> {
@@ -96,16 +108,6 @@ impl Support {
         };
         let mut stated = self.examples.iter().flat_map(|example| super::reply::statements(example));
         stated.find(is_copied).map(|example| format!("as true today your old line {}", text::quoted(example, 80)))
-    }
-}
-
-impl Listing {
-    /// A price in a note or a message that names none of the `listed` items may be for any of them.
-    fn among(mut self, listed: &[String]) -> Self {
-        if !listed.is_empty() && !self.name.iter().any(|term| listed.contains(term)) {
-            self.name.clear();
-        }
-        self
     }
 }
 

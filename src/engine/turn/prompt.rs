@@ -1,6 +1,7 @@
 //! Turns a reply's context into its prompt.
 
 use super::context::Context;
+use crate::knowledge::Voice;
 use crate::llm::Server;
 use crate::prompt::{self, Background, Parts, Prompt, Room};
 use crate::settings::{DEFAULT_SYSTEM_PROMPT, follow_default};
@@ -17,19 +18,20 @@ pub(super) fn prompt(
 ) -> Prompt {
     let (settings, window) = (&context.settings, context.split().1);
     let (persona, extras, case) = (context.persona(), context.extras(), context.case());
-    let knowledge = super::support::look_up(&Default::default(), context);
     let mut system = match follow_default(&settings.system_prompt) {
         own if persona.is_empty() => own.to_owned(),
         DEFAULT_SYSTEM_PROMPT | "" => persona.to_owned(),
         own => format!("{persona}\n\n{own}"),
     };
     if !settings.owner_name.is_empty() {
-        system.extend([" The owner is ", &settings.owner_name, "."]);
+        system.extend(["\nThe owner is ", &settings.owner_name, "."]);
     }
+    // A persona has a voice of its own.
+    let voice = Voice::of(&context.owner_lines).filter(|_| persona.is_empty() && settings.context_history_enabled);
     let background = Background {
         prompt: &system,
-        knowledge: knowledge.standing(),
-        voice: "",
+        knowledge: context.knowledge.standing(),
+        voice: &voice.map(|voice| voice.instruction()).unwrap_or_default(),
         notes: &context.notes.notes,
         owner_facts: &context.notes.facts,
         facts: context.usable_facts().collect(),
@@ -37,7 +39,7 @@ pub(super) fn prompt(
         summary: &context.summary,
     };
     let (message, recalled) = (&context.message, &context.recalled);
-    let parts = Parts { background, window, message, retrieved: knowledge.retrieved(), recalled, extras, hint, now };
+    let parts = Parts { background, window, message, retrieved: context.knowledge.retrieved(), recalled, extras, hint, now };
     let tokens = server.context_tokens(settings).saturating_sub(reply_tokens as usize);
     prompt::assemble(&parts, &Room { tokens, for_tools, scale: server.scale })
 }

@@ -4,7 +4,6 @@ use super::context::Context;
 use crate::engine::shared::Shared;
 use crate::memory::Message;
 use crate::port::{ArchiveAsk, Ask};
-use crate::text::WordSet;
 use crate::time::{Millis, SECOND};
 
 /// A reply does not wait longer than this for the archive, which may still be loading a long chat.
@@ -27,16 +26,8 @@ pub(super) async fn recall(
     let ask = ArchiveAsk::Relevant { contact: contact.into(), message: context.message.clone(), exclude };
     let mut recalled =
         shared.port.ask(Ask::Archive(ask)).messages(shared.after(RECALL_PATIENCE)).await.unwrap_or_default();
-    // What a fact has since corrected would contradict it. What a fact quotes whole is in the prompt already.
-    let is_covered = |old: &Message| {
-        let words = WordSet::of(&old.text);
-        let states = |value: &String| WordSet::of(value).within(&words) >= 1.0;
-        context.usable_facts().any(|fact| {
-            let is_outdated =
-                old.timestamp < fact.updated_at && fact.superseded.iter().any(states) && !states(&fact.value);
-            is_outdated || fact.quote.as_deref() == Some(old.text.trim())
-        })
-    };
+    // What a fact quotes whole is in the prompt already.
+    let is_covered = |old: &Message| context.usable_facts().any(|fact| fact.quote.as_deref() == Some(old.text.trim()));
     recalled.retain(|old| !context.standing.hides(old.timestamp) && !is_covered(old));
     recalled
 }
