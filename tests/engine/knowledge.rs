@@ -93,7 +93,8 @@ fn only_the_owner_knows() {
 fn a_stored_copy_of_the_former_default_prompt_follows_the_default() {
     let former = "You are a friendly person chatting casually. Keep responses brief and natural. Match the tone of \
         the conversation. Don't be overly formal or use excessive punctuation.";
-    let [stored, default] = [json!({"systemPrompt": former}), json!({})].map(|it| World::with(it).preview("Sam", "hey"));
+    let [stored, default] =
+        [json!({"systemPrompt": former}), json!({})].map(|it| World::with(it).preview("Sam", "hey"));
     assert_eq!(stored, default);
 }
 

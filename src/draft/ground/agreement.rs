@@ -11,8 +11,7 @@ use crate::text::passage::{Clause, Passage};
 /// has written since the last reply.
 pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     let said = Passage::of(draft);
-    let is_timed_promise =
-        |clause: &Clause| is_timed(clause, TIMED_PROMISE) && !clause.words.has(DENIED);
+    let is_timed_promise = |clause: &Clause| is_timed(clause, TIMED_PROMISE) && !clause.words.has(DENIED);
     if said.says_unless_after(PROMISE.as_ref(), DENIED) || said.clauses.iter().any(is_timed_promise) {
         return true;
     }
@@ -29,8 +28,7 @@ pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
 fn proposes(message: &str) -> bool {
     let message = Passage::of(message);
     let is_proposal = |clause: &Clause| {
-        !clause.words.has(NO_REQUEST)
-            && (clause.words.has(PROPOSAL) || is_timed(clause, TIMED_PROPOSAL))
+        !clause.words.has(NO_REQUEST) && (clause.words.has(PROPOSAL) || is_timed(clause, TIMED_PROPOSAL))
     };
     message.clauses.iter().any(is_proposal) || is_sought(&message)
 }

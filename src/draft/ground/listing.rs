@@ -76,8 +76,7 @@ impl Listing {
         let is_word = |noun: &String| !noun.contains(|c: char| c.is_ascii_digit());
         self.name = naming.iter().flat_map(|part| part.terms.clone()).collect();
         self.head = naming.iter().find_map(|part| part.nouns.iter().rfind(|noun| is_word(noun)).cloned());
-        self.is_service =
-            naming.iter().find(|part| !part.terms.is_empty()).is_some_and(|part| part.words.has(SERVICE));
+        self.is_service = naming.iter().find(|part| !part.terms.is_empty()).is_some_and(|part| part.words.has(SERVICE));
     }
 }
 

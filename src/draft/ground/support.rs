@@ -42,7 +42,9 @@ impl Support {
     pub fn unsupported(&self, draft: &str, asked: &str) -> Option<String> {
         let entries = self.knowledge.entries_for(draft);
         let copied = || self.copied_example(draft);
-        self.unsupported_detail(draft, &entries).or_else(copied).or_else(|| self.unsupported_of_item(draft, asked, &entries))
+        self.unsupported_detail(draft, &entries)
+            .or_else(copied)
+            .or_else(|| self.unsupported_of_item(draft, asked, &entries))
     }
 
     /// Prices, and once there is knowledge, all else that is said of the goods.

@@ -246,7 +246,11 @@ fn a_draft_states_promises_or_defers() {
         "Let me check.|I'll ask Jo|will get back to you|我确认一下",
         "Let me know!|I can't check|Check it out",
     );
-    check(judge(defers), "ASK_OWNER|**Ask_Owner**.|Hm. ASK OWNER|ask owner|Please ask the owner.", "I'll ask the owner|ask owners");
+    check(
+        judge(defers),
+        "ASK_OWNER|**Ask_Owner**.|Hm. ASK OWNER|ask owner|Please ask the owner.",
+        "I'll ask the owner|ask owners",
+    );
 }
 
 proptest! {

@@ -39,7 +39,8 @@ pub(super) fn prompt(
         summary: &context.summary,
     };
     let (message, recalled) = (&context.message, &context.recalled);
-    let parts = Parts { background, window, message, retrieved: context.knowledge.retrieved(), recalled, extras, hint, now };
+    let parts =
+        Parts { background, window, message, retrieved: context.knowledge.retrieved(), recalled, extras, hint, now };
     let tokens = server.context_tokens(settings).saturating_sub(reply_tokens as usize);
     prompt::assemble(&parts, &Room { tokens, for_tools, scale: server.scale })
 }

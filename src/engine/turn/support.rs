@@ -53,7 +53,8 @@ pub(super) fn support(context: &Context, calls: &[CallRecord]) -> Support {
 /// The whole message of which the owner's line is the start, unless that is old, imported or of another conversation.
 fn current_words<'a>(context: &'a Context, line: &Message) -> Option<&'a str> {
     let is_it = |sent: &&Message| {
-        let is_same = sent.text.trim() == line.text || (sent.timestamp == line.timestamp && sent.text.trim().starts_with(&line.text));
+        let is_same = sent.text.trim() == line.text
+            || (sent.timestamp == line.timestamp && sent.text.trim().starts_with(&line.text));
         sent.from == Speaker::Me && is_same
     };
     let sent = context.history.iter().rfind(is_it).filter(|_| context.now.wall - line.timestamp < CURRENT);
