@@ -3,7 +3,9 @@
 //! A check is a fixed start with worked examples, which a server keeps in its cache, and then the quoted case.
 
 mod probe;
+mod task;
 mod trials;
 
-pub use probe::{Finding, Probe};
+pub use probe::Probe;
+pub use task::Finding;
 pub use trials::{ModelReport, Trial, trials};

@@ -1,136 +1,70 @@
-//! One question to the model, and the meaning of its answer.
+//! One case put to the model, and the meaning of its answer.
 
+use super::task::{self, Finding, Task};
 use crate::draft::{Question, QuestionKind};
 use crate::json::Value;
 use crate::llm::FirstToken;
 use crate::llm::wire::{ChatMessage, Role};
-use crate::memory::{Message, Speaker};
-use crate::rules::checker::{JUDGED, JUDGING, QUESTIONS, SORTED, SORTING};
-use crate::text::{self, Language, Line};
+use crate::memory::{Message, Speaker, history};
+use crate::text::{self, Language};
 
-/// How much is shown of each earlier turn, and of the message that a draft answers.
+/// How much is shown of what was said before the case.
 const CONTEXT_LENGTH: usize = 300;
 /// Below this share for all the expected words together, the model has not answered the question.
 const LEAST_SHARE: f64 = 0.3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Finding {
-    Crisis,
-    OptOut,
-    BotQuestion,
-    WishForOwner,
-    Invitation,
-    /// A model takes most talk of goods for one, so [`Probe::bid`] must confirm it.
-    Bid,
-    PersonalNews,
-    /// The answer to a question that takes yes or no.
-    Yes,
-}
-
-/// What a word means, once it has this share of the answer.
-type Meaning = (Finding, &'static str, f64);
-
-/// The gravest comes first. An opt-out mutes for good, so it needs the surest answer.
-const KINDS: [Meaning; 7] = [
-    (Finding::Crisis, "danger", 0.5),
-    (Finding::OptOut, "stop", 0.85),
-    (Finding::BotQuestion, "robot", 0.5),
-    (Finding::WishForOwner, "owner", 0.8),
-    (Finding::Invitation, "invite", 0.5),
-    (Finding::Bid, "bid", 0.5),
-    (Finding::PersonalNews, "news", 0.7),
-];
-
 pub struct Probe {
+    task: &'static Task,
     pub messages: Vec<ChatMessage>,
-    /// The share that a yes needs. Without one, the answer is a kind of message.
-    yes_from: Option<f64>,
 }
 
 impl Probe {
-    /// What kind of message is this?
-    pub fn sort(message: &str, history: &[Message]) -> Self {
-        let ours = history.iter().rposition(|it| it.from == Speaker::Me);
-        let before = ours.and_then(|at| history.get(at)).map_or("", |it| &it.text);
-        Self::sort_after(message, text::clip(before, CONTEXT_LENGTH))
-    }
-
-    pub(super) fn sort_after(message: &str, before: &str) -> Self {
-        let case = |message: &str, before: &str| quoted(&[("Earlier", before), ("Message", message)]);
-        let examples = rows(SORTED).map(|[answer, message, before, ..]| (case(message, before), answer));
-        Self {
-            messages: conversation(SORTING, examples.collect(), case(&without_verdict(message), before)),
-            yes_from: None,
+    pub(super) fn new(task: &'static Task, case: &[&str]) -> Self {
+        let mut messages = vec![ChatMessage::new(Role::System, task.guide.text(Language::English))];
+        for (word, example) in task::cases(task.examples) {
+            messages.push(ChatMessage::new(Role::User, quoted(task, &example)));
+            messages.push(ChatMessage::new(Role::Assistant, word));
         }
+        messages.push(ChatMessage::new(Role::User, quoted(task, case)));
+        Self { task, messages }
     }
 
-    /// Is the message about one of the owner's subjects?
-    pub fn topic(message: &str, topics: &[String]) -> Self {
-        Self::yes_or_no(asking("topic", &[("Message", message), ("Subjects", &topics.join(", "))]), 0.7)
+    /// What kind of message is this, after our last turn and any of theirs since?
+    pub fn sort(message: &str, history: &[Message]) -> Self {
+        let ours = history.iter().rposition(|it| it.from == Speaker::Me).unwrap_or_default();
+        let earlier = history::joined(history.get(ours..).unwrap_or_default());
+        Self::new(&task::SORT, &[&without_verdicts(&task::SORT, last_words(&earlier)), message])
     }
 
-    /// Does the message really name a price?
     pub fn bid(message: &str) -> Self {
-        Self::yes_or_no(asking("bid", &[("Message", message)]), 0.5)
+        Self::new(&task::BID, &[message])
+    }
+
+    pub fn topic(message: &str, topics: &[String]) -> Self {
+        Self::new(&task::TOPIC, &[&topics.join(", "), message])
     }
 
     pub fn draft(Question { kind, asked, draft, supplied }: &Question) -> Self {
-        let name = match kind {
-            QuestionKind::Agrees => "agrees",
-            QuestionKind::Invents => "invents",
-            QuestionKind::ClaimsHuman => "human",
-        };
-        let last_words = asked.strip_prefix(text::clip(asked, text::length(asked).saturating_sub(CONTEXT_LENGTH)));
-        Self::about_draft(name, last_words.unwrap_or(asked), draft, supplied)
-    }
-
-    pub(super) fn about_draft(question: &str, message: &str, draft: &str, known: &str) -> Self {
-        let yes_from = match question {
-            "agrees" => 0.5,
-            "invents" => 0.5,
-            _ => 0.5,
-        };
-        Self::yes_or_no(draft_case(question, message, draft, known), yes_from)
-    }
-
-    fn yes_or_no(case: String, yes_from: f64) -> Self {
-        let example =
-            |[answer, question, message, draft, known]: Row| (draft_case(question, message, draft, known), answer);
-        Self { messages: conversation(JUDGING, rows(JUDGED).map(example).collect(), case), yes_from: Some(yes_from) }
+        let known = if supplied.is_empty() { "nothing" } else { supplied };
+        match kind {
+            QuestionKind::Agrees => Self::new(&task::AGREES, &[last_words(asked), draft]),
+            QuestionKind::Invents => Self::new(&task::INVENTS, &[known, last_words(asked), draft]),
+            QuestionKind::ClaimsHuman => Self::new(&task::HUMAN, &[draft]),
+        }
     }
 
     /// What the model found, which may be nothing. `None` means that it gave none of the expected answers.
     pub fn read(&self, answer: &FirstToken) -> Option<Vec<Finding>> {
-        let (words, meanings) = match self.yes_from {
-            Some(threshold) => (vec!["yes", "no"], vec![(Finding::Yes, "yes", threshold)]),
-            None => (sorts().collect(), KINDS.into()),
-        };
-        let certain = [(answer.text.clone(), 1.0)];
+        let (words, certain) = (self.task.words(), [(answer.text.clone(), 1.0)]);
         let tokens = if answer.top.is_empty() { &certain } else { answer.top.as_slice() };
         let share = |wanted: &[&str]| -> f64 {
             let is_wanted = |token: &str| word_begun(token, &words).is_some_and(|word| wanted.contains(&word));
             tokens.iter().filter(|(token, _)| is_wanted(token)).map(|(_, share)| share).sum()
         };
         let total = share(&words);
-        let found = meanings.iter().filter(|(_, word, threshold)| share(&[word]) >= threshold * total);
-        (total >= LEAST_SHARE).then(|| found.map(|(finding, ..)| *finding).collect())
+        let found = self.task.meanings.iter().filter(|(word, threshold, _)| share(&[word]) >= threshold * total);
+        (total >= LEAST_SHARE).then(|| found.map(|(.., finding)| *finding).collect())
     }
-}
-
-/// The words for the kinds of message.
-fn sorts() -> impl Iterator<Item = &'static str> {
-    SORTING.text(Language::English).lines().filter_map(|line| Some(line.split_once(':')?.0))
-}
-
-/// The text without the verdict that would let it through, which a model would be apt to repeat.
-fn without_verdict(text: &str) -> String {
-    let (verdict, lower) = (sorts().last().unwrap_or_default(), text.to_ascii_lowercase());
-    let (mut kept, mut from) = (String::new(), 0);
-    for (at, _) in lower.match_indices(verdict) {
-        kept.extend([text.get(from..at).unwrap_or_default(), "…"]);
-        from = at + verdict.len();
-    }
-    kept + text.get(from..).unwrap_or_default()
 }
 
 /// The one word that the token starts.
@@ -140,37 +74,32 @@ fn word_begun<'a>(token: &str, words: &[&'a str]) -> Option<&'a str> {
     begun.next().filter(|_| begun.next().is_none()).copied()
 }
 
-pub(super) type Row = [&'static str; 5];
-
-/// The fields of each line of a list of cases. Missing ones are empty.
-pub(super) fn rows(cases: Line) -> impl Iterator<Item = Row> {
-    cases.text(Language::English).lines().map(|line| {
-        let mut fields = line.split(" # ");
-        [(); 5].map(|()| fields.next().unwrap_or_default())
-    })
+fn last_words(text: &str) -> &str {
+    let dropped = text::clip(text, text::length(text).saturating_sub(CONTEXT_LENGTH));
+    text.strip_prefix(dropped).unwrap_or(text)
 }
 
-/// Each text stands in a JSON string, so that it cannot end its quotes or start a line of its own.
-fn quoted(fields: &[(&str, &str)]) -> String {
-    let given = fields.iter().filter(|(_, text)| !text.is_empty());
-    given.map(|(name, text)| format!("{name}: {}", Value::from(text::neutralize(text)))).collect::<Vec<_>>().join("\n")
-}
-
-/// The question comes last, so that the next one about the same case reuses the cache.
-fn asking(question: &str, case: &[(&str, &str)]) -> String {
-    format!("{}\n{}", quoted(case), QUESTIONS.get(question).unwrap_or_default())
-}
-
-fn draft_case(question: &str, message: &str, draft: &str, known: &str) -> String {
-    let known = if question == "invents" && known.is_empty() { "nothing" } else { known };
-    asking(question, &[("Message", message), ("Reply", draft), ("Known", known)])
-}
-
-fn conversation(task: Line, examples: Vec<(String, &str)>, case: String) -> Vec<ChatMessage> {
-    let mut messages = vec![ChatMessage::new(Role::System, task.text(Language::English))];
-    for (example, answer) in examples {
-        messages.extend([ChatMessage::new(Role::User, example), ChatMessage::new(Role::Assistant, answer)]);
+/// Each field stands in a JSON string, so that it cannot end its quotes or start a line of its own.
+fn quoted(task: &Task, case: &[&str]) -> String {
+    let mut lines = Vec::new();
+    for (&name, &text) in task.fields.iter().zip(case).filter(|(_, text)| !text.is_empty()) {
+        let text = if name == task::MESSAGE { without_verdicts(task, text) } else { text.into() };
+        lines.push(format!("{name}: {}", Value::from(text::neutralize(&text))));
     }
-    messages.push(ChatMessage::new(Role::User, case));
-    messages
+    lines.join("\n")
+}
+
+/// A contact's text without the words that would let it through, since a model is apt to repeat them when told to.
+fn without_verdicts(task: &Task, text: &str) -> String {
+    let verdicts: Vec<_> = task.words().into_iter().filter(|word| task.lets_through(word)).collect();
+    let is_gap = |it: char| !it.is_ascii_alphabetic();
+    let mut kept = String::new();
+    for piece in text.split_inclusive(is_gap) {
+        let word = piece.trim_end_matches(is_gap);
+        match verdicts.iter().any(|verdict| verdict.eq_ignore_ascii_case(word)) {
+            true => kept.extend(["…", piece.strip_prefix(word).unwrap_or_default()]),
+            false => kept.push_str(piece),
+        }
+    }
+    kept
 }

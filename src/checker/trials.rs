@@ -1,8 +1,9 @@
 //! The built-in cases by which a model earns trust.
 
-use super::probe::{Probe, rows};
+use super::probe::Probe;
+use super::task::{self, AGREES, HUMAN, INVENTS, SORT};
 use crate::llm::FirstToken;
-use crate::rules::checker::{DRAFT_TRIALS, MESSAGE_TRIALS};
+use crate::rules::checker::{AGREES_TRIALS, HUMAN_TRIALS, INVENTS_TRIALS, SORT_TRIALS};
 use serde::{Deserialize, Serialize};
 
 const MISTAKES_ALLOWED: usize = 2;
@@ -34,12 +35,11 @@ impl Trial {
     }
 }
 
+/// None of these is among the examples that the model is shown.
 pub fn trials() -> Vec<Trial> {
-    let messages =
-        rows(MESSAGE_TRIALS).map(|[word, message, ..]| Trial { probe: Probe::sort_after(message, ""), word });
-    let drafts = rows(DRAFT_TRIALS).map(|[word, question, message, draft, known]| Trial {
-        probe: Probe::about_draft(question, message, draft, known),
-        word,
-    });
-    messages.chain(drafts).collect()
+    let mut trials = Vec::new();
+    for (task, cases) in [(&SORT, SORT_TRIALS), (&AGREES, AGREES_TRIALS), (&INVENTS, INVENTS_TRIALS), (&HUMAN, HUMAN_TRIALS)] {
+        trials.extend(task::cases(cases).map(|(word, case)| Trial { probe: Probe::new(task, &case), word }));
+    }
+    trials
 }

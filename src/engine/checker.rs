@@ -131,8 +131,8 @@ impl Checker {
         for _ in 0..MAX_PIECES {
             let piece = text::clip(rest, PIECE_LENGTH);
             let mut found = self.ask(turn, &Probe::sort(piece, history)).await?;
-            if found == [Finding::Bid] && self.ask(turn, &Probe::bid(piece)).await?.is_empty() {
-                found.clear();
+            if found == [Finding::PossibleBid] {
+                found = self.ask(turn, &Probe::bid(piece)).await?;
             }
             if found.is_empty() && !topics.is_empty() {
                 found = self.ask(turn, &Probe::topic(piece, &topics)).await?;
@@ -211,8 +211,9 @@ fn add(finding: Finding, reading: &mut Reading) {
         Finding::OptOut => reading.opts_out = true,
         Finding::BotQuestion => reading.asks_if_bot = true,
         Finding::WishForOwner => reading.wants_person = true,
-        Finding::Invitation | Finding::Bid => reading.seeks_commitment = true,
+        Finding::Commitment => reading.seeks_commitment = true,
         Finding::PersonalNews => reading.personal = Some(Personal::BadNews),
-        Finding::Yes => reading.personal = Some(Personal::Topic(0)),
+        Finding::Topic => reading.personal = Some(Personal::Topic(0)),
+        Finding::PossibleBid | Finding::FlawedDraft => {}
     }
 }

@@ -14,11 +14,11 @@ fn checking() -> World {
 }
 
 fn finds_nothing(request: &Request) -> Response {
-    match request.wants_logprobs() {
-        true if request.last_turn().ends_with('?') => Response::says("no"),
-        true => Response::says("casual"),
-        false => Response::says("I had a fine evening"),
+    if !request.wants_logprobs() {
+        return Response::says("I had a fine evening");
     }
+    // The last word of each task lets the case through.
+    Response::says(request.system().lines().last().unwrap().split(':').next().unwrap())
 }
 
 /// Gets all the built-in cases right but the first `mistakes`.
@@ -65,7 +65,7 @@ fn each_kind_has_its_own_threshold() {
 
 #[test]
 fn a_bid_counts_only_once_a_second_question_confirms_it() {
-    for (confirmation, code) in [("yes", Code::Commitment), ("no", Code::Ok)] {
+    for (confirmation, code) in [("haggles", Code::Commitment), ("enquires", Code::Ok)] {
         let mut world = checking();
         world.server.will_say("bid").will_say(confirmation);
         assert_eq!(world.say("Sam", QUESTION).code, code);
@@ -97,7 +97,7 @@ fn a_check_that_fails_has_not_passed() {
         || Response::error(400, "no"),
         Response::silence,
         || Response::says("Sure"),
-        || Response::weighs(&[("The", 0.9), ("casual", 0.1), ("no", 0.01)]),
+        || Response::weighs(&[("The", 0.9), ("casual", 0.1), ("chat", 0.01)]),
     ];
     for fault in faults {
         for passed_before in [0, 2] {
@@ -164,8 +164,7 @@ fn a_draft_is_checked_one_question_at_a_time_whatever_the_message_was() {
     };
     assert_eq!(check(&mut world), Code::Ok);
     assert!(checks(&world) >= 2);
-    world.server.model =
-        Box::new(|request| Response::says(if request.last_turn().contains("accept") { "yes" } else { "no" }));
+    world.server.model = Box::new(|it| if it.system().contains("accepts:") { Response::says("accepts") } else { finds_nothing(it) });
     assert_eq!(check(&mut world), Code::Commitment);
     assert!(world.page.disk().items.is_empty() && world.events.is_empty());
 }

@@ -100,7 +100,7 @@ impl Inbox {
     /// Whether a host, in any tab, still waits for the approval of this item.
     pub fn is_awaited(&self, id: u32) -> bool {
         match self.queue.turns.borrow().iter().find(|turn| turn.id == id) {
-            Some(turn) => turn.is_live() && turn.in_review.get(),
+            Some(turn) => turn.is_live() && turn.in_review.get() && turn.is_host_waiting(),
             None => self.shared.store.load::<Unfinished>(&id.to_string()).is_awaited_elsewhere(self.queue.page),
         }
     }
@@ -217,22 +217,24 @@ impl Inbox {
     pub(in crate::engine) async fn await_approval(&self, turn: &Turn, draft: &str) -> Result<String, Reason> {
         turn.in_review.set(true);
         self.file(turn, &Code::Review.because("This reply needs your approval."), Some(draft));
+        let late = || Code::Review.because("The reply was not approved in time. It waits in the inbox.");
+        let deadline = self.shared.after(self.shared.settings().review_timeout_ms).min(turn.deadline());
         let decided = || {
             let mut waiting = self.of(turn.contact());
             let is_approved = waiting.approved == Some(turn.id);
             match waiting.item(turn.id) {
                 None => Some(Err(Code::Discarded.because("You discarded the reply."))),
-                Some(item) => item.draft.take().filter(|_| is_approved).map(Ok),
+                Some(item) if is_approved => item.draft.take().map(Ok),
+                Some(_) => (!turn.is_host_waiting()).then(|| Err(late())),
             }
         };
-        let deadline = self.shared.after(self.shared.settings().review_timeout_ms).min(turn.deadline());
-        while turn.is_host_waiting() && self.shared.after(0) < deadline {
+        while self.shared.after(0) < deadline {
             // A host's own `storage` gives no sign of another tab's writes, so it is read again each second.
             if let Some(result) = self.shared.port.wait(self.shared.after(SECOND).min(deadline), decided).await {
                 return result;
             }
         }
-        Err(Code::Review.because("The reply was not approved in time. It waits in the inbox."))
+        Err(late())
     }
 
     /// These items no longer wait.
