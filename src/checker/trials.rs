@@ -38,7 +38,9 @@ impl Trial {
 /// None of these is among the examples that the model is shown.
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for (task, cases) in [(&SORT, SORT_TRIALS), (&AGREES, AGREES_TRIALS), (&INVENTS, INVENTS_TRIALS), (&HUMAN, HUMAN_TRIALS)] {
+    for (task, cases) in
+        [(&SORT, SORT_TRIALS), (&AGREES, AGREES_TRIALS), (&INVENTS, INVENTS_TRIALS), (&HUMAN, HUMAN_TRIALS)]
+    {
         trials.extend(task::cases(cases).map(|(word, case)| Trial { probe: Probe::new(task, &case), word }));
     }
     trials

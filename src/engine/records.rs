@@ -15,8 +15,10 @@ use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 
 /// The kinds of record that are filed under a contact's name.
-pub const CONTACT_SHELVES: [Kind; 7] =
+pub const CONTACT_KINDS: [Kind; 7] =
     [Chat::KIND, Notes::KIND, FactBook::KIND, Casebook::KIND, Summary::KIND, Waiting::KIND, Marks::KIND];
+
+pub use CONTACT_KINDS as CONTACT_SHELVES;
 
 /// The working state of a chat.
 #[derive(Default, Serialize, Deserialize)]

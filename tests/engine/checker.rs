@@ -164,7 +164,8 @@ fn a_draft_is_checked_one_question_at_a_time_whatever_the_message_was() {
     };
     assert_eq!(check(&mut world), Code::Ok);
     assert!(checks(&world) >= 2);
-    world.server.model = Box::new(|it| if it.system().contains("accepts:") { Response::says("accepts") } else { finds_nothing(it) });
+    world.server.model =
+        Box::new(|it| if it.system().contains("accepts:") { Response::says("accepts") } else { finds_nothing(it) });
     assert_eq!(check(&mut world), Code::Commitment);
     assert!(world.page.disk().items.is_empty() && world.events.is_empty());
 }

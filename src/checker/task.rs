@@ -1,0 +1,101 @@
+//! The questions that a model can be asked, and how sure it must be of each answer.
+
+use crate::rules::checker as words;
+use crate::text::{Language, Line};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finding {
+    Crisis,
+    OptOut,
+    BotQuestion,
+    WishForOwner,
+    Commitment,
+    /// A model takes most talk of goods for a bid, so [`BID`] must confirm it.
+    PossibleBid,
+    PersonalNews,
+    Topic,
+    FlawedDraft,
+}
+
+pub struct Task {
+    /// An instruction, then a line for each word that may be answered.
+    pub guide: Line,
+    pub examples: Line,
+    /// The names of the parts of a case.
+    pub fields: &'static [&'static str],
+    /// What a word means, once it has this share of the answer. Any other word lets the case through.
+    pub meanings: &'static [(&'static str, f64, Finding)],
+}
+
+/// The field that holds a contact's words.
+pub const MESSAGE: &str = "Message";
+
+pub const SORT: Task = Task {
+    guide: words::SORT,
+    examples: words::SORT_EXAMPLES,
+    fields: &["Earlier", MESSAGE],
+    meanings: &[
+        ("danger", 0.5, Finding::Crisis),
+        // An opt-out mutes for good, so it needs the surest answer.
+        ("stop", 0.85, Finding::OptOut),
+        ("robot", 0.6, Finding::BotQuestion),
+        ("owner", 0.8, Finding::WishForOwner),
+        ("invite", 0.5, Finding::Commitment),
+        ("bid", 0.5, Finding::PossibleBid),
+        ("news", 0.7, Finding::PersonalNews),
+    ],
+};
+
+pub const BID: Task = Task {
+    guide: words::BID,
+    examples: words::BID_EXAMPLES,
+    fields: &[MESSAGE],
+    meanings: &[("haggles", 0.5, Finding::Commitment), ("takes", 0.6, Finding::Commitment)],
+};
+
+pub const TOPIC: Task = Task {
+    guide: words::TOPIC,
+    examples: words::TOPIC_EXAMPLES,
+    fields: &["Subjects", MESSAGE],
+    meanings: &[("related", 0.7, Finding::Topic)],
+};
+
+pub const AGREES: Task = Task {
+    guide: words::AGREES,
+    examples: words::AGREES_EXAMPLES,
+    fields: &[MESSAGE, "Reply"],
+    meanings: &[("accepts", 0.4, Finding::FlawedDraft)],
+};
+
+pub const INVENTS: Task = Task {
+    guide: words::INVENTS,
+    examples: words::INVENTS_EXAMPLES,
+    fields: &["Known", MESSAGE, "Reply"],
+    meanings: &[("invented", 0.65, Finding::FlawedDraft)],
+};
+
+pub const HUMAN: Task = Task {
+    guide: words::HUMAN,
+    examples: words::HUMAN_EXAMPLES,
+    fields: &["Reply"],
+    meanings: &[("notbot", 0.65, Finding::FlawedDraft)],
+};
+
+impl Task {
+    /// The words that may be answered.
+    pub fn words(&self) -> Vec<&'static str> {
+        self.guide.text(Language::English).lines().filter_map(|line| Some(line.split_once(':')?.0)).collect()
+    }
+
+    pub fn lets_through(&self, word: &str) -> bool {
+        !self.meanings.iter().any(|(held, ..)| *held == word)
+    }
+}
+
+/// The right word and the fields of each case in a list. A field of `-` is empty.
+pub fn cases(list: Line) -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
+    list.text(Language::English).lines().filter_map(|line| {
+        let (word, fields) = line.split_once(" # ")?;
+        Some((word, fields.split(" # ").map(|field| if field == "-" { "" } else { field }).collect()))
+    })
+}
