@@ -13,10 +13,6 @@ const PIECE: u32 = 1 << 19;
 /// Text packs to a tenth of its size or less, and each piece is unpacked in one go.
 const PACKED_PIECE: usize = 1 << 15;
 
-pub async fn read(file: &JsValue) -> Result<Import, String> {
-    Ok(read_file(file, &Choices::default(), &|_| ()).await?)
-}
-
 /// Takes a string or bytes. `progress` gets the share that is read, from 0 to 1.
 pub async fn read_file(file: &JsValue, choices: &Choices, progress: &dyn Fn(f64)) -> Result<Import, ImportError> {
     let mut reading = Reading::new(choices.clone(), to_utc);

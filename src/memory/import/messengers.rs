@@ -13,7 +13,7 @@ const SNAPCHAT_MILLISECONDS: &str = "Created(microseconds)";
 pub fn read_row(row: &Value, thread: &mut Thread, to_utc: ToUtc) -> Result<(), &'static str> {
     if let Some(name) = row.at("sender_name").as_str() {
         let timestamp = instant(row.at("timestamp_ms").as_f64().ok_or(NO_DATE)?);
-        let is_typed = matches!(row.text("type"), "" | "Generic" | "Share")
+        let is_typed = !matches!(row.text("type"), "Call" | "Subscribe" | "Unsubscribe")
             && row.at("call_duration").is_null()
             && row.at("is_unsent") != true;
         thread.push(
@@ -27,7 +27,7 @@ pub fn read_row(row: &Value, thread: &mut Thread, to_utc: ToUtc) -> Result<(), &
         let is_typed = row.text("type") != "placeholder" && row.at("isUnsent") != true;
         let timestamp = instant(row.at("timestamp").as_f64().ok_or(NO_DATE)?);
         thread.push(name, "", if is_typed { row.text("text") } else { "" }, timestamp);
-    } else if matches!(row.text("type"), "" | "message") {
+    } else if row.text("type") != "service" {
         read_telegram_row(row, thread, to_utc)?;
     }
     Ok(())

@@ -116,6 +116,7 @@ impl Reader {
                 rest.split_at_checked(rest.find(['\n', '\r']).unwrap_or(rest.len())).unwrap_or_default();
             self.at += line.len() + if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
             self.line += 1;
+            let line = line.trim_end();
             match (Header::of(line).filter(|header| header.has_brackets == self.has_brackets), self.order) {
                 (Some(header), None) => self.weigh(&header)?,
                 (Some(header), Some(order)) => {
