@@ -16,15 +16,15 @@ use crate::facts::book::Fact;
 use crate::facts::withheld::stems;
 use crate::json::{self, Lookup, Map, Value};
 use crate::llm::wire::{ChatMessage, Request, Role};
-use crate::rules::facts::{EXAMPLES, LONG_AGO, QUOTED_EXAMPLES, SENSITIVE};
+use crate::rules::facts::{EXAMPLES, KEYS, LONG_AGO, QUOTED_EXAMPLES, SENSITIVE};
 use crate::text::{self, Language, Phrases};
 use statement::{Span, Statement};
 
 const INSTRUCTION: &str = "List the lasting facts that the writer states about themselves, as JSON. \
     Copy each value from the message. Leave out jokes, wishes, moods, orders and other people.";
-const QUOTING: &str = " Leave out questions, plans, the past and what they are doing now. Copy the quote word for word. \
-    Keys: name, age, city, hometown, nationality, job, employer, school, studies, family, children, pet, car, hobby, \
-    likes, dislikes, diet, allergy, condition, medication, religion, language, appearance, about.";
+const QUOTING: &str = "List every lasting fact that the writer states about themselves, as JSON: work, home, family, \
+    pets, hobbies, tastes, health. Copy the quote and the value from the message. \
+    Leave out questions, wishes, the past, what they are doing now, and other people.";
 
 /// How much of a message the model reads. Of a longer one, it reads only the sentences that may hold a fact.
 const MAX_SHOWN: usize = 500;
@@ -52,11 +52,11 @@ pub fn request(message: &str, trust: Trust) -> Option<Request> {
     let promising: Vec<_> = promising.iter().map(|statement| statement.text).collect();
     let shown = text::one_line(&if text::length(message) <= MAX_SHOWN { message.into() } else { promising.join(" ") });
 
-    let (quoting, examples, fields, max_tokens): (_, _, &[&str], _) = match trust {
-        Trust::WithRules => ("", EXAMPLES, &["key", "value"], 80),
-        Trust::WithQuote => (QUOTING, QUOTED_EXAMPLES, &["key", "value", "quote"], 140),
+    let (instruction, examples, fields, max_tokens): (_, _, &[&str], _) = match trust {
+        Trust::WithRules => (INSTRUCTION, EXAMPLES, &["key", "value"], 80),
+        Trust::WithQuote => (QUOTING, QUOTED_EXAMPLES, &["quote", "key", "value"], 140),
     };
-    let mut messages = vec![ChatMessage::new(Role::System, [INSTRUCTION, quoting].concat())];
+    let mut messages = vec![ChatMessage::new(Role::System, instruction)];
     for (example, facts) in examples.rows() {
         let item = |fact: &str| object(fields, &mut fact.split(": ").map(Value::from));
         let items = facts.split("; ").filter(|fact| !fact.is_empty()).map(item).collect();
@@ -64,10 +64,10 @@ pub fn request(message: &str, trust: Trust) -> Option<Request> {
         messages.push(ChatMessage::new(Role::Assistant, json::object([("facts", items)]).to_string()));
     }
     messages.push(ChatMessage::new(Role::User, text::neutralize(text::shorten(&shown, MAX_SHOWN))));
-    Some(Request { messages, schema: Some(schema(fields)), max_tokens, ..Request::default() })
+    Some(Request { messages, schema: Some(schema(fields, trust)), max_tokens, ..Request::default() })
 }
 
-fn schema(fields: &[&str]) -> Value {
+fn schema(fields: &[&str], trust: Trust) -> Value {
     let closed = |names: &[&str], kind: Value| {
         json::object([
             ("type", "object".into()),
@@ -76,7 +76,11 @@ fn schema(fields: &[&str]) -> Value {
             ("additionalProperties", false.into()),
         ])
     };
-    let item = closed(fields, json::object([("type", "string".into())]));
+    let mut item = closed(fields, json::object([("type", "string".into())]));
+    let key = item.get_mut("properties").and_then(|fields| fields.get_mut("key")?.as_object_mut());
+    if let Some(key) = key.filter(|_| trust == Trust::WithQuote) {
+        key.insert("enum".into(), KEYS.iter().collect());
+    }
     closed(&["facts"], json::object([("type", "array".into()), ("maxItems", 3.into()), ("items", item)]))
 }
 
@@ -96,12 +100,19 @@ pub fn facts(message: &str, answer: &str, trust: Trust) -> Vec<Fact> {
     let mut proposals = proposals(answer);
     proposals.retain(|proposal| said.contains(plain(&proposal.quote).trim_end_matches(['.', '。'])));
 
-    let mut found: Vec<_> = Statement::personal(message).iter().flat_map(|it| it.agreed_facts(&proposals)).collect();
+    let agreed = |proposals: &[Proposal]| -> Vec<Fact> {
+        Statement::personal(message).iter().flat_map(|statement| statement.agreed_facts(proposals)).collect()
+    };
+    let mut found = agreed(&proposals);
     if trust == Trust::WithQuote {
         let (statements, language) = (Statement::all(message), Language::of(text::clip(message, MAX_SHOWN)));
-        found.extend(
-            proposals.iter().filter_map(|it| statements.iter().find_map(|said| quoted::fact(said, it, language))),
-        );
+        for proposal in proposals.iter().filter(|proposal| !proposal.quote.is_empty()) {
+            found.extend(statements.iter().find_map(|statement| quoted::fact(statement, proposal, language)));
+        }
+        // A model often stops after one fact. Once it has found the message to be in earnest, the rules add theirs.
+        if !found.is_empty() {
+            found.extend(agreed(&[Proposal { key: String::new(), value: message.into(), quote: String::new() }]));
+        }
     }
     let mut facts: Vec<Fact> = Vec::new();
     for fact in found {

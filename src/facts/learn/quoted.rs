@@ -19,15 +19,26 @@ pub fn is_promising(statement: &Statement, language: Language) -> bool {
     is_personal && !is_only_question
 }
 
-/// The fact, if this sentence holds the quote and the quote the value, and the rules have nothing against it.
+/// The fact, if this sentence holds its value and the rules have nothing against it.
 pub fn fact(statement: &Statement, proposal: &Proposal, language: Language) -> Option<Fact> {
-    let quote = statement.locate(statement.whole(), &proposal.quote)?;
-    let value = statement.locate(quote.clone(), &proposal.value).or_else(|| reworded(statement, &quote, proposal))?;
-    let key = kinds::named(&Phrases::of(&proposal.key)).map_or_else(|| fact_key(&proposal.key), |it| it.key.into());
+    let quote = statement.locate(statement.whole(), &proposal.quote);
+    let copied = |within: Span| statement.locate(within, &proposal.value);
+    let in_quote = quote.clone().and_then(|quote| copied(quote.clone()).or_else(|| reworded(statement, &quote, proposal)));
+    // Where the model quotes the wrong part of the message, the value's own clause is the proof.
+    let (value, quote) = in_quote.zip(quote).or_else(|| copied(statement.whole()).map(|it| (it.clone(), statement.clause(&it))))?;
+    let mut key = kinds::named(&Phrases::of(&proposal.key)).map_or_else(|| fact_key(&proposal.key), |it| it.key.into());
+    if is_read(language) && !fits_key(statement, &key) {
+        key = statement.has(statement.clause(&value), LIKING).then(|| "likes".into())?;
+    }
     let is_sound = text::length(statement.source(value.clone())) <= MAX_VALUE
         && statement.is_meant(&(quote.start..value.end))
         && (!is_read(language) || is_lasting_and_own(statement, &key, &quote, &value));
     is_sound.then(|| stated_fact(statement, key, value, quote))
+}
+
+fn fits_key(statement: &Statement, key: &str) -> bool {
+    let mut starts = KEY_WORDS.rows().filter(|row| row.0 == key).flat_map(|row| row.1.split(' ')).peekable();
+    starts.peek().is_none() || starts.any(|start| statement.whole().any(|at| statement.word(at).starts_with(start)))
 }
 
 /// A model may drop or add a small word. The value then runs from the first to the last word that it did copy.
