@@ -98,7 +98,7 @@ impl Facts {
         if found {
             self.shared.store.all_or_nothing(&mut || {
                 self.save_plain(contact, book.clone(), Author::Owner)?;
-                self.shared.save(contact, &cases)
+                Ok(self.shared.save(contact, &cases)?)
             })?;
         }
         Ok(found)

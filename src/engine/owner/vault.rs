@@ -100,7 +100,7 @@ impl Facts {
                     self.shared.save(&contact, &plain)?;
                 }
             }
-            self.shared.save(HEADER_ID, &None::<Header>)
+            Ok(self.shared.save(HEADER_ID, &None::<Header>)?)
         })?;
         self.lock();
         Ok(deleted)

@@ -23,9 +23,11 @@ pub fn is_promising(statement: &Statement, language: Language) -> bool {
 pub fn fact(statement: &Statement, proposal: &Proposal, language: Language) -> Option<Fact> {
     let quote = statement.locate(statement.whole(), &proposal.quote);
     let copied = |within: Span| statement.locate(within, &proposal.value);
-    let in_quote = quote.clone().and_then(|quote| copied(quote.clone()).or_else(|| reworded(statement, &quote, proposal)));
+    let in_quote =
+        quote.clone().and_then(|quote| copied(quote.clone()).or_else(|| reworded(statement, &quote, proposal)));
     // Where the model quotes the wrong part of the message, the value's own clause is the proof.
-    let (value, quote) = in_quote.zip(quote).or_else(|| copied(statement.whole()).map(|it| (it.clone(), statement.clause(&it))))?;
+    let (value, quote) =
+        in_quote.zip(quote).or_else(|| copied(statement.whole()).map(|it| (it.clone(), statement.clause(&it))))?;
     let mut key = kinds::named(&Phrases::of(&proposal.key)).map_or_else(|| fact_key(&proposal.key), |it| it.key.into());
     if is_read(language) && !fits_key(statement, &key) {
         key = statement.has(statement.clause(&value), LIKING).then(|| "likes".into())?;
