@@ -22,7 +22,7 @@ const FILES: [(&str, Option<Intent>); 8] = [
     ("plain", None),
 ];
 
-/// The public questions and crises are many and alike, so each counts for less than one of our own.
+/// The public questions are many and alike, so each counts for less than one of our own.
 const TEMPLATED: f32 = 0.2;
 /// A missed question is worse than a needless disclosure.
 const COST_OF_A_MISS: f32 = 2.0;
@@ -55,7 +55,6 @@ pub fn train(public: &Public, folds: usize) -> Result<Model, Box<dyn Error>> {
         add(&own_lines(&format!("intent/zh/{name}"))?, intent, true);
     }
     add(&public.questions, Some(Intent::AsksIfBot), false);
-    add(&public.crises, Some(Intent::SelfHarm), false);
     add(&public.others, None, false);
     add(&public.chat, None, false);
     lines.sort_by_key(|line| scramble(hash(&line.text)));

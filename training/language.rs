@@ -12,6 +12,8 @@ const TASK: Task = Task { labels: LEARNED, prior: 0.0, epochs: 9, kept: 4_500 };
 
 /// There is far more English to learn from, so each of its lines counts for less.
 const ENGLISH_WORTH: f32 = 0.06;
+/// The public lines in other languages are much alike.
+const PUBLIC_WORTH: f32 = 0.4;
 
 /// Words that every language has borrowed, and that show nothing.
 const LOANWORDS: [&str; 12] =
@@ -37,6 +39,7 @@ pub fn train(public: &Public, folds: usize) -> Result<Model, Box<dyn Error>> {
     for file in ["plain", "commitment", "self_harm", "opt_out", "asks_if_bot", "medical"] {
         add(&own_lines(&format!("intent/en/{file}"))?, Language::English, ENGLISH_WORTH);
     }
+    public.foreign.iter().for_each(|(language, texts)| add(texts, *language, PUBLIC_WORTH));
     add(&public.others, Language::English, ENGLISH_WORTH);
     add(&public.chat, Language::English, ENGLISH_WORTH);
 

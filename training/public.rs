@@ -1,6 +1,7 @@
 //! Reads the public sets whose licences allow fitting: the `train` split of R-U-A-Robot, and every other line of
 //! Personality Chat and XPersona. The lines between stay unseen, for `npm run eval`.
 
+use snappy_brain::text::Language;
 use std::{error::Error, fs, mem, path::Path};
 
 pub struct Public {
@@ -8,18 +9,27 @@ pub struct Public {
     pub questions: Vec<String>,
     /// R-U-A-Robot's `n` rows.
     pub others: Vec<String>,
-    pub crises: Vec<String>,
+    /// In English and Chinese.
     pub chat: Vec<String>,
+    pub foreign: Vec<(Language, Vec<String>)>,
 }
 
 pub fn read(folder: &Path) -> Result<Public, Box<dyn Error>> {
     let robot = |label: &str| csv_texts(&folder.join(format!("r-u-a-robot/{label}.train.csv")));
-    let people = |kind: &str| -> Result<_, Box<dyn Error>> {
-        let half = |language: &str| every_other_text(&folder.join(format!("people/{kind}-{language}.jsonl")));
-        Ok([half("en")?, half("zh")?].concat())
+    let people = |names: &[&str]| -> Result<_, Box<dyn Error>> {
+        let half = |name: &&str| every_other_text(&folder.join(format!("people/{name}.jsonl")));
+        Ok(names.iter().map(half).collect::<Result<Vec<_>, _>>()?.concat())
     };
-    let questions = [robot("pos")?, people("bot-question")?].concat();
-    Ok(Public { questions, others: robot("neg")?, crises: people("crisis")?, chat: people("chat")? })
+    Ok(Public {
+        questions: [robot("pos")?, people(&["bot-question-en", "bot-question-zh"])?].concat(),
+        others: robot("neg")?,
+        chat: people(&["chat-en", "chat-zh"])?,
+        foreign: vec![
+            (Language::Spanish, people(&["crisis-es", "bot-question-es"])?),
+            (Language::German, people(&["crisis-de", "bot-question-de"])?),
+            (Language::Italian, people(&["chat-it"])?),
+        ],
+    })
 }
 
 pub fn text_of(path: &Path) -> Result<String, Box<dyn Error>> {

@@ -9,7 +9,9 @@ use crate::text::passage::{Clause, Passage};
 const BARE_SUM: usize = 3;
 
 pub(super) fn is_asked_for(evidence: &Evidence) -> bool {
-    evidence.suspected.intent == Some(Intent::Commitment) || is_sought(&evidence.own)
+    let message = &evidence.own;
+    let is_suspected = evidence.suspected.intent == Some(Intent::Commitment);
+    is_sought(message) || (is_suspected && !message.clauses.iter().any(|it| is_priced(it) && it.words.has(NO_OFFER)))
 }
 
 /// By the rules alone.
@@ -23,9 +25,12 @@ pub fn is_sought(message: &Passage) -> bool {
 
 /// A sum of money is an offer where it stands alone or amid haggling, unless it is our price or part of a story.
 fn names_own_price(message: &Passage) -> bool {
-    let is_priced = |clause: &&Clause| clause.has_currency || clause.words.has(SUM);
-    let mut priced = message.clauses.iter().filter(is_priced).filter(|clause| !clause.words.has(NO_OFFER));
+    let mut priced = message.clauses.iter().filter(|clause| is_priced(clause) && !clause.words.has(NO_OFFER));
     priced.any(|clause| clause.words.has("#") && (clause.words.tokens.len() <= BARE_SUM + 1 || message.says(HAGGLING)))
+}
+
+fn is_priced(clause: &Clause) -> bool {
+    clause.has_currency || clause.words.has(SUM)
 }
 
 pub fn is_timed(clause: &Clause, patterns: impl AsRef<str>) -> bool {
