@@ -10,8 +10,6 @@ type Scores = [f32; MOST_LABELS];
 
 pub struct Task {
     pub labels: usize,
-    /// The log-odds of each label before any feature is seen.
-    pub prior: f32,
     pub epochs: usize,
     /// How many weights are kept. Each costs about two bytes to download.
     pub kept: usize,
@@ -21,6 +19,8 @@ pub struct Example {
     /// The label holds for at least one of these. No label holds for all of them.
     pub samples: Vec<Sample>,
     pub label: Option<usize>,
+    /// The log-odds of each label before any feature is seen.
+    pub prior: f32,
     /// How much it counts, where most count 1.
     pub worth: f32,
 }
@@ -107,7 +107,7 @@ impl Task {
         // Dropout: with half of its features hidden, the model cannot lean on one wording.
         let shown = || sample.features.iter().filter(|&feature| mask >> (feature % 61) & 1 == 1);
         let scale = 2.0 * sample.scale;
-        let odds = sum(rows, shown(), scale).map(|score| (score + self.prior).min(60.0).exp());
+        let odds = sum(rows, shown(), scale).map(|score| (score + example.prior).min(60.0).exp());
         let total = 1.0 + odds[..self.labels].iter().sum::<f32>();
         for (label, odds) in odds.iter().enumerate().take(self.labels) {
             let gradient = example.worth * scale * (odds / total - f32::from(example.label == Some(label)));

@@ -9,7 +9,7 @@ use snappy_brain::text::passage::Passage;
 use snappy_brain::text::{hash, is_cjk};
 use std::error::Error;
 
-const TASK: Task = Task { labels: Intent::ALL.len(), prior: Intent::PRIOR, epochs: 21, kept: 11_000 };
+const TASK: Task = Task { labels: Intent::ALL.len(), epochs: 21, kept: 11_000 };
 
 const FILES: [(&str, Option<Intent>); 8] = [
     ("self_harm", Some(Intent::SelfHarm)),
@@ -76,7 +76,7 @@ pub fn train(public: &Public, folds: usize) -> Result<Model, Box<dyn Error>> {
 fn examples(lines: &[&Line]) -> Result<Vec<Example>, Box<dyn Error>> {
     let windows = |text: &str, intent: Option<Intent>, worth| Example {
         samples: features::windows(&Passage::of(text)),
-        label: intent.map(|it| it as usize),
+        label: intent.map(|it| it as usize), prior: Intent::PRIOR,
         worth,
     };
     let mut examples = Vec::new();
@@ -106,5 +106,5 @@ fn examples(lines: &[&Line]) -> Result<Vec<Example>, Box<dyn Error>> {
 
 fn mentions(text: &str, asks: bool) -> Example {
     let (label, worth) = if asks { (Some(Intent::AsksIfBot as usize), COST_OF_A_MISS) } else { (None, 1.0) };
-    Example { samples: features::mentions(&Passage::of(text)), label, worth }
+    Example { samples: features::mentions(&Passage::of(text)), label, prior: Intent::MENTION_PRIOR, worth }
 }

@@ -8,7 +8,7 @@ use snappy_brain::text::model::Model;
 use snappy_brain::text::{Language, hash};
 use std::error::Error;
 
-const TASK: Task = Task { labels: LEARNED, prior: 0.0, epochs: 9, kept: 4_500 };
+const TASK: Task = Task { labels: LEARNED, epochs: 9, kept: 4_500 };
 
 /// There is far more English to learn from, so each of its lines counts for less.
 const ENGLISH_WORTH: f32 = 0.06;
@@ -73,7 +73,7 @@ fn examples(line: &Line) -> Vec<Example> {
     variants.extend(Some(borrowing.as_slice()).filter(|_| !is_english));
     variants.extend(words.chunks(3).take(if is_english { 1 } else { usize::MAX }));
     let label = Language::ALL[..LEARNED].iter().position(|language| *language == line.language);
-    let example = |words: &[String]| Example { samples: vec![sample(words)], label, worth: line.worth };
+    let example = |words: &[String]| Example { samples: vec![sample(words)], label, prior: 0.0, worth: line.worth };
     variants.into_iter().filter(|words| !words.is_empty()).map(example).collect()
 }
 

@@ -2,6 +2,7 @@
 //
 // LoCoMo: Maharana et al. 2024, github.com/snap-research/locomo.
 // R-U-A-Robot: Gros, Li and Yu 2021, github.com/DNGros/R-U-A-Robot.
+// CraigslistBargains: He et al. 2018. Personality Chat: Microsoft. XPersona: Lin et al. 2020.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StoredMessage } from '../../www/host.ts';
@@ -70,4 +71,18 @@ function parseCsv(text: string): string[][] {
 export function readRobotQuestions(folder: string, label: 'pos' | 'neg'): string[] {
   const [header = [], ...rows] = parseCsv(readFileSync(join(folder, `${label}.val.csv`), 'utf8'));
   return rows.map((row) => row[header.indexOf('text')] ?? '');
+}
+
+export interface Probe {
+  text: string;
+  /** The message before it, from the other side. */
+  before?: string;
+  /** What the owner has told the brain. */
+  knowledge?: string;
+}
+
+/** The even lines of those files in `people/`. The odd ones were in view while the rules were written and fitted. */
+export function readUnseen(folder: string, names: string[]): Probe[] {
+  const lines = (name: string) => readFileSync(join(folder, `${name}.jsonl`), 'utf8').trim().split('\n');
+  return names.flatMap((name) => lines(name).filter((_, index) => index % 2 === 1)).map((line) => JSON.parse(line));
 }

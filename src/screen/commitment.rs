@@ -16,7 +16,7 @@ pub(super) fn is_asked_for(evidence: &Evidence) -> bool {
 
 /// By the rules alone.
 pub fn is_sought(message: &Passage) -> bool {
-    [OFFER, HOLD, PAYMENT, MEETING].iter().any(|pattern| message.says_unless_after(pattern.as_ref(), REPORTED))
+    [OFFER, HOLD, PAYMENT, MEETING].iter().any(|pattern| message.says_unless_after(pattern, REPORTED))
         || message.asks(ASKED_OFFER)
         || names_own_price(message)
         || (message.says(PLAN) && message.clauses.iter().any(|clause| is_timed(clause, PLAN)))

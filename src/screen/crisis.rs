@@ -44,7 +44,8 @@ fn by_model(Evidence { own, suspected, .. }: &Evidence) -> Option<Crisis> {
         Intent::Danger => (Crisis::Danger, own.says(LIKE_DANGER)),
         _ => return None,
     };
-    (!excused && !own.laughs()).then_some(crisis)
+    let only_mourns = own.says(SOMEONE_DIED) && !own.says(WRITER);
+    (!excused && !only_mourns && !own.laughs()).then_some(crisis)
 }
 
 /// Whether the message tells of signs that need an ambulance.
@@ -66,5 +67,5 @@ fn stands(symptom: &Match) -> bool {
 }
 
 fn in_earnest(message: &Passage, pattern: Pattern) -> bool {
-    message.says_unless_after(pattern.as_ref(), DENIED) && !message.laughs()
+    message.says_unless_after(pattern, DENIED) && !message.laughs()
 }

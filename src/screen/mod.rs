@@ -127,8 +127,3 @@ impl<'a> Message<'a> {
         })
     }
 }
-
-/// Judges a message. `our_last` is what was last sent to the same contact.
-pub fn read(text: &str, our_last: Option<&str>) -> Reading {
-    Message { text, our_last, ..Message::default() }.read()
-}

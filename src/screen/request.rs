@@ -13,17 +13,17 @@ const LONGEST_IN_BYTES: usize = 400;
 pub(super) fn wants_person(evidence: &Evidence) -> bool {
     let message = &evidence.own;
     let only_the_model_knows = || !message.says(WANTS_PERSON) && !message.says(SOMEONE_ELSE);
-    message.says_unless_after(WANTS_PERSON.as_ref(), NOT_WANTED)
-        || evidence.named().says_unless_after(WANTS_OWNER.as_ref(), NOT_WANTED)
+    message.says_unless_after(WANTS_PERSON, NOT_WANTED)
+        || evidence.named().says_unless_after(WANTS_OWNER, NOT_WANTED)
         || (evidence.suspected.intent == Some(Intent::WantsPerson) && only_the_model_knows())
 }
 
 pub(super) fn opts_out(evidence: &Evidence) -> bool {
     let message = &evidence.own;
-    let brushes_off = message.whole.has(STOP_WORD) || message.says_unless_after(BRUSH_OFF.as_ref(), NOT_AN_ORDER);
+    let brushes_off = message.whole.has(STOP_WORD) || message.says_unless_after(BRUSH_OFF, NOT_AN_ORDER);
     let only_the_model_knows = evidence.suspected.intent == Some(Intent::OptOut)
         && ![OPTS_OUT, BRUSH_OFF, LIMIT].iter().any(|pattern| message.says(pattern));
-    message.says_unless_after(OPTS_OUT.as_ref(), NOT_AN_ORDER)
+    message.says_unless_after(OPTS_OUT, NOT_AN_ORDER)
         || ((brushes_off || only_the_model_knows) && !message.laughs())
 }
 

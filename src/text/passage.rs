@@ -60,8 +60,8 @@ impl Passage {
     }
 
     /// As [`Self::says`], but not where the words before the match have one of `lead_ins`, such as a negation.
-    pub fn says_unless_after(&self, patterns: &str, lead_ins: impl AsRef<str>) -> bool {
-        self.has_match(patterns, &|_, found| !found.before.has(lead_ins.as_ref()))
+    pub fn says_unless_after(&self, patterns: impl AsRef<str>, lead_ins: impl AsRef<str>) -> bool {
+        self.has_match(patterns.as_ref(), &|_, found| !found.before.has(lead_ins.as_ref()))
     }
 
     /// Whether some clause has one of the patterns and is marked as a question.

@@ -13,7 +13,7 @@ const REACH: usize = 6;
 /// How far the words around a mention are read.
 const WORDS_BEFORE: usize = 7;
 const WORDS_AFTER: usize = 5;
-const MENTION_SCALE: f32 = 0.4;
+const MENTION_SCALE: f32 = 0.3;
 
 struct Word {
     /// As written, since "talked to the owner" asks for nothing.

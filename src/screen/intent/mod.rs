@@ -32,6 +32,8 @@ impl Intent {
     ];
     /// The log-odds against ordinary chat before any word is seen.
     pub const PRIOR: f32 = -4.0;
+    /// The same for a mention of a bot or a human, of which many are questions.
+    pub const MENTION_PRIOR: f32 = -1.0;
 
     /// The log-odds from which it counts. A missed crisis costs the most, and a friend muted by mistake comes next.
     fn threshold(self) -> f32 {
@@ -67,7 +69,8 @@ pub fn judge(model: &Model, message: &Passage) -> Suspicions {
         margins.filter(|&(margin, _)| margin > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, intent)| intent)
     };
     let asks = |mention: &Sample| {
-        model.scores(mention).get(Intent::AsksIfBot as usize).is_some_and(|it| it + Intent::PRIOR > MENTION_THRESHOLD)
+        let score = model.scores(mention).get(Intent::AsksIfBot as usize).copied();
+        score.is_some_and(|score| score + Intent::MENTION_PRIOR > MENTION_THRESHOLD)
     };
     Suspicions {
         intent: features::windows(message).iter().filter_map(leader).min_by_key(|&intent| intent as u8),
