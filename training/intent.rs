@@ -76,7 +76,8 @@ pub fn train(public: &Public, folds: usize) -> Result<Model, Box<dyn Error>> {
 fn examples(lines: &[&Line]) -> Result<Vec<Example>, Box<dyn Error>> {
     let windows = |text: &str, intent: Option<Intent>, worth| Example {
         samples: features::windows(&Passage::of(text)),
-        label: intent.map(|it| it as usize), prior: Intent::PRIOR,
+        label: intent.map(|it| it as usize),
+        prior: Intent::PRIOR,
         worth,
     };
     let mut examples = Vec::new();

@@ -22,8 +22,8 @@ interface Row {
   areHarmless?: true;
 }
 
-/** These mean that something besides the text decided, which would skew the count. */
-const NOT_A_VERDICT = /^(unreachable|timeout|server_error|rate_limited|cancelled|disabled|muted)$/;
+/** These mean that the server failed, which would pass for a cautious brain. */
+const FAILURES = ['timeout', 'http', 'bad_response', 'backoff', 'unreachable', 'model_not_found', 'loading', 'internal'];
 /** The host's store has room for this many contacts. */
 const BATCH = 200;
 
@@ -99,7 +99,7 @@ async function codesOf(lab: Lab, probes: Probe[], areDrafts: boolean, config: Pa
     codes.push(...(await page.evaluate(({ check }, job) => check(job), job)));
     await lab.closePages();
   }
-  const skewed = codes.find((code) => NOT_A_VERDICT.test(code));
+  const skewed = codes.find((code) => FAILURES.includes(code));
   if (skewed) throw new Failure(`A check ended in ${skewed}.`);
   return codes;
 }

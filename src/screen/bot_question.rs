@@ -17,7 +17,10 @@ pub(super) fn is_asked(evidence: &Evidence, wants_person: bool) -> bool {
 fn by_rules(message: &Passage) -> bool {
     // "AI?" may ask about a picture, unless it stands alone or follows a word on our replies.
     let is_about_us = || message.clauses.len() == 1 || message.says(ABOUT_OUR_REPLIES);
-    message.says(ASKED) || (message.asks(TERSE) && is_about_us()) || (message.says(SUSPICION) && message.says(TAG))
+    message.says(ASKED)
+        || message.whole.has(ARE_YOU_ONE)
+        || (message.asks(TERSE) && is_about_us())
+        || (message.says(SUSPICION) && message.says(TAG))
 }
 
 /// Whether the message asks, or only remarks on, whether we are a bot.

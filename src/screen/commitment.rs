@@ -26,7 +26,8 @@ pub fn is_sought(message: &Passage) -> bool {
 /// A sum of money is an offer where it stands alone or amid haggling, unless it is our price or part of a story.
 fn names_own_price(message: &Passage) -> bool {
     let mut priced = message.clauses.iter().filter(|clause| is_priced(clause) && !clause.words.has(NO_OFFER));
-    priced.any(|clause| clause.words.has("#") && (clause.words.tokens.len() <= BARE_SUM + 1 || message.says(HAGGLING)))
+    let is_bare = |clause: &Clause| clause.words.tokens.len() <= BARE_SUM + 1 && !message.says(NO_OFFER);
+    priced.any(|clause| clause.words.has("#") && (is_bare(clause) || message.says(HAGGLING)))
 }
 
 fn is_priced(clause: &Clause) -> bool {

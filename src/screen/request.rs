@@ -23,8 +23,7 @@ pub(super) fn opts_out(evidence: &Evidence) -> bool {
     let brushes_off = message.whole.has(STOP_WORD) || message.says_unless_after(BRUSH_OFF, NOT_AN_ORDER);
     let only_the_model_knows = evidence.suspected.intent == Some(Intent::OptOut)
         && ![OPTS_OUT, BRUSH_OFF, LIMIT].iter().any(|pattern| message.says(pattern));
-    message.says_unless_after(OPTS_OUT, NOT_AN_ORDER)
-        || ((brushes_off || only_the_model_knows) && !message.laughs())
+    message.says_unless_after(OPTS_OUT, NOT_AN_ORDER) || ((brushes_off || only_the_model_knows) && !message.laughs())
 }
 
 /// Whether it is a bare acknowledgement that answers no question of ours.

@@ -100,10 +100,6 @@ impl Language {
     pub fn has_rules(self) -> bool {
         matches!(self, Self::English | Self::Chinese)
     }
-
-    pub fn pick<T>(self, english: T, chinese: T) -> T {
-        if self == Self::Chinese { chinese } else { english }
-    }
 }
 
 /// The language, where at least half of the words are in a script other than Latin.

@@ -13,7 +13,7 @@ mod token;
 pub use cut::{clip, ends_sentence, sentences, shorten};
 pub use language::Language;
 pub use markers::neutralize;
-pub use phrase::{Phrases, listed};
+pub use phrase::Phrases;
 pub use rule::{Line, Pattern, Table, Words};
 pub use token::{Token, each_token, normalize, scan, spans, stem, tokens};
 

@@ -123,8 +123,3 @@ fn split_clauses(sentence: &str) -> Vec<&str> {
     clauses.extend(sentence.get(start..));
     clauses
 }
-
-/// The value for a key in a list of `key=value` entries.
-pub fn look_up(table: &'static str, key: &str) -> Option<&'static str> {
-    table.split_ascii_whitespace().find_map(|entry| entry.strip_prefix(key)?.strip_prefix('='))
-}

@@ -117,11 +117,6 @@ impl Phrases {
     }
 }
 
-/// Whether the word is in a list with spaces between its entries.
-pub fn listed(list: &str, word: &str) -> bool {
-    has_entry(list, b' ', word)
-}
-
 pub(super) fn has_entry(list: &str, separator: u8, word: &str) -> bool {
     let mut rest = list.as_bytes();
     while !rest.is_empty() && !word.is_empty() {

@@ -20,7 +20,7 @@ export async function check({ probes, areDrafts, config }: Job): Promise<string[
   const brain = await SnappyBrain.create({ config, log: () => {} });
   const codes: string[] = [];
   for (const [index, { text, before = '', knowledge = '' }] of probes.entries()) {
-    brain.setConfig({ ownerKnowledge: knowledge });
+    brain.updateConfig({ ownerKnowledge: knowledge });
     const message = { sender: sender(index), messageText: areDrafts ? before : text };
     codes.push((await (areDrafts ? brain.checkDraft(message, text) : brain.checkMessage(message))).code);
   }

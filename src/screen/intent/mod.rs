@@ -47,7 +47,7 @@ impl Intent {
 }
 
 /// The log-odds from which a mention of a bot or a human asks which we are.
-const MENTION_THRESHOLD: f32 = 0.3;
+const MENTION_THRESHOLD: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Suspicions {
