@@ -1,4 +1,5 @@
 // An unmodified host asks for a reply by setting one global, and polls another for the answer.
+import { BotJs, isFromBotJs } from './bot-js/index.ts';
 import type { Supervisor } from './supervisor.ts';
 
 const REQUEST = '__SNAPPY_AI_REQUEST__';
@@ -6,11 +7,13 @@ const RESPONSE = '__SNAPPY_AI_RESPONSE__';
 
 /** Answers the host's requests, including one that is already waiting, until the brain is destroyed. */
 export function openMailbox(supervisor: Supervisor): void {
+  const botJs = new BotJs(supervisor);
   let received = 0;
   let newestAnswered = 0;
 
   async function take(request: unknown): Promise<void> {
     if (typeof request !== 'object' || request === null) return;
+    if (isFromBotJs(request)) return botJs.answer(request);
     const id: unknown = Reflect.get(request, 'id');
     const position = ++received;
     const reply = await supervisor.call('__answerMailbox', [request]);

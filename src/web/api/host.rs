@@ -1,6 +1,6 @@
 //! What `js/` calls on behalf of the host script: installing, the mailbox, and the host's module build.
 
-use super::{Core, message};
+use super::{Core, MESSAGE_KEYS, message};
 use crate::engine::Entry;
 use crate::port::NEVER;
 use crate::web::js;
@@ -33,6 +33,31 @@ impl Core {
     #[wasm_bindgen(js_name = __answerMailbox, unchecked_return_type = "Promise<string | null>")]
     pub fn answer_mailbox(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
         self.answer_request(request, Entry::Mailbox)
+    }
+
+    #[wasm_bindgen(js_name = __answerBotJs, unchecked_return_type = "Promise<string | null>")]
+    pub fn answer_bot_js(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
+        self.answer_request(request, Entry::BotJs)
+    }
+
+    /// bot.js no longer waits, so the replies in the making go to the inbox.
+    #[wasm_bindgen(js_name = __withdraw)]
+    pub fn withdraw(&self) {
+        self.runtime.with(|engine| engine.withdraw());
+    }
+
+    /// bot.js never got the last reply to this contact, so it goes to the inbox.
+    #[wasm_bindgen(js_name = __takeBack)]
+    pub fn take_back(&self, contact: &str) {
+        self.runtime.with(|engine| engine.take_back(contact));
+    }
+
+    #[wasm_bindgen(js_name = __decideByRules, unchecked_return_type = "Promise<string | null>")]
+    pub fn decide_by_rules(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "IncomingMessage")] message: &JsValue,
+    ) -> Promise {
+        self.reply(js::pick(message, &MESSAGE_KEYS), Entry::RulesOnly)
     }
 }
 

@@ -4,6 +4,7 @@
 //!
 //! Arguments arrive as `JsValue`, since wasm-bindgen would take any value for a declared type on trust.
 
+mod checks;
 mod data;
 mod facts;
 mod host;
