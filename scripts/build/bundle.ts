@@ -18,6 +18,8 @@ async function bundle(entry: string, outfile: string, options: BuildOptions = {}
 export async function bundleBrain(dev: boolean): Promise<void> {
   await bundle('js/script.ts', 'dist/snappy-brain.js', { minify: !dev });
   await bundle('js/index.ts', 'dist/snappy-brain.mjs', { minify: !dev, format: 'esm' });
+  await bundle('js/compat.ts', 'dist/compat.mjs', { minify: !dev, format: 'esm' });
+  await bundle('js/compat.ts', 'dist/compat.cjs', { minify: !dev, format: 'cjs' });
 }
 
 export async function bundleLean(): Promise<void> {

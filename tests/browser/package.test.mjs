@@ -39,10 +39,31 @@ async function run(cwd, command, ...args) {
   }
 }
 
+function tsc(project, ...args) {
+  const strictly = ['--strict', '--module', 'nodenext', '--target', 'es2022'];
+  return run(project, process.execPath, inRoot('node_modules/typescript/bin/tsc'), ...strictly, ...args);
+}
+
 async function scratchFolder(t) {
   const folder = await mkdtemp(join(tmpdir(), 'snappy-brain-'));
   t.after(() => rm(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** The host's module build after the swap, as CommonJS and as an ES module, in Node. */
+async function useCompat(project, config) {
+  const source = `import { AIBrain } from 'snappy-brain/compat';
+const message = { sender: 'Sam', messageText: 'How was the trip?', messageId: 'm1', timestamp: Date.now() };
+new AIBrain(${JSON.stringify(config)}, { log() {} }).decideReply(message).then((reply) => console.log(reply?.trim()));
+`;
+  for (const [entry, compiled] of [
+    ['host.cts', 'host.cjs'],
+    ['host.mts', 'host.mjs'],
+  ]) {
+    await writeFile(join(project, entry), source);
+    await tsc(project, entry);
+    assert.equal(await run(project, process.execPath, compiled), REPLY, `from ${entry}`);
+  }
 }
 
 async function installAndUse(t, source) {
@@ -51,13 +72,14 @@ async function installAndUse(t, source) {
   await run(project, 'npm', 'install', source);
   const installed = (path) => join(project, 'node_modules/snappy-brain/dist', path);
   assert.ok(existsSync(installed('relay/extension/manifest.json')));
+  assert.ok(existsSync(installed('snappy-brain.lean.js')));
   const server = await scriptedServer(t, REPLY);
+  await useCompat(project, server.config);
 
   for (const [form, imports] of Object.entries(IMPORTS)) {
     const entry = join(project, `${form}.ts`);
     await writeFile(entry, program(imports, server.config));
-    const strictly = ['--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022'];
-    await run(project, process.execPath, inRoot('node_modules/typescript/bin/tsc'), ...strictly, entry);
+    await tsc(project, '--noEmit', entry);
 
     const { outputFiles } = await build({ entryPoints: [entry], bundle: true, write: false });
     const scripts = form === 'script' ? ['/brain.js', '/app.js'] : ['/app.js'];
@@ -74,14 +96,14 @@ async function installAndUse(t, source) {
   }
 }
 
-test('the packed archive installs, and replies as a script and as a module, with types', async (t) => {
+test('the packed archive installs, and replies as a script, a module and in Node, with types', async (t) => {
   const folder = await scratchFolder(t);
   // dist/ is already built. The git test covers the build that packing would run.
   const output = await run(inRoot(), 'npm', 'pack', '--ignore-scripts', '--pack-destination', folder);
   await installAndUse(t, join(folder, output.split('\n').at(-1)));
 });
 
-test('a git URL installs, and replies as a script and as a module, with types', async (t) => {
+test('a git URL installs, and replies as a script, a module and in Node, with types', async (t) => {
   // A repository of the files as they are now, committed or not.
   const repository = await scratchFolder(t);
   const listed = await run(inRoot(), 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
