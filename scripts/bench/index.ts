@@ -2,6 +2,7 @@ import { runSuite } from '../measure/suite.ts';
 import { overhead } from './overhead.ts';
 import { recall } from './recall.ts';
 import { chat, checks, contacts, reading } from './replies.ts';
+import { scale } from './scale.ts';
 import { startup } from './startup.ts';
 
-await runSuite('bench', { startup, overhead, recall, reading, chat, contacts, checks });
+await runSuite('bench', { startup, overhead, recall, scale, reading, chat, contacts, checks });

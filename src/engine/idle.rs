@@ -11,6 +11,8 @@ use std::rc::Rc;
 
 /// A job that starts within this time is not worth getting ahead of.
 const SOON: Millis = 2 * SECOND;
+/// On a server with one cache slot a job evicts the prompt that was read ahead, so it waits for the chat to pause.
+const ONE_SLOT_LULL: Millis = 10 * SECOND;
 /// Lets one job hand over to the next, and a burst of changes pass, before the least urgent work starts.
 const SETTLE: Millis = 50;
 
@@ -46,7 +48,8 @@ impl Idle {
         let is_free = || !self.is_busy() && Rc::strong_count(&self.running) == 1;
         self.shared.port.wait(NEVER, || (is_free() || is_withdrawn()).then_some(())).await;
         let _held_until_dropped = self.running.clone();
-        self.starts.set(self.shared.after(lull));
+        let would_evict = self.shared.settings().prewarm && self.connection.server().has_one_slot;
+        self.starts.set(self.shared.after(if would_evict { lull.max(ONE_SLOT_LULL) } else { lull }));
         let work = Box::pin(async {
             self.shared.port.sleep_until(self.starts.get()).await;
             work.await

@@ -1,8 +1,7 @@
 //! Decodes a chat completion as its bytes arrive: server-sent events, or plain JSON from a server that ignores
 //! `stream`.
 
-pub use super::thinking::Delta;
-use super::thinking::Splitter;
+use super::thinking::{Delta, Splitter};
 use super::wire::{Completion, ToolCall};
 use crate::json::{self, Lookup, Value};
 use crate::text;

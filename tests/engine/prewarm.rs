@@ -75,13 +75,21 @@ fn it_gives_way_to_a_message_at_once() {
 }
 
 #[test]
-fn it_follows_the_learning_of_a_fact() {
+fn with_one_slot_learning_waits_for_a_pause_and_the_start_is_then_read_again() {
     let mut world = warming(json!({"learnFacts": true}));
     on_ollama(&mut world, json!([{"name": "tiny"}]));
     world.say("Sam", "I live in Leeds now");
     world.wait(MINUTE);
-    assert!(world.server.requests.len() > 2 && is_warming(world.server.last()));
-    assert_eq!(warmings(&world), 1);
+    assert_eq!(world.server.requests.iter().map(is_warming).collect::<Vec<_>>(), [false, true, false, true]);
+    assert!(world.server.gaps()[1] > 5 * SECOND);
+}
+
+#[test]
+fn with_several_slots_it_follows_the_learning_of_a_fact() {
+    let mut world = warming(json!({"learnFacts": true}));
+    world.say("Sam", "I live in Leeds now");
+    world.wait(MINUTE);
+    assert_eq!(world.server.requests.iter().map(is_warming).collect::<Vec<_>>(), [false, false, true]);
 }
 
 #[test]
