@@ -51,5 +51,5 @@ test('it shows the space used, and offers to restore memory after a wipe', async
   await button('Restore everything').click();
   await button('Yes, restore').click();
   await button('Restore everything').waitFor({ state: 'detached' });
-  assert.equal((await brain.recall('Sam', 'dog', 5)).length, 1);
+  assert.equal((await brain.recall('Sam', 'dog', 1))[0].text, 'My dog is called Biscuit');
 });

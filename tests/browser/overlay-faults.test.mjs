@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { scriptedServer } from '../support/index.mjs';
 import { importSam, openOverlay } from '../support/overlay.mjs';
-import { fillStorage, message } from '../support/scene.mjs';
+import { withExtension } from '../support/relay-sides.mjs';
+import { chromiumOnly, fillStorage, message } from '../support/scene.mjs';
 
 const rulesFor = (words) => words.map((match) => ({ match, reply: `About ${match}.` }));
 
@@ -157,6 +158,32 @@ test('the button is not green while replies are off, also with storage full', as
   await launcherSays('off');
   await shows('Replies are off');
   assert.equal((await brain.decide(message())).code, 'disabled');
+});
+
+test('a model that has gone shows on the card and the button when the panel is next opened', async (t) => {
+  let models = ['small', 'large'];
+  const routes = { '/v1/models': () => ({ json: { data: models.map((id) => ({ id })) } }) };
+  const overlay = await openOverlay(t, { serverOptions: { routes }, config: { modelName: 'large' } });
+  await overlay.shows('Connected');
+  await overlay.brain.hideSettings();
+  models = ['small'];
+  await overlay.launcher.click();
+  await overlay.page.getByRole('button', { name: 'Snappy Brain: error' }).waitFor();
+  assert.match(await overlay.panel.locator('.status').textContent(), /large/);
+});
+
+test('the popup keeps a typed server when a site is enabled', chromiumOnly('It is an extension'), async (t) => {
+  const [first, second] = [await scriptedServer(t), await scriptedServer(t)];
+  const { popup } = await withExtension(t, first.url);
+  for (const typed of [` 0.0.0.0:${second.port}/v1/chat/completions`, '127.0.0.1']) {
+    await popup.reload();
+    await popup.getByText('OLLAMA_ORIGINS').waitFor();
+    await popup.getByLabel('Model server').fill(typed);
+    await popup.getByLabel('Site', { exact: true }).fill(first.url);
+    await popup.getByRole('button', { name: 'Enable' }).click();
+    await popup.getByText('Enabled.').waitFor();
+    assert.equal(await popup.getByLabel('Model server').inputValue(), second.url);
+  }
 });
 
 test('a reason names a setting by its label, as a link to it', async (t) => {

@@ -68,7 +68,7 @@ test('a trial shows the reason for silence, and leaves no trace', async (t) => {
   await field('Try a message').fill('Would you take 80 for it?');
   await page.keyboard.press('Enter');
   await shows('No reply: offer or plan');
-  assert.deepEqual([await brain.getInbox(), await brain.listContacts()], [[], []]);
+  assert.deepEqual([await brain.getInbox(), await brain.getContacts()], [[], []]);
 });
 
 test('it says that a model which fails the test is not trusted', async (t) => {

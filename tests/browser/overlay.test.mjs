@@ -16,7 +16,7 @@ test('settings', async (t) => {
     }
     assert.equal(await field('Retries').isVisible(), false);
     await unfold('Advanced');
-    assert.equal(await field('Retries').inputValue(), '3');
+    assert.equal(await field('Tokens per reply').inputValue(), '150');
   });
 
   await t.test('a valid change is used by the next request', async () => {

@@ -63,7 +63,9 @@ fn on_event(panel: &Rc<Panel>, event: &JsValue) {
         "change" if is_text_field(&target) && js::get(event, "isTrusted").is_truthy() => {}
         "input" | "change" => {
             panel.state.typing.set_from(&target);
+            panel.state.is_only_typing.set(kind == "input");
             action::run(panel, &target, kind == "change");
+            panel.state.is_only_typing.set(false);
         }
         "focusout" => on_leave(panel, event, &target),
         _ => on_pointer(panel, &kind, event, &target),

@@ -2,8 +2,10 @@
 
 use super::action::{Action, DONE, Handled, Progress, Refusal, settled};
 use super::ui::{INPUT, Ui};
+use super::wording::{count, quoted_label};
 use crate::engine::ImportReport;
 use crate::memory::import::{Choices, DateOrder, ImportError, MOST_BYTES};
+use crate::settings::FIELDS;
 use crate::web::{import, js};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -119,5 +121,14 @@ async fn read_and_store(action: &Action) -> Result<String, Refusal> {
 }
 
 fn describe(report: &ImportReport) -> String {
-    format!("Imported. Contacts: {}. New messages: {}.", report.contacts, report.messages)
+    let mut text = format!("Imported. Contacts: {}. New messages: {}.", report.contacts, report.messages);
+    let changed = FIELDS.iter().filter(|field| report.settings.iter().any(|key| key == field.key));
+    let changed: Vec<_> = changed.map(quoted_label).collect();
+    if !changed.is_empty() {
+        text += &[" Changed: ", &changed.join(", "), "."].concat();
+    }
+    if !report.paused.is_empty() {
+        text += &[" Paused ", &count(report.paused.len(), "contact"), ": ", &report.paused.join(", "), "."].concat();
+    }
+    text
 }

@@ -1,27 +1,35 @@
 //! Who waits for the owner, and what went out in their name.
 
 use super::action::{Action, DONE, Handled, Progress, Refusal};
-use super::ui::{CHECKBOX, TEXTAREA, Ui};
+use super::ui::{TEXTAREA, Ui};
 use super::wording::{caption, count};
 use crate::code::Code;
 use crate::engine::{Card, InboxItem};
 use crate::memory::{Message, Speaker};
 use crate::text;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 const PAGE: usize = 20;
-const LAST_MESSAGES: usize = 3;
+const LAST_MESSAGES: usize = 4;
 const REPLY: &str = "reply";
 
 #[derive(Default)]
 pub struct State {
     /// The card that Undo brings back.
     dismissed: RefCell<Vec<InboxItem>>,
+    /// As last read, so that a key does not cost a reading of the whole inbox.
+    cards: RefCell<Vec<Card>>,
+    missed: Cell<usize>,
 }
 
 pub fn paint(ui: &mut Ui) {
-    let cards = ui.engine.inbox.cards();
+    let state = &ui.state.inbox;
+    if !ui.state.is_only_typing.get() {
+        state.cards.replace(ui.engine.inbox.cards());
+        state.missed.set(if ui.engine.answers.can_send() { ui.engine.inbox.missed().len() } else { 0 });
+    }
+    let cards = state.cards.borrow();
     ui.scope("div", "missed", paint_missed);
     ui.text("h3", "Waiting for you");
     if cards.is_empty() {
@@ -38,7 +46,7 @@ pub fn paint(ui: &mut Ui) {
     }
     ui.more_button(cards.len() > shown);
     ui.scope("div", "sent", paint_sent);
-    if let Some(item) = ui.state.inbox.dismissed.borrow().first() {
+    if let Some(item) = state.dismissed.borrow().first() {
         ui.scope("div.row.toast role=status", "undo", |ui| {
             ui.text("span", &["Dismissed: ", &item.user_id].concat());
             ui.button("Undo", |action| {
@@ -54,7 +62,7 @@ pub fn paint(ui: &mut Ui) {
 }
 
 fn paint_missed(ui: &mut Ui) {
-    let missed = if ui.engine.answers.can_send() { ui.engine.inbox.missed().len() } else { 0 };
+    let missed = ui.state.inbox.missed.get();
     if missed == 0 {
         return;
     }
@@ -92,7 +100,7 @@ fn paint_card(ui: &mut Ui, card: &Card) {
 
     let (label, draft) = card.draft.as_deref().map_or(("Your reply", ""), |draft| ("Draft", draft));
     let reply = ui.field(label, TEXTAREA, REPLY, draft);
-    let remembers = !reply.trim().is_empty() && paint_remember(ui, &reply);
+    let remembers = !card.is_crisis && paint_remember(ui, &reply);
     let can_send = ui.engine.answers.can_send();
     if !can_send && !card.is_awaited {
         ui.help("This page cannot send for you. Copy your reply, paste it in the chat, then mark it done.");
@@ -147,7 +155,11 @@ fn paint_chat(ui: &mut Ui, card: &Card) {
 
 /// Returns whether the box is ticked.
 fn paint_remember(ui: &mut Ui, reply: &str) -> bool {
-    let is_ticked = ui.field("Remember this answer", CHECKBOX, "remember", "false") == "true";
+    let mut is_ticked = false;
+    ui.group("label.option", |ui| {
+        is_ticked = ui.control("input type=checkbox", "remember", "false") == "true";
+        ui.text("span", "Remember this answer");
+    });
     if is_ticked {
         ui.field("Line to remember", TEXTAREA, "line", &text::one_line(reply));
         ui.sentence(

@@ -30,6 +30,8 @@ pub struct State {
     pub confirming: RefCell<String>,
     /// A control holds its handler's place in this list.
     pub handlers: RefCell<Vec<Handler>>,
+    /// The paint that is under way follows a key, so nothing in the engine has changed.
+    pub is_only_typing: Cell<bool>,
     /// How often the owner has asked a long list for more.
     pub more_pages: Cell<usize>,
     pub pointer: events::Pointer,
@@ -102,8 +104,6 @@ impl Panel {
         events::listen(&panel);
         notify::listen(&panel);
         panel.state.view.set(first_run::first_view(&runtime.engine));
-        // Another tab may have changed the inbox or a setting.
-        panel.listen(&js_sys::global(), "storage", &on_change);
 
         panel.keep_typing_over_reloads();
 

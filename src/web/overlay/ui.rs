@@ -32,6 +32,16 @@ pub fn words(name: &Value) -> String {
     name.as_str().unwrap_or_default().replace('_', " ")
 }
 
+/// With the date, unless it is today's.
+fn written_time(when: Millis) -> String {
+    let date = js_sys::Date::new(&(when as f64).into());
+    let day = |date: &JsValue| js::invoke(date, "toDateString", &[]).unwrap_or_default();
+    let date_style = if day(&date) == day(&js_sys::Date::new_0()) { JsValue::UNDEFINED } else { "short".into() };
+    let style = js::object(&[("dateStyle", &date_style), ("timeStyle", &"short".into())]);
+    js::text(&js::invoke(&date, "toLocaleString", &[&JsValue::UNDEFINED, &style]).unwrap_or_default())
+        .unwrap_or_default()
+}
+
 impl<'a> Ui<'a> {
     pub fn new(panel: &'a Panel, engine: &'a Engine) -> Self {
         Self { engine, state: &panel.state, tree: Tree::inside(&panel.frame), is_unsaved: false, scope: String::new() }
@@ -108,13 +118,10 @@ impl<'a> Ui<'a> {
 
     /// A line with who, what and when.
     pub fn byline(&mut self, who: &str, tag: &str, tone: &str, when: Millis) {
-        let style = js::object(&[("dateStyle", &"short".into()), ("timeStyle", &"short".into())]);
-        let date = js_sys::Date::new(&(when as f64).into());
-        let date = js::invoke(&date, "toLocaleString", &[&JsValue::UNDEFINED, &style]).unwrap_or_default();
         self.group("span.row", |ui| {
             ui.text("b", who);
             ui.tag(tag, tone);
-            ui.text("time", &js::text(&date).unwrap_or_default());
+            ui.text("time", &written_time(when));
         });
     }
 

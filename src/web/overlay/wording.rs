@@ -64,7 +64,10 @@ pub fn split_at_setting(sentence: &str) -> Option<(&str, &'static Field, &str)> 
         // A key such as `profile` is also a plain word, except where it opens the sentence.
         let is_coined = field.key.bytes().any(|byte| byte.is_ascii_uppercase());
         let by_key = sentence.split_once(field.key).filter(|(before, _)| is_coined || before.is_empty());
-        let (before, after) = by_key.or_else(|| sentence.split_once(&*quoted_label(field)))?;
+        let by_label = sentence.contains(field.label).then(|| sentence.split_once(&*quoted_label(field))).flatten();
+        let (before, after) = by_label.or(by_key)?;
+        // Some sentences give the key after the label, for those who read them in a log.
+        let after = after.strip_prefix(&[" (", field.key, ")"].concat()).unwrap_or(after);
         Some((before.trim_end_matches('`'), field, after.trim_start_matches('`')))
     };
     FIELDS.iter().filter_map(mention).min_by_key(|(before, ..)| before.len())
