@@ -61,6 +61,15 @@ test('the off switch holds when the page clears localStorage and leaves in the s
   assert.equal(await codeOf(brain, 'Sam'), 'disabled');
 });
 
+test('a flood of notes outlasts a reload that follows at once', async (t) => {
+  const { brain, page, reload } = await setUp(t);
+  await page.evaluate(() => {
+    for (let at = 0; at < 400; at++) brain.setUserMemory(`Contact ${at}`, { notes: 'Likes tea' });
+  });
+  await reload();
+  assert.equal((await brain.getContacts()).length, 400);
+});
+
 test('three tabs each store 20 facts on one contact', async (t) => {
   const { brain, page, openTab, reload } = await setUp(t);
   const pages = [page, (await openTab()).page, (await openTab()).page];

@@ -10,7 +10,7 @@ use super::{Author, Database, Store, StoreError};
 use crate::text;
 use std::cell::{Cell, RefCell};
 
-/// localStorage is the host's too, so a flood of changes waits in memory. Room is kept for the vital ones.
+/// localStorage is the host's too, so a flood of changes goes only to the database. Room is kept for the vital ones.
 const MOST_ENTRIES: usize = 60;
 const MOST_VITAL_ENTRIES: usize = 240;
 const LONGEST_ENTRY: usize = 200_000;
@@ -58,8 +58,8 @@ impl Store {
         for (key, text) in ordered {
             let order = key.strip_prefix(JOURNAL).and_then(|rest| rest.split('-').next()?.parse().ok());
             self.journal.order.set(self.journal.order.get().max(order.unwrap_or_default()));
-            let is_known = self.pending.borrow().iter().any(|change| change.copy.as_ref() == Some(&key));
-            if let Some(change) = Change::from_journal(&key, &text).filter(|_| !is_known) {
+            let is_new = |change: &Change| self.pending.borrow().of(&change.key).all(|it| it.copy != change.copy);
+            if let Some(change) = Change::from_journal(&key, &text).filter(is_new) {
                 self.pending.borrow_mut().push(Change { is_applied: self.head.borrow().has_applied(&key), ..change });
                 self.progress.has_news.set(true);
             }
@@ -72,17 +72,21 @@ impl Store {
         let mut pending = self.pending.borrow_mut();
         let mut count = self.progress.journaled.get();
         let (mut entries, mut is_all_safe) = (Vec::new(), true);
-        for change in pending.since(start).into_iter().filter(|change| change.source == Source::ThisTab) {
+        let changes = pending.since(start);
+        let is_bulk = changes.len() > MOST_ENTRIES / 2;
+        for change in changes.into_iter().filter(|change| change.source == Source::ThisTab) {
             let is_working = is_working_state(&change.key);
-            let most = if is_vital(&change.key) { MOST_VITAL_ENTRIES } else { MOST_ENTRIES };
+            let has_room = count < if is_vital(&change.key) { MOST_VITAL_ENTRIES } else { MOST_ENTRIES };
+            // Whoever writes in bulk waits for the commit.
+            let gets_entry = if is_working { has_room && failure.is_none() } else { has_room || !is_bulk };
             if Kind::TAB.has(&change.key) {
                 change.is_safe = self.put(&change.key, change.after.as_deref()).is_ok();
                 let _stale_copy_expires = change.is_safe || self.storage.remove(&change.key).is_ok();
-            } else if count < most && !(is_working && failure.is_some()) {
+            } else if gets_entry {
                 let order = change.after.as_deref().map_or(0, record::time_of).max(self.journal.order.get() + 1);
                 self.journal.order.set(order);
                 let (key, text) = (format!("{JOURNAL}{order:016}-{}", self.writer), change.to_journal());
-                change.is_safe = text.len() <= LONGEST_ENTRY && self.storage.set(&key, &text).is_ok();
+                change.is_safe = has_room && text.len() <= LONGEST_ENTRY && self.storage.set(&key, &text).is_ok();
                 if change.is_safe || !is_working {
                     change.copy = Some(key.clone());
                     count += 1;
@@ -117,9 +121,9 @@ impl Store {
 
     /// Tries each record that is left over by itself, so that a large one does not hold up the rest.
     pub fn retry_without_database(&self) {
-        let mut keys: Vec<String> = self.pending.borrow().iter().map(|it| it.key.clone()).collect();
-        // What is put aside must be stored before the record that takes its place.
-        keys.retain(|key| !Kind::ASIDE.has(key));
+        // What is put aside is stored together with the record that takes its place.
+        let is_own = |change: &&Change| !Kind::ASIDE.has(&change.key) || change.after.is_none();
+        let keys: Vec<String> = self.pending.borrow().iter().filter(is_own).map(|it| it.key.clone()).collect();
         let settle = |key: &String| {
             let copies = Kind::ASIDE.key(&format!("{key}:"));
             let is_copy = |other: &&Change| other.key.starts_with(&copies);

@@ -57,11 +57,16 @@ impl Pending {
         (is_loose && last.after.is_some() && last.after == next.before).then(|| changes.remove(at))
     }
 
-    /// The record once its changes are made to `stored`.
-    pub fn apply(&self, key: &str, stored: Option<String>) -> Option<String> {
+    /// One record's changes, in their order.
+    pub fn of(&self, key: &str) -> impl Iterator<Item = &Change> {
         let page = page_of(key);
         let changes = self.pages.iter().rfind(|(name, _)| *name == page).into_iter().flat_map(|(_, changes)| changes);
-        changes.filter(|change| change.key == key).fold(stored, |record, change| change.apply(record))
+        changes.filter(move |change| change.key == key)
+    }
+
+    /// The record once its changes are made to `stored`.
+    pub fn apply(&self, key: &str, stored: Option<String>) -> Option<String> {
+        self.of(key).fold(stored, |record, change| change.apply(record))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
