@@ -4,13 +4,27 @@ use super::js;
 use crate::json;
 use crate::memory::host::{HostHistory, KEY, StoreText, slice_history};
 use js_sys::{Array, Function, JSON, JsString, Reflect};
+use std::cell::RefCell;
 use wasm_bindgen::{JsCast, JsValue};
 
 /// A store shorter than this is parsed whole, which costs next to nothing and notices damage anywhere in it.
 const WORTH_SLICING: u32 = 50_000;
 
-pub fn history(name: &str) -> HostHistory {
-    let text = stored_text();
+/// The last history that was read, with the text that it came from. A reply asks several times.
+#[derive(Default)]
+pub struct LastRead(RefCell<Option<(JsString, String, HostHistory)>>);
+
+impl LastRead {
+    pub fn history(&self, name: &str) -> HostHistory {
+        let Some(text) = stored_text() else { return read(None, name) };
+        let known = self.0.take().filter(|(old, contact, _)| contact == name && *old == text);
+        let history = known.map_or_else(|| read(Some(text.clone()), name), |(.., history)| history);
+        self.0.replace(Some((text, name.into(), history.clone())));
+        history
+    }
+}
+
+fn read(text: Option<JsString>, name: &str) -> HostHistory {
     let has_key = text.is_some();
     let long = text.as_ref().filter(|text| text.length() >= WORTH_SLICING);
     long.and_then(|text| slice_history(text, name)).unwrap_or_else(|| match whole_store(text) {
@@ -93,6 +107,10 @@ mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
     const RECORD: &str = r#"{"username":"__proto__","messages":[{"text":"a\ud83d","from":"me","timestamp":1}]}"#;
+
+    fn history(name: &str) -> HostHistory {
+        LastRead::default().history(name)
+    }
 
     fn found() -> HostHistory {
         HostHistory::Found(vec![Message::new(Speaker::Me, "a\u{fffd}", 1)])

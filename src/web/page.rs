@@ -29,17 +29,18 @@ pub struct Page {
     /// The option `hostRecordsHistory`.
     records_history: Option<bool>,
     can_send: bool,
+    last_read: host_store::LastRead,
 }
 
 impl Page {
     pub fn new(records_history: Option<bool>, can_send: bool) -> Self {
-        Self { origin: js::global("origin").as_string().unwrap_or_default(), records_history, can_send }
+        Self { origin: js::global("origin").as_string().unwrap_or_default(), records_history, can_send, last_read: Default::default() }
     }
 }
 
 impl Host for Page {
     fn history(&self, contact: &str) -> HostHistory {
-        host_store::history(contact)
+        self.last_read.history(contact)
     }
 
     fn contacts(&self) -> Vec<String> {
