@@ -1,13 +1,17 @@
 //! The owner's view of their contacts: notes, summary, pausing, searching and forgetting.
 
+mod error;
+
+pub use error::DataError;
+
 use crate::code::Code;
 use crate::engine::background::Background;
 use crate::engine::chats::Chats;
 use crate::engine::queue::Queue;
-use crate::engine::records::{CONTACT_SHELVES, Notes, Summary};
+use crate::engine::records::{CONTACT_KINDS, Notes, Summary};
 use crate::engine::shared::Shared;
 use crate::engine::standing::{Mute, Standing};
-use crate::facts::book::{FactBook, FactSource};
+use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::json::{Lookup, Map, Value};
 use crate::memory::Message;
 use crate::memory::host::HostHistory;
@@ -92,8 +96,8 @@ impl Contacts {
         contacts
     }
 
-    pub(super) async fn archived_names(&self) -> Result<Value, String> {
-        self.shared.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await
+    pub(super) async fn archived_names(&self) -> Result<Value, DataError> {
+        self.shared.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await.map_err(DataError::Archive)
     }
 
     /// Each name in order, and whether the host has it.
@@ -102,7 +106,7 @@ impl Contacts {
         known.extend(
             archived.as_array().into_iter().flatten().filter_map(|name| Some((name.as_str()?.into(), false.into()))),
         );
-        for kind in CONTACT_SHELVES.into_iter().chain([PAUSED]) {
+        for kind in CONTACT_KINDS.into_iter().chain([PAUSED]) {
             self.shared.pause().await;
             known.extend(self.shared.store.ids(kind).into_iter().map(|name| (name, false.into())));
         }
@@ -129,19 +133,19 @@ impl Contacts {
     }
 
     /// Sets the `notes` and `facts` that `change` has.
-    pub fn set_user_memory(&self, contact: &str, change: &Value) -> Result<(), String> {
+    pub fn set_user_memory(&self, contact: &str, change: &Value) -> Result<(), DataError> {
         if !change.is_object() {
-            return Err("The memory must be an object with notes, facts or both.".into());
+            return Err(DataError::WrongType("The memory", "an object with notes, facts or both"));
         }
         let mut stored = Notes { last_updated: self.shared.now(), ..self.shared.store.load(contact) };
         if !change.at("notes").is_null() {
-            stored.notes = change.at("notes").as_str().ok_or("notes must be a string.")?.into();
+            stored.notes = change.at("notes").as_str().ok_or(DataError::WrongType("notes", "a string"))?.into();
         }
         if !change.at("facts").is_null() {
             stored.facts =
-                crate::json::from_value(change.at("facts")).map_err(|_| "facts must be a list of strings.")?;
+                crate::json::from_value(change.at("facts")).map_err(|_| DataError::WrongType("facts", "a list of strings"))?;
         }
-        self.shared.save(contact, &stored)
+        Ok(self.shared.save(contact, &stored)?)
     }
 
     pub fn summary(&self, contact: &str) -> String {
@@ -150,13 +154,13 @@ impl Contacts {
     }
 
     /// The owner's summary is never refreshed. An empty one hands the job back to the model.
-    pub fn set_summary(&self, contact: &str, summary: &str) -> Result<(), String> {
+    pub fn set_summary(&self, contact: &str, summary: &str) -> Result<(), DataError> {
         let text = text::one_line(summary);
         if text::length(&text) > MAX_SUMMARY_SHOWN {
-            return Err(format!("A summary has at most {MAX_SUMMARY_SHOWN} characters."));
+            return Err(DataError::SummaryTooLong);
         }
-        self.shared
-            .save(contact, &Summary { by_owner: !text.is_empty(), text, next: None, ..self.shared.store.load(contact) })
+        let summary = Summary { by_owner: !text.is_empty(), text, next: None, ..self.shared.store.load(contact) };
+        Ok(self.shared.save(contact, &summary)?)
     }
 
     /// Pausing works even when it cannot be stored yet. Resuming also lifts an opt-out.
@@ -182,10 +186,10 @@ impl Contacts {
     }
 
     /// Lets the archive and learned facts of a contact whom the host deleted into prompts again.
-    pub fn restore(&self, contact: &str) -> Result<(), String> {
+    pub fn restore(&self, contact: &str) -> Result<(), DataError> {
         let mut standing = self.chats.sync(contact).standing;
         standing.unshelve();
-        self.shared.save(&Standing::id(contact), &standing)
+        Ok(self.shared.save(&Standing::id(contact), &standing)?)
     }
 
     /// Whether the host's store was wiped lately, so that all from before is kept out of prompts.
@@ -195,7 +199,7 @@ impl Contacts {
     }
 
     /// The owner says that this is still the same account.
-    pub async fn restore_all(&self) -> Result<(), String> {
+    pub async fn restore_all(&self) -> Result<(), DataError> {
         self.shared.accept_wipe();
         for (count, id) in self.shared.store.ids_with(Standing::KIND, "\"wiped\":true").iter().enumerate() {
             self.shared.update(id, Standing::unshelve);
@@ -208,14 +212,12 @@ impl Contacts {
     }
 
     /// Deletes what the brain learned about a contact whom the host deleted. What the owner wrote stays.
-    pub async fn purge(&self, contact: &str) -> Result<(), String> {
+    pub async fn purge(&self, contact: &str) -> Result<(), DataError> {
         let mut spared = vec![Notes::KIND, FactBook::KIND, PAUSED];
         spared.extend(self.shared.store.load::<Summary>(contact).by_owner.then_some(Summary::KIND));
-        self.erase(contact, &spared, None).await?;
-        let mut stored: FactBook = self.shared.store.load(contact);
-        stored.0.retain(|fact| fact.source == FactSource::Owner && fact.case_id.is_none());
-        self.shared.save(contact, &stored)?;
-        Ok(self.shared.stored().await?)
+        let is_owners = |fact: &Fact| fact.source == FactSource::Owner && fact.case_id.is_none();
+        self.shared.update(contact, |book: &mut FactBook| book.0.retain(is_owners));
+        self.erase(contact, &spared, None).await
     }
 
     pub async fn recall(&self, contact: &str, query: &str, limit: usize) -> Vec<Message> {
@@ -225,14 +227,19 @@ impl Contacts {
     }
 
     /// The whole chat, oldest first.
-    pub async fn messages(&self, contact: &str) -> Result<Vec<Message>, String> {
+    pub async fn messages(&self, contact: &str) -> Result<Vec<Message>, DataError> {
         self.chats.sync(contact);
-        self.shared.port.ask(Ask::Archive(ArchiveAsk::Messages { contact: contact.into() })).messages(NEVER).await
+        self.archived(contact).await
+    }
+
+    pub(super) async fn archived(&self, contact: &str) -> Result<Vec<Message>, DataError> {
+        let ask = Ask::Archive(ArchiveAsk::Messages { contact: contact.into() });
+        self.shared.port.ask(ask).messages(NEVER).await.map_err(DataError::Archive)
     }
 
     /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the
     /// time keeps the host's copy from coming back, and an opt-out must still be honoured.
-    pub async fn forget(&self, contact: &str) -> Result<(), String> {
+    pub async fn forget(&self, contact: &str) -> Result<(), DataError> {
         let latest = match self.shared.host.history(contact) {
             HostHistory::Found(messages) => messages.iter().map(|message| message.timestamp).max(),
             _ => None,
@@ -240,22 +247,25 @@ impl Contacts {
         self.erase(contact, &[], Some(self.shared.now().max(latest.unwrap_or_default()))).await
     }
 
-    async fn erase(&self, contact: &str, spare: &[Kind], forgotten: Option<Millis>) -> Result<(), String> {
+    async fn erase(&self, contact: &str, spare: &[Kind], forgotten: Option<Millis>) -> Result<(), DataError> {
         self.queue.stop(&|turn| turn.contact() == contact, &Code::Cancelled.because("The contact was forgotten."));
         self.background.drop_chores(contact);
-        for kind in CONTACT_SHELVES.into_iter().chain([PAUSED]).filter(|kind| !spare.contains(kind)) {
+        for kind in CONTACT_KINDS.into_iter().chain([PAUSED]).filter(|kind| !spare.contains(kind)) {
             self.shared.store.remove(kind, contact)?;
         }
         let old = self.shared.standing(contact);
         let (forgotten, last_wipe) = (forgotten.or(old.forgotten), self.shared.host_store().wiped_at);
-        let standing = Standing { muted: old.muted, forgotten, last_wipe, ..Standing::default() };
+        // Until the archive has deleted them, its messages stay out of prompts.
+        let shelved = Some(self.shared.now());
+        let standing = Standing { muted: old.muted, forgotten, shelved, last_wipe, ..Standing::default() };
         self.shared.keep(&Standing::id(contact), &standing);
         let erased =
             self.shared.port.ask(Ask::Archive(ArchiveAsk::Forget { contact: contact.into() })).value(NEVER).await;
         // By now the cancelled turns have ended, and noted their decisions.
         self.chats.forget(contact);
         self.shared.events.changed();
-        erased?;
+        erased.map_err(DataError::Archive)?;
+        self.shared.update(&Standing::id(contact), Standing::unshelve);
         Ok(self.shared.stored().await?)
     }
 }

@@ -29,7 +29,7 @@ impl Shared {
     }
 
     /// Saves a change that the owner made, or says why it could not be.
-    pub(in crate::engine) fn save<R: Record>(&self, id: &str, record: &R) -> Result<(), String> {
+    pub(in crate::engine) fn save<R: Record>(&self, id: &str, record: &R) -> Result<(), StoreError> {
         self.store.save(id, record, Author::Owner, self.now())?;
         self.events.changed();
         Ok(())

@@ -1,7 +1,7 @@
 //! Notices that the host's history of a contact, or its whole store, is no longer the one that the brain knew.
 
 use super::Shared;
-use crate::engine::records::CONTACT_SHELVES;
+use crate::engine::records::CONTACT_KINDS;
 use crate::engine::standing::Standing;
 use crate::memory::Message;
 use crate::memory::history::{Log, mark_of};
@@ -127,6 +127,6 @@ impl Shared {
     /// Whether the brain had anything on the contact at this time.
     pub(in crate::engine) fn knew_by(&self, contact: &str, standing: Standing, time: Millis) -> bool {
         let is_older = |kind: &Kind| self.store.written_at(*kind, contact).is_some_and(|at| at <= time + 1);
-        standing.in_host || standing.imported || CONTACT_SHELVES.iter().any(is_older)
+        standing.in_host || standing.imported || CONTACT_KINDS.iter().any(is_older)
     }
 }

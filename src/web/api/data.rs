@@ -29,7 +29,7 @@ impl Core {
         #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "{ notes?: string; facts?: string[] }")] memory: &JsValue,
     ) -> Result<(), JsValue> {
-        self.attempt(&|engine| engine.contacts.set_user_memory(&user(id)?, &js::pick(memory, &["notes", "facts"])))
+        self.attempt(&|engine| Ok(engine.contacts.set_user_memory(&user(id)?, &js::pick(memory, &["notes", "facts"]))?))
     }
 
     /// The summary of older messages, or an empty string.
@@ -49,7 +49,7 @@ impl Core {
         #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
     ) -> Result<(), JsValue> {
         let text = js::required_text(text, "text")?;
-        self.attempt(&|engine| engine.contacts.set_summary(&user(id)?, &text))
+        self.attempt(&|engine| Ok(engine.contacts.set_summary(&user(id)?, &text)?))
     }
 
     /// The `limit` stored messages most relevant to `query`, best first, text unchanged.
@@ -69,7 +69,7 @@ impl Core {
     #[wasm_bindgen(unchecked_return_type = "Promise<void>")]
     pub fn forget(&self, #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue) -> Promise {
         let id = user(id);
-        self.run(|engine| Box::pin(async move { engine.contacts.forget(&id?).await.map(|()| JsValue::UNDEFINED) }))
+        self.run(|engine| Box::pin(async move { Ok(engine.contacts.forget(&id?).await.map(|()| JsValue::UNDEFINED)?) }))
     }
 
     /// Lets what is known of a contact whom the host deleted into prompts again.
@@ -78,7 +78,7 @@ impl Core {
         &self,
         #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
     ) -> Result<(), JsValue> {
-        self.attempt(&|engine| engine.contacts.restore(&user(id)?))
+        self.attempt(&|engine| Ok(engine.contacts.restore(&user(id)?)?))
     }
 
     /// Deletes what the brain archived and learned about a contact. What the owner wrote stays.
@@ -88,7 +88,7 @@ impl Core {
         #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
     ) -> Promise {
         let id = user(id);
-        self.run(|engine| Box::pin(async move { engine.contacts.purge(&id?).await.map(|()| JsValue::UNDEFINED) }))
+        self.run(|engine| Box::pin(async move { Ok(engine.contacts.purge(&id?).await.map(|()| JsValue::UNDEFINED)?) }))
     }
 
     /// JSON. It holds no key or passphrase.

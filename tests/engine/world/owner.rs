@@ -13,7 +13,9 @@ impl World {
     }
 
     pub fn note(&mut self, contact: &str, notes: &str) -> Result<(), String> {
-        self.brain().contacts.set_user_memory(contact, &json!({"notes": notes})).inspect(|()| self.run())
+        self.brain().contacts.set_user_memory(contact, &json!({"notes": notes}))?;
+        self.run();
+        Ok(())
     }
 
     pub fn notes(&self, contact: &str) -> String {
@@ -47,7 +49,7 @@ impl World {
     }
 
     pub fn forget(&mut self, contact: &'static str) -> Result<(), String> {
-        self.call(async move |brain| brain.contacts.forget(contact).await)
+        self.call(async move |brain| brain.contacts.forget(contact).await).map_err(String::from)
     }
 
     pub fn export(&mut self) -> String {
@@ -56,7 +58,7 @@ impl World {
 
     pub fn import(&mut self, file: &str) -> Result<ImportReport, String> {
         let file = import::read(file)?;
-        self.call(async |brain| brain.transfer.import(file).await)
+        self.call(async |brain| brain.transfer.import(file).await).map_err(String::from)
     }
 
     pub fn warnings(&self) -> String {

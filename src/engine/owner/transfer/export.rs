@@ -1,6 +1,7 @@
 //! Writes all that the brain holds as one JSON text, a contact at a time.
 
 use super::{CHAT_FIELDS, Transfer, portable};
+use crate::engine::owner::contacts::DataError;
 use crate::engine::records::{Chat, Notes, Summary};
 use crate::engine::standing::Standing;
 use crate::facts::book::FactBook;
@@ -9,17 +10,16 @@ use crate::json::{self, Lookup, Map, Value};
 use crate::memory::host::HostHistory;
 use crate::memory::store::{Kind, Record};
 use crate::memory::{Message, import};
-use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::profile::Casebook;
 
 impl Transfer {
-    pub async fn export(&self) -> Result<String, String> {
+    pub async fn export(&self) -> Result<String, DataError> {
         let mut file = String::new();
         self.export_to(&mut |piece| file.push_str(piece)).await.map(|()| file)
     }
 
     /// Hands the text over in pieces, so that it need never be in this module's memory whole.
-    pub async fn export_to(&self, write: &mut dyn FnMut(&str)) -> Result<(), String> {
+    pub async fn export_to(&self, write: &mut dyn FnMut(&str)) -> Result<(), DataError> {
         // A file that lacked what could not be read would pass for a backup.
         self.shared.store.check_readable(Kind::SETTING, "")?;
         self.contacts.archived_names().await?;
@@ -60,9 +60,8 @@ impl Transfer {
     }
 
     /// A contact whom only the host knows is left that way.
-    async fn messages_of(&self, contact: &str, is_in_host: bool) -> Result<Vec<Message>, String> {
-        let ask = Ask::Archive(ArchiveAsk::Messages { contact: contact.into() });
-        let archived = self.shared.port.ask(ask).messages(NEVER).await?;
+    async fn messages_of(&self, contact: &str, is_in_host: bool) -> Result<Vec<Message>, DataError> {
+        let archived = self.contacts.archived(contact).await?;
         if !is_in_host {
             return Ok(archived);
         }

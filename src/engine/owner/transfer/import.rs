@@ -1,6 +1,7 @@
 //! Adds a file's contents to what the brain holds. Where both have a value, this browser's stays.
 
 use super::{CHAT_FIELDS, Transfer, portable};
+use crate::engine::owner::contacts::DataError;
 use crate::engine::records::{Chat, InboxItem, Notes, Summary, Waiting};
 use crate::engine::standing::{Mute, Standing};
 use crate::facts::book::{Fact, FactBook, MAX_FACTS};
@@ -11,7 +12,6 @@ use crate::memory::import::{Import, ImportedContact};
 use crate::memory::store::{Author, Kind, Record, page_number};
 use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::profile::{Case, Casebook};
-use crate::text::quoted;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -38,7 +38,7 @@ pub struct ImportReport {
 }
 
 impl Transfer {
-    pub async fn import(&self, file: Import) -> Result<ImportReport, String> {
+    pub async fn import(&self, file: Import) -> Result<ImportReport, DataError> {
         self.shared.store.check_readable(Kind::SETTING, "")?;
         let mut settings = portable(file.settings.as_object().cloned().unwrap_or_default());
         let saved = self.config.saved();
@@ -46,11 +46,11 @@ impl Transfer {
         let mut report = ImportReport { contacts: file.contacts.len(), ..ImportReport::default() };
         report.settings = settings.keys().cloned().collect();
         let settings = Value::Object(settings);
-        self.config.validate(&settings).map_err(|errors| errors.join(" "))?;
+        self.config.validate(&settings).map_err(DataError::Settings)?;
 
         let mut contacts: Vec<(u64, ImportedContact)> = Vec::new();
         for contact in file.contacts {
-            check_shapes(&contact.records).map_err(|cause| refusal(&contact, &cause))?;
+            check_shapes(&contact.records).map_err(|cause| refusal(&contact.id, cause))?;
             let page = page_number(&contact.id);
             contacts.insert(contacts.partition_point(|(other, _)| *other <= page), (page, contact));
             if contacts.len() % AT_ONCE == 0 {
@@ -64,7 +64,7 @@ impl Transfer {
         }
         self.merge_unnamed_mutes(file.records.at("muted"));
         if !report.settings.is_empty() {
-            self.config.update(&settings).map_err(|errors| errors.join(" "))?;
+            self.config.update(&settings).map_err(DataError::Settings)?;
         }
         self.shared.note_time();
         self.shared.events.changed();
@@ -77,25 +77,26 @@ impl Transfer {
         contacts: Vec<ImportedContact>,
         is_owners_voice: bool,
         report: &mut ImportReport,
-    ) -> Result<(), String> {
-        let mut to_encrypt = Vec::new();
-        self.shared.store.all_or_nothing(&mut || {
+    ) -> Result<(), DataError> {
+        let (mut to_encrypt, mut current) = (Vec::new(), "");
+        let merged = self.shared.store.all_or_nothing(&mut || {
             for contact in &contacts {
-                let merged =
-                    self.merge_standing(contact, &mut report.paused).and_then(|()| self.merge_records(contact));
-                to_encrypt.push(merged.map_err(|cause| refusal(contact, &cause))?);
+                current = &contact.id;
+                self.merge_standing(contact, &mut report.paused)?;
+                to_encrypt.push(self.merge_records(contact)?);
             }
             Ok(())
-        })?;
+        });
+        merged.map_err(|cause| refusal(current, cause))?;
         self.shared.stored().await?;
         for (ImportedContact { id, messages, .. }, facts) in contacts.into_iter().zip(to_encrypt) {
-            self.facts.encrypt(&id, facts, Author::Owner).await?;
+            self.facts.encrypt(&id, facts, Author::Owner).await.map_err(|cause| refusal(&id, cause.to_string()))?;
             if is_owners_voice {
                 self.chats.learn_voice(&id, messages.rchunks(VOICE_SAMPLE).next().unwrap_or_default());
             }
             if !messages.is_empty() {
                 let added = self.shared.port.ask(Ask::Archive(ArchiveAsk::Import { contact: id, messages }));
-                report.messages += added.value(NEVER).await?.as_u64().unwrap_or_default();
+                report.messages += added.value(NEVER).await.map_err(DataError::Archive)?.as_u64().unwrap_or_default();
             }
         }
         self.shared.pause().await;
@@ -169,7 +170,7 @@ impl Transfer {
                 ours.items.push(InboxItem { user_id: contact.into(), ..item });
             }
         }
-        self.shared.save(contact, &ours)
+        Ok(self.shared.save(contact, &ours)?)
     }
 
     fn merge_chat(&self, contact: &str, records: &Value) -> Result<(), String> {
@@ -179,7 +180,7 @@ impl Transfer {
                 chat.as_object_mut().map(|fields| fields.insert(name.into(), records.at(name).clone()));
             }
         }
-        self.shared.save(contact, &json::from_value::<Chat>(&chat)?)
+        Ok(self.shared.save(contact, &json::from_value::<Chat>(&chat)?)?)
     }
 
     /// Gives each case's id in the file with its id here, where another case may have had it.
@@ -187,7 +188,8 @@ impl Transfer {
         let Some(theirs) = theirs else { return Ok(Vec::new()) };
         let mut ours: Casebook = self.shared.store.load(contact);
         if ours == Casebook::default() {
-            return self.shared.save(contact, &theirs).map(|()| Vec::new());
+            self.shared.save(contact, &theirs)?;
+            return Ok(Vec::new());
         }
         let mut renumbered = Vec::new();
         for case in theirs.cases {
@@ -201,7 +203,8 @@ impl Transfer {
                 ours.cases.push(Case { id: ours.last_id, ..case });
             }
         }
-        self.shared.save(contact, &ours).map(|()| renumbered)
+        self.shared.save(contact, &ours)?;
+        Ok(renumbered)
     }
 }
 
@@ -215,8 +218,8 @@ fn check_shapes(records: &Value) -> Result<(), String> {
     CHAT_FIELDS.iter().try_for_each(|name| field::<Vec<Message>>(records, name).map(drop))
 }
 
-fn refusal(contact: &ImportedContact, cause: &str) -> String {
-    format!("The records of {} cannot be imported: {cause}", quoted(&contact.id, 60))
+fn refusal(contact: &str, cause: String) -> DataError {
+    DataError::Records { contact: contact.into(), cause }
 }
 
 fn part<R: Record>(records: &Value) -> Result<Option<R>, String> {
