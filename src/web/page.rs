@@ -34,7 +34,12 @@ pub struct Page {
 
 impl Page {
     pub fn new(records_history: Option<bool>, can_send: bool) -> Self {
-        Self { origin: js::global("origin").as_string().unwrap_or_default(), records_history, can_send, last_read: Default::default() }
+        Self {
+            origin: js::global("origin").as_string().unwrap_or_default(),
+            records_history,
+            can_send,
+            last_read: Default::default(),
+        }
     }
 }
 

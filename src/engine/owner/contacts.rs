@@ -142,8 +142,8 @@ impl Contacts {
             stored.notes = change.at("notes").as_str().ok_or(DataError::WrongType("notes", "a string"))?.into();
         }
         if !change.at("facts").is_null() {
-            stored.facts =
-                crate::json::from_value(change.at("facts")).map_err(|_| DataError::WrongType("facts", "a list of strings"))?;
+            stored.facts = crate::json::from_value(change.at("facts"))
+                .map_err(|_| DataError::WrongType("facts", "a list of strings"))?;
         }
         Ok(self.shared.save(contact, &stored)?)
     }

@@ -12,7 +12,7 @@ pub const JOURNAL: &str = "journal:";
 const VERSION: u64 = 2;
 const PAGES: u64 = 512;
 /// These are listed for every message, and are few.
-const ON_ONE_PAGE: [Kind; 4] = [Kind::SETTING, Kind::TAB, Kind::WORKING, Kind::ASIDE];
+const ON_ONE_PAGE: [Kind; 5] = [Kind::SETTING, Kind::TAB, Kind::WORKING, Kind::MODEL, Kind::ASIDE];
 /// A tab that is further behind than this many pages reads everything.
 const RECENT_PAGES: usize = 150;
 const APPLIED_ENTRIES: usize = 300;

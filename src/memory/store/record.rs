@@ -17,6 +17,8 @@ impl Kind {
     pub const INBOX: Self = Self("inbox");
     pub const CHAT: Self = Self("chat");
     pub const TAB: Self = Self("tab");
+    /// How each model did on its checks.
+    pub const MODEL: Self = Self("model");
     /// Replies in the making.
     pub const WORKING: Self = Self("working");
     /// Records that could not be read, under their old key and a hash.

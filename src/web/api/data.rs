@@ -29,7 +29,9 @@ impl Core {
         #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "{ notes?: string; facts?: string[] }")] memory: &JsValue,
     ) -> Result<(), JsValue> {
-        self.attempt(&|engine| Ok(engine.contacts.set_user_memory(&user(id)?, &js::pick(memory, &["notes", "facts"]))?))
+        self.attempt(&|engine| {
+            Ok(engine.contacts.set_user_memory(&user(id)?, &js::pick(memory, &["notes", "facts"]))?)
+        })
     }
 
     /// The summary of older messages, or an empty string.

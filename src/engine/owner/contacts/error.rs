@@ -16,7 +16,10 @@ pub enum DataError {
     /// Each names a setting of the file's.
     Settings(Vec<String>),
     /// One contact's records in the file.
-    Records { contact: String, cause: String },
+    Records {
+        contact: String,
+        cause: String,
+    },
 }
 
 impl Display for DataError {
