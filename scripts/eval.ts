@@ -1,6 +1,6 @@
 import { buyers } from './eval/buyers.ts';
 import { facts } from './eval/facts.ts';
-import { guards } from './eval/guards.ts';
+import { checker, guards } from './eval/guards.ts';
 import { listings } from './eval/listings.ts';
 import { memory } from './eval/memory.ts';
 import { profiles } from './eval/profiles.ts';
@@ -10,4 +10,4 @@ import { variation } from './eval/variation.ts';
 import { voice } from './eval/voice.ts';
 import { runSuite } from './measure/suite.ts';
 
-await runSuite('eval', { recall, guards, variation, facts, memory, buyers, listings, voice, tools, profiles });
+await runSuite('eval', { recall, guards, checker, variation, facts, memory, buyers, listings, voice, tools, profiles });

@@ -8,7 +8,7 @@ const GERMAN = 'Ich möchte heute nicht darüber sprechen, wirklich nicht';
 /** Answers each check with the first of these words that its task knows, or else with the one that lets it through. */
 const checker =
   (...verdicts) =>
-  ({ body }) => {
+  (body) => {
     if (!body.logprobs) return REPLY;
     const words = [...body.messages[0].content.matchAll(/^(\w+):/gm)].map(([, word]) => word);
     return { top: { [verdicts.find((word) => words.includes(word)) ?? words.at(-1)]: 0.99 } };
