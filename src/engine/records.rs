@@ -18,8 +18,6 @@ use serde::{Deserialize, Serialize};
 pub const CONTACT_KINDS: [Kind; 7] =
     [Chat::KIND, Notes::KIND, FactBook::KIND, Casebook::KIND, Summary::KIND, Waiting::KIND, Marks::KIND];
 
-pub use CONTACT_KINDS as CONTACT_SHELVES;
-
 /// The working state of a chat.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
