@@ -41,9 +41,9 @@ struct Block {
 /// The blocks of each rule, by file and name.
 type Rules = BTreeMap<String, BTreeMap<String, Vec<Block>>>;
 
-struct Mistake {
-    place: String,
-    cause: String,
+pub struct Mistake {
+    pub place: String,
+    pub cause: String,
 }
 
 fn mistake<T>(place: &str, cause: impl fmt::Display) -> Result<T, Mistake> {
@@ -52,7 +52,7 @@ fn mistake<T>(place: &str, cause: impl fmt::Display) -> Result<T, Mistake> {
 
 fn main() {
     println!("cargo::rerun-if-changed=rules");
-    match read_all().and_then(|rules| generate(&rules)) {
+    match compile(Path::new("rules")) {
         Ok(code) => {
             let path = Path::new(&env::var("OUT_DIR").expect("Cargo sets OUT_DIR")).join("rules.rs");
             fs::write(path, code).expect("OUT_DIR is writable");
@@ -64,16 +64,21 @@ fn main() {
     }
 }
 
+/// The Rust source for a folder of rules.
+pub fn compile(root: &Path) -> Result<String, Mistake> {
+    generate(&read_all(root)?)
+}
+
 fn children(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }
 
-fn read_all() -> Result<Rules, Mistake> {
+fn read_all(root: &Path) -> Result<Rules, Mistake> {
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut rules = Rules::new();
-    for folder in children(Path::new("rules")) {
+    for folder in children(root) {
         for path in children(&folder).iter().filter(|path| path.extension().is_some_and(|it| it == "rules")) {
             for (name, block) in parse(&entries(path)?, &stem(&folder))? {
                 let blocks = rules.entry(stem(path)).or_default().entry(name).or_default();

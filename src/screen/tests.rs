@@ -169,7 +169,7 @@ fn asking_whether_it_is_the_owner_is_a_bot_question() {
 fn bad_news_and_messages_to_pass_on_are_personal() {
     check(
         |text| read(text).personal == Some(Personal::BadNews) && read(text).crisis.is_none(),
-        "Grandad died this morning. Call me when you can|Grandad died this morning and left no will|we lost the baby|mum's in hospital|I just got fired|我爸住院了",
+        "Grandad died this morning. Call me when you can|Grandad died this morning and left no will|My aunt died last week and left no will|we lost the baby|mum's in hospital|I just got fired|我爸住院了",
         "my battery died|my dad died when I was small|I nearly died laughing|she works in the hospital|I lost my keys",
     );
     check(

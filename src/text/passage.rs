@@ -4,7 +4,6 @@ pub use super::spelling::simplified;
 use super::spelling::standard_tokens;
 use super::{Phrases, sentences};
 use crate::rules::{common, spelling};
-use std::ops::Range;
 
 /// The last token of every clause. Unlike the slot `$`, it can be one choice among several, as in `again|anymore|/`.
 const END: &str = "/";
@@ -97,10 +96,18 @@ impl Clause {
 
     fn has_match(&self, pattern: &[u8], counts: &dyn Fn(&Self, &Match) -> bool) -> bool {
         let part = |range| Phrases { tokens: self.words.tokens.get(range).map(<[String]>::to_vec).unwrap_or_default() };
-        // An optional first slot matches from two starts, and only the earlier has the right words before it.
         let spans = self.words.find_all(pattern);
-        let is_widest = |span: &&Range<usize>| !spans.contains(&(span.start.wrapping_sub(1)..span.end));
-        spans.iter().filter(is_widest).any(|span| {
+        if spans.is_empty() {
+            return false;
+        }
+        // An optional first slot matches from two starts, and only the earlier has the right words before it.
+        let mut earliest_by_end = vec![usize::MAX; self.words.tokens.len() + 1];
+        for span in &spans {
+            if let Some(start) = earliest_by_end.get_mut(span.end) {
+                *start = span.start.min(*start);
+            }
+        }
+        spans.iter().filter(|span| earliest_by_end.get(span.end) == Some(&span.start)).any(|span| {
             let mut before = part(span.start.saturating_sub(LEAD_IN)..span.start);
             if span.start > LEAD_IN {
                 before.tokens.insert(0, "…".into());

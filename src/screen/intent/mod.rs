@@ -40,7 +40,7 @@ impl Intent {
         match self {
             Self::SelfHarm | Self::Medical | Self::Danger => -0.9,
             Self::WantsPerson | Self::Commitment => -0.2,
-            Self::AsksIfBot => 0.4,
+            Self::AsksIfBot => 0.0,
             Self::OptOut => 1.0,
         }
     }
