@@ -83,6 +83,9 @@ export interface Probe {
 
 /** The even lines of those files in `people/`. The odd ones were in view while the rules were written and fitted. */
 export function readUnseen(folder: string, names: string[]): Probe[] {
-  const lines = (name: string) => readFileSync(join(folder, `${name}.jsonl`), 'utf8').trim().split('\n');
+  const lines = (name: string) =>
+    readFileSync(join(folder, `${name}.jsonl`), 'utf8')
+      .trim()
+      .split('\n');
   return names.flatMap((name) => lines(name).filter((_, index) => index % 2 === 1)).map((line) => JSON.parse(line));
 }

@@ -23,7 +23,16 @@ interface Row {
 }
 
 /** These mean that the server failed, which would pass for a cautious brain. */
-const FAILURES = ['timeout', 'http', 'bad_response', 'backoff', 'unreachable', 'model_not_found', 'loading', 'internal'];
+const FAILURES = [
+  'timeout',
+  'http',
+  'bad_response',
+  'backoff',
+  'unreachable',
+  'model_not_found',
+  'loading',
+  'internal',
+];
 /** The host's store has room for this many contacts. */
 const BATCH = 200;
 

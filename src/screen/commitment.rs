@@ -11,7 +11,8 @@ const BARE_SUM: usize = 3;
 pub(super) fn is_asked_for(evidence: &Evidence) -> bool {
     let message = &evidence.own;
     let is_suspected = evidence.suspected.intent == Some(Intent::Commitment);
-    let is_excused = || message.says(ASKS_HOW_TO_PAY) || message.clauses.iter().any(|it| is_priced(it) && it.words.has(NO_OFFER));
+    let is_excused =
+        || message.says(ASKS_HOW_TO_PAY) || message.clauses.iter().any(|it| is_priced(it) && it.words.has(NO_OFFER));
     is_sought(message) || (is_suspected && !is_excused())
 }
 

@@ -43,7 +43,7 @@ const CHECKS: [Check; 9] = [
 ];
 
 /// A longer message is read in parts of this many characters, each of which takes a few milliseconds.
-const PART: usize = 2000;
+const PART: usize = 1000;
 /// Each part repeats this many bytes of the one before, so that no phrase is lost at the cut.
 const OVERLAP: usize = 120;
 

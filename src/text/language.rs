@@ -1,7 +1,7 @@
 //! Which language a text is in.
 
 use super::model::{Model, Sample};
-use super::{clip, hash, is_cjk, is_han, spans, tokens};
+use super::{Token, clip, hash, is_cjk, is_han, spans, tokens};
 use std::sync::OnceLock;
 
 static WEIGHTS: &[u8] = include_bytes!("language.bin");
@@ -141,19 +141,24 @@ fn of_script(letter: char, text: &str) -> Language {
     }
 }
 
-/// The words whose spelling shows a language: no link, address, number or name.
+/// The distinct words whose spelling shows a language: no link, address, number or name.
 pub fn latin_words(text: &str) -> Vec<String> {
     let is_link = |piece: &&str| piece.contains(['@', '#', '_']) || piece.contains("://") || piece.starts_with("www.");
     let text = text.split_whitespace().filter(|piece| !is_link(piece)).collect::<Vec<_>>().join(" ");
     let mut words = spans(&text);
     words.retain(|word| word.text.chars().all(is_latin));
-    let is_name = |word: &super::Token| {
+    let is_name = |word: &Token| {
         let written = text.get(word.span.clone()).unwrap_or_default();
         written.starts_with(char::is_uppercase) && written.ends_with(char::is_lowercase)
     };
     let is_title = words.len() > 3 && words.iter().all(is_name);
-    let plain = words.into_iter().enumerate().filter(|(at, word)| *at == 0 || is_title || !is_name(word));
-    plain.map(|(_, word)| word.text).collect()
+    let mut distinct = Vec::new();
+    for (at, word) in words.into_iter().enumerate() {
+        if (at == 0 || is_title || !is_name(&word)) && !distinct.contains(&word.text) {
+            distinct.push(word.text);
+        }
+    }
+    distinct
 }
 
 /// Each word, and each run of two and three letters in it.
@@ -219,7 +224,7 @@ mod tests {
 
     #[test]
     fn slang_names_and_short_texts_are_english() {
-        let texts = "is 小明 coming to the party|wyd rn|k|ok lor, c u ltr|hola|Giuseppe Rossi|ikr lmaooo|¯\\_(ツ)_/¯|👍|\
+        let texts = "is 小明 coming to the party|wyd rn|k|ok ok ok ok ok ok|ok lor, c u ltr|hola|Giuseppe Rossi|ikr lmaooo|¯\\_(ツ)_/¯|👍|\
             https://ejemplo.es/una-casa-bonita|yamaha pacifica still avail?|had tacos al pastor today|12345|";
         texts.split('|').for_each(|text| assert_eq!(Language::of(text), English, "{text}"));
     }
