@@ -68,7 +68,7 @@ for (const [kind, prepare] of Object.entries(ARCHIVES)) {
       const file = await old.brain.exportData();
 
       const { brain } = await setUp(t, { prepare });
-      assert.deepEqual(await brain.importData(file), { contacts: 2, messages: 42 });
+      assert.deepEqual(await brain.importData(file), { contacts: 2, messages: 42, settings: ['maxTokens'] });
       assert.deepEqual(await brain.importData(file), { contacts: 2, messages: 0 });
       assert.deepEqual(await brain.importData(STORE), { contacts: 2, messages: 0 });
       assert.match(promptText(await brain.previewContext(ASKED)), /Likes tea.*York.*Biscuit/s);

@@ -69,7 +69,7 @@ impl Connection {
     pub fn begin_now(&self, mode: IdbTransactionMode) -> Result<Transaction, StoreError> {
         let (database, _) = self.open.borrow().clone().ok_or(StoreError::Stalled)?;
         let transaction = database.transaction_with_str_and_mode(self.store, mode)?;
-        Ok(Transaction { store: transaction.object_store(self.store)?, unfinished: Some(transaction) })
+        Ok(Transaction { store: transaction.object_store(self.store)?, unfinished: Some(transaction), patience: self.patience(REQUEST_PATIENCE) })
     }
 
     pub fn close(&self) {
@@ -79,13 +79,18 @@ impl Connection {
         }
     }
 
+    /// A destroyed brain finishes its writes, and sets no timer for them.
+    fn patience(&self, milliseconds: i32) -> Option<i32> {
+        (!self.lifetime.aborted()).then_some(milliseconds)
+    }
+
     async fn reopen(&self) -> Result<(), StoreError> {
         self.close();
         let factory = Some(js::global("indexedDB")).filter(JsValue::is_object).ok_or(StoreError::Absent)?;
         let request = factory.unchecked_into::<IdbFactory>().open_with_u32(&self.name, VERSION)?;
         // The first event is `upgradeneeded` only when the database is new.
         let opened = loop {
-            match event(&request, &["onupgradeneeded", "onsuccess", "onerror"], OPEN_PATIENCE).await {
+            match event(&request, &["onupgradeneeded", "onsuccess", "onerror"], self.patience(OPEN_PATIENCE)).await {
                 Ok(kind) if kind == "upgradeneeded" => {
                     request.result()?.unchecked_into::<IdbDatabase>().create_object_store(self.store)?;
                 }
@@ -119,12 +124,13 @@ fn abandon(request: &IdbOpenDbRequest) {
 pub struct Transaction {
     store: IdbObjectStore,
     unfinished: Option<IdbTransaction>,
+    patience: Option<i32>,
 }
 
 impl Transaction {
     /// A value that is not a string reads as an empty one, which no record is.
     pub async fn get(&self, key: &str) -> Result<Option<String>, StoreError> {
-        let value = answer(self.store.get(&key.into())?).await?;
+        let value = self.answer(self.store.get(&key.into())?).await?;
         Ok((!value.is_undefined()).then(|| value.as_string().unwrap_or_default()))
     }
 
@@ -133,7 +139,7 @@ impl Transaction {
         let requests: Vec<_> = keys.iter().map(|key| self.store.get(&key.into())).collect::<Result<_, _>>()?;
         // They finish in order.
         if let Some(last) = requests.last() {
-            answer(last.clone()).await?;
+            self.answer(last.clone()).await?;
         }
         requests.iter().map(outcome).collect()
     }
@@ -148,7 +154,7 @@ impl Transaction {
         }
         let mut values = Vec::new();
         for request in requests {
-            values.extend(Array::from(&answer(request).await?));
+            values.extend(Array::from(&self.answer(request).await?));
         }
         Ok(values)
     }
@@ -158,7 +164,7 @@ impl Transaction {
         let mut start = JsValue::from(prefix);
         loop {
             let range = IdbKeyRange::bound_with_lower_open(&start, &end, !keys.is_empty())?;
-            let some = Array::from(&answer(self.store.get_all_keys_with_key_and_limit(&range, KEYS_AT_ONCE)?).await?);
+            let some = Array::from(&self.answer(self.store.get_all_keys_with_key_and_limit(&range, KEYS_AT_ONCE)?).await?);
             keys.extend(some.iter().filter_map(|key| key.as_string()));
             if some.length() < KEYS_AT_ONCE {
                 return Ok(keys);
@@ -177,7 +183,7 @@ impl Transaction {
 
     /// Waiting for each write lets the page run between them.
     pub async fn set(&self, key: &str, value: Option<&str>) -> Result<(), StoreError> {
-        answer(self.set_now(key, value)?).await.map(drop)
+        self.answer(self.set_now(key, value)?).await.map(drop)
     }
 
     /// Has the browser finish it, whatever becomes of the page.
@@ -187,11 +193,16 @@ impl Transaction {
 
     pub async fn commit(mut self) -> Result<(), StoreError> {
         let Some(transaction) = &self.unfinished else { return Ok(()) };
-        if event(transaction, &["oncomplete", "onabort"], REQUEST_PATIENCE).await? != "complete" {
+        if event(transaction, &["oncomplete", "onabort"], self.patience).await? != "complete" {
             return Err(js::get(transaction, "error").into());
         }
         self.unfinished = None;
         Ok(())
+    }
+
+    async fn answer(&self, request: IdbRequest) -> Result<JsValue, StoreError> {
+        event(&request, &["onsuccess", "onerror"], self.patience).await?;
+        outcome(&request)
     }
 }
 
@@ -204,24 +215,19 @@ impl Drop for Transaction {
     }
 }
 
-async fn answer(request: IdbRequest) -> Result<JsValue, StoreError> {
-    event(&request, &["onsuccess", "onerror"], REQUEST_PATIENCE).await?;
-    outcome(&request)
-}
-
 fn outcome(request: &IdbRequest) -> Result<JsValue, StoreError> {
     let error = js::get(request, "error");
     if error.is_truthy() { Err(error.into()) } else { Ok(request.result()?) }
 }
 
 /// The type of the first event to reach one of these handlers.
-async fn event(target: &JsValue, handlers: &[&str], patience: i32) -> Result<String, StoreError> {
+async fn event(target: &JsValue, handlers: &[&str], patience: Option<i32>) -> Result<String, StoreError> {
     let mut timer = JsValue::UNDEFINED;
     let fired = Promise::new(&mut |resolve, _| {
         for &handler in handlers {
             js::set(target, handler, &resolve);
         }
-        timer = set_timeout(&resolve, patience);
+        timer = patience.map(|patience| set_timeout(&resolve, patience)).unwrap_or_default();
     });
     let event = JsFuture::from(fired).await.unwrap_or_default();
     clear_timeout(&timer);
@@ -232,6 +238,6 @@ async fn event(target: &JsValue, handlers: &[&str], patience: i32) -> Result<Str
 pub async fn pause() {
     let Ok(channel) = MessageChannel::new() else { return };
     channel.port2().post_message(&JsValue::NULL).ok();
-    event(&channel.port1(), &["onmessage"], OPEN_PATIENCE).await.ok();
+    event(&channel.port1(), &["onmessage"], None).await.ok();
     channel.port1().close();
 }
