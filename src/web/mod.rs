@@ -11,6 +11,7 @@ mod import;
 mod indexed_db;
 mod js;
 mod locks;
+#[cfg(feature = "overlay")]
 mod overlay;
 mod page;
 mod page_storage;

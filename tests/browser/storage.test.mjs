@@ -30,7 +30,8 @@ test('all that the release stored opens whole, and leaves localStorage', async (
   for (const { id, messages, records } of was.contacts) {
     const moved = is.contacts.find((contact) => contact.id === id);
     assert.deepEqual(moved.messages, messages, id);
-    for (const [kind, data] of Object.entries(records)) assert.deepEqual(moved.records[kind] ?? [], data, `${id} ${kind}`);
+    for (const [kind, data] of Object.entries(records))
+      assert.deepEqual(moved.records[kind] ?? [], data, `${id} ${kind}`);
   }
   assert.deepEqual([(await brain.getInbox()).length, await codeOf(brain, 'Ex 🌸')], [2, 'muted']);
   await brain.unlock(RELEASED.passphrase);
@@ -115,7 +116,11 @@ test('another account, or another storage, finds nothing of the first', async (t
     const found = [];
     for (const options of [{ account: 'work' }, { storage: sessionStorage }]) {
       const other = await SnappyBrain.create({ config, ...options });
-      found.push([await other.recall('Sam', 'beagle', 5), other.getUserMemory('Sam'), await other.decideReply(incoming)]);
+      found.push([
+        await other.recall('Sam', 'beagle', 5),
+        other.getUserMemory('Sam'),
+        await other.decideReply(incoming),
+      ]);
     }
     return found;
   }, message());
@@ -129,7 +134,8 @@ test('after a logout nothing earlier is in a prompt, until the history is back',
   const { brain, page, reload } = await setUp(t, { host: true });
   const prompt = async () => promptText(await brain.previewContext(message('What is my beagle called?')));
   await brain.storeFact('Sam', { key: 'city', value: 'York' });
-  for (const text of [DOG, 'How was the trip?']) await page.evaluate((it) => host.receive('Sam', [it], brain.findReply), text);
+  for (const text of [DOG, 'How was the trip?'])
+    await page.evaluate((it) => host.receive('Sam', [it], brain.findReply), text);
   await page.waitForFunction(() => brain.getStatus().storage.unsaved === 0);
   const history = await page.evaluate(() => localStorage.getItem('snappy_memories'));
   await page.evaluate(() => localStorage.clear());

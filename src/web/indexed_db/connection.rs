@@ -69,7 +69,11 @@ impl Connection {
     pub fn begin_now(&self, mode: IdbTransactionMode) -> Result<Transaction, StoreError> {
         let (database, _) = self.open.borrow().clone().ok_or(StoreError::Stalled)?;
         let transaction = database.transaction_with_str_and_mode(self.store, mode)?;
-        Ok(Transaction { store: transaction.object_store(self.store)?, unfinished: Some(transaction), patience: self.patience(REQUEST_PATIENCE) })
+        Ok(Transaction {
+            store: transaction.object_store(self.store)?,
+            unfinished: Some(transaction),
+            patience: self.patience(REQUEST_PATIENCE),
+        })
     }
 
     pub fn close(&self) {
@@ -164,7 +168,8 @@ impl Transaction {
         let mut start = JsValue::from(prefix);
         loop {
             let range = IdbKeyRange::bound_with_lower_open(&start, &end, !keys.is_empty())?;
-            let some = Array::from(&self.answer(self.store.get_all_keys_with_key_and_limit(&range, KEYS_AT_ONCE)?).await?);
+            let some =
+                Array::from(&self.answer(self.store.get_all_keys_with_key_and_limit(&range, KEYS_AT_ONCE)?).await?);
             keys.extend(some.iter().filter_map(|key| key.as_string()));
             if some.length() < KEYS_AT_ONCE {
                 return Ok(keys);
