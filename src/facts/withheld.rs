@@ -48,6 +48,9 @@ impl Marks {
         for old in &before.0 {
             let new = after.get(old.case_id, &old.key);
             if new.is_none() {
+                if old.is_locked() && !self.covers(old) {
+                    self.0.extend(Mark::of(base_key(&old.key), old, None));
+                }
                 let locks = self.0.iter_mut().filter(|mark| mark.until.is_none() && mark.fact == address(old));
                 locks.for_each(|mark| mark.until = Some(now));
             }

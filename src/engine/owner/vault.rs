@@ -11,6 +11,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 const HEADER_ID: &str = "header";
+/// How many contacts' facts are read before the page gets a turn.
+const BOOKS_PER_STEP: usize = 100;
 
 impl Record for Option<Header> {
     const KIND: Kind = Kind("vault");
@@ -39,11 +41,14 @@ impl Facts {
 
     /// Opens the sensitive facts. Where there is no passphrase yet, this sets it and encrypts them.
     pub async fn unlock(&self, passphrase: String) -> Result<(), String> {
-        let contacts = self.shared.store.ids(FactBook::KIND);
-        let ciphertexts =
-            contacts.iter().flat_map(|it| vault::ciphertexts(&self.shared.store.load(it)).collect::<Vec<_>>());
+        let contacts = self.contacts_with_secrets();
+        let mut ciphertexts = Vec::new();
+        for batch in contacts.chunks(BOOKS_PER_STEP) {
+            batch.iter().for_each(|contact| ciphertexts.extend(vault::ciphertexts(&self.shared.store.load(contact))));
+            self.shared.pause().await;
+        }
         let header: Option<Header> = self.shared.store.load(HEADER_ID);
-        let ask = CryptoAsk::Unlock { passphrase, header: header.clone(), ciphertexts: ciphertexts.collect() };
+        let ask = CryptoAsk::Unlock { passphrase, header: header.clone(), ciphertexts };
         let opened = self.shared.port.ask(Ask::Crypto(ask)).value(NEVER).await?;
         if self.shared.store.load::<Option<Header>>(HEADER_ID) != header {
             return Err("The passphrase was changed meanwhile. Try again.".into());
@@ -54,7 +59,10 @@ impl Facts {
         self.vault
             .borrow_mut()
             .unlock(opened.list("known").iter().map(|pair| (text(pair, 0), text(pair, 1))).collect());
-        for contact in &contacts {
+        for (done, contact) in contacts.iter().enumerate() {
+            if done % BOOKS_PER_STEP == BOOKS_PER_STEP - 1 {
+                self.shared.pause().await;
+            }
             let stored = self.shared.store.load(contact);
             let plain = self.vault.borrow().waiting(stored);
             self.encrypt(contact, plain, Author::Owner).await?;
@@ -90,7 +98,7 @@ impl Facts {
         let mut deleted = 0;
         self.vault_state();
         self.shared.store.all_or_nothing(&mut || {
-            for contact in self.shared.store.ids(FactBook::KIND) {
+            for contact in self.contacts_with_secrets() {
                 let stored: FactBook = self.shared.store.load(&contact);
                 let mut plain = self.vault.borrow().decrypted(stored.clone());
                 plain.0.retain(|fact| !(deletes_locked && fact.is_locked()));
@@ -104,6 +112,10 @@ impl Facts {
         })?;
         self.lock();
         Ok(deleted)
+    }
+
+    fn contacts_with_secrets(&self) -> Vec<String> {
+        self.shared.store.ids_with(FactBook::KIND, "\"sensitive\":true")
     }
 
     /// The contact's facts, with the values of those that are unlocked.
