@@ -31,8 +31,8 @@ const MAX_SHOWN: usize = 500;
 const MAX_PROPOSALS: usize = 12;
 
 pub const CONFIDENCE: f64 = 0.9;
-/// For what was so long ago, and may not be now.
-const DATED_CONFIDENCE: f64 = 0.6;
+/// For what is vague, or was so long ago. Such a fact replaces no other.
+const LOW_CONFIDENCE: f64 = 0.6;
 
 /// How far the model's word is taken.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,7 +146,7 @@ fn stated_fact(statement: &Statement, key: String, value: Span, quote: Span) -> 
         key,
         value: statement.source(value).into(),
         quote: Some(quote.into()),
-        confidence: if is_dated { DATED_CONFIDENCE } else { CONFIDENCE },
+        confidence: if is_dated { LOW_CONFIDENCE } else { CONFIDENCE },
         ..Fact::default()
     }
 }

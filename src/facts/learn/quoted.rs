@@ -2,7 +2,7 @@
 
 use super::kinds;
 use super::statement::{MAX_VALUE, Span, Statement};
-use super::{Proposal, stated_fact};
+use super::{CONFIDENCE, LOW_CONFIDENCE, Proposal, stated_fact};
 use crate::facts::book::{Fact, fact_key};
 use crate::facts::withheld::stems;
 use crate::rules::facts::*;
@@ -21,21 +21,38 @@ pub fn is_promising(statement: &Statement, language: Language) -> bool {
 
 /// The fact, if this sentence holds its value and the rules have nothing against it.
 pub fn fact(statement: &Statement, proposal: &Proposal, language: Language) -> Option<Fact> {
-    let quote = statement.locate(statement.whole(), &proposal.quote);
-    let copied = |within: Span| statement.locate(within, &proposal.value);
-    let in_quote =
-        quote.clone().and_then(|quote| copied(quote.clone()).or_else(|| reworded(statement, &quote, proposal)));
-    // Where the model quotes the wrong part of the message, the value's own clause is the proof.
-    let (value, quote) =
-        in_quote.zip(quote).or_else(|| copied(statement.whole()).map(|it| (it.clone(), statement.clause(&it))))?;
-    let mut key = kinds::named(&Phrases::of(&proposal.key)).map_or_else(|| fact_key(&proposal.key), |it| it.key.into());
+    let (mut value, quote) = value_and_quote(statement, proposal)?;
+    let kind = kinds::named(&Phrases::of(&proposal.key));
+    let mut key = kind.map_or_else(|| fact_key(&proposal.key), |kind| kind.key.into());
     if is_read(language) && !fits_key(statement, &key) {
         key = statement.has(statement.clause(&value), LIKING).then(|| "likes".into())?;
+    }
+    // In "my van is yellow", the car is not "yellow".
+    if let Some(my) = statement.find(quote.start..value.start, MY)
+        && statement.has(my.end + 1..value.start, IS)
+        && kind.is_some_and(|kind| !statement.has(my.end..value.start, kind.names))
+    {
+        value.start = my.end;
     }
     let is_sound = text::length(statement.source(value.clone())) <= MAX_VALUE
         && statement.is_meant(&(quote.start..value.end))
         && (!is_read(language) || is_lasting_and_own(statement, &key, &quote, &value));
-    is_sound.then(|| stated_fact(statement, key, value, quote))
+    // "A big city" must not replace "Leeds".
+    let confidence = if statement.is_plausible(&key, &value) { CONFIDENCE } else { LOW_CONFIDENCE };
+    let fact = stated_fact(statement, key, value, quote);
+    is_sound.then_some(Fact { confidence: confidence.min(fact.confidence), ..fact })
+}
+
+fn value_and_quote(statement: &Statement, proposal: &Proposal) -> Option<(Span, Span)> {
+    if let Some(quote) = statement.locate(statement.whole(), &proposal.quote) {
+        let copied = statement.locate(quote.clone(), &proposal.value);
+        if let Some(value) = copied.or_else(|| reworded(statement, &quote, proposal)) {
+            return Some((value, quote));
+        }
+    }
+    // Where the model quotes the wrong part of the message, the value's own clause is the proof.
+    let value = statement.locate(statement.whole(), &proposal.value)?;
+    Some((value.clone(), statement.clause(&value)))
 }
 
 fn fits_key(statement: &Statement, key: &str) -> bool {
