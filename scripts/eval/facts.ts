@@ -27,14 +27,22 @@ function peoplesLines(folder: string): Labelled[] {
     const lines = readFileSync(join(folder, file), 'utf8').split('\n').slice(from, to);
     return lines.map((line, at) => ({
       text: JSON.parse(line).text,
-      facts: labels.get(`${from + at}`)?.split(',').map(label) ?? [],
+      facts:
+        labels
+          .get(`${from + at}`)
+          ?.split(',')
+          .map(label) ?? [],
     }));
   });
 }
 
 async function measure(lab: Lab, messages: Labelled[], modelChecks: 'on' | 'off', precision: number): Promise<void> {
   // Learning follows any reply. A rule gives one at once, which leaves the model's time to the facts.
-  const brain = await lab.brain({ learnFacts: true, modelChecks, replyRules: [{ match: /./, reply: 'Good to know.' }] });
+  const brain = await lab.brain({
+    learnFacts: true,
+    modelChecks,
+    replyRules: [{ match: /./, reply: 'Good to know.' }],
+  });
   const meter = await lab.model();
   meter.take();
   for (const [index, { text }] of messages.entries()) await ask(brain, `contact ${index}`, text);
