@@ -29,7 +29,11 @@ export async function seat(lab: Lab, { entry }: Contender, histories: Histories,
   const contender = await load<{ start: Start }>(page, entry);
   await messenger.evaluate(
     ({ connect }, { contender, settings, usesModel }) => connect(contender.start, settings, usesModel),
-    { contender, settings: { ...UNHURRIED, modelChecks: 'off' as const, ...config }, usesModel: 'llmEndpoint' in config },
+    {
+      contender,
+      settings: { ...UNHURRIED, modelChecks: 'off' as const, ...config },
+      usesModel: 'llmEndpoint' in config,
+    },
   );
   return {
     turn: (contact: string, exchange: Exchange) =>

@@ -112,7 +112,11 @@ export const reading: Part = {
   about: 'prompt tokens read while a contact waits, on llama.cpp with one cache slot and no n_cache_reuse',
   usesModel: true,
   async run(lab) {
-    const server: ModelOptions = { kind: 'llama.cpp', args: ['--parallel', '1', '--cache-ram', '0'], shiftsCache: false };
+    const server: ModelOptions = {
+      kind: 'llama.cpp',
+      args: ['--parallel', '1', '--cache-ram', '0'],
+      shiftsCache: false,
+    };
     const scenario = { ...ONE_CHAT, server };
     const plain = await play(lab, scenario, PLAIN);
     const cold = await play(lab, scenario, brain('no prewarm', { prewarm: false }));

@@ -6,7 +6,13 @@ import type { Brain, Config, Decision } from '#core';
 import { bundleToText } from '../build/bundle.ts';
 import { openInjected } from '../lib/browser.ts';
 import { type Listening, servePages } from '../lib/http.ts';
-import { type ModelServer, type ModelSize, modelServer, type ServerKind, type ServerOptions } from '../lib/model-server.ts';
+import {
+  type ModelServer,
+  type ModelSize,
+  modelServer,
+  type ServerKind,
+  type ServerOptions,
+} from '../lib/model-server.ts';
 import { Failure } from '../lib/process.ts';
 import { Meter, type MeterOptions } from './meter.ts';
 import { type Histories, hostStore } from './page/store.ts';

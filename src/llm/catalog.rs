@@ -28,13 +28,14 @@ impl Software {
         }
     }
 
-    /// Told from the entries of `/v1/models`. mlx_lm names no owner, and lists repositories and folders.
+    /// Told from the entries of `/v1/models`. mlx_lm lists repositories and folders, with a date and no owner.
     fn listing(entries: &[Value]) -> Self {
+        let is_like_mlx = |entry: &Value| entry.text("id").contains('/') && entry.at("created").is_number();
         match entries.first().map(|entry| entry.text("owned_by")) {
             Some("llamacpp") => Self::LlamaCpp,
             Some("library") => Self::Ollama,
             Some("organization_owner") => Self::LmStudio,
-            Some("") if entries.iter().all(|entry| entry.text("id").contains('/')) => Self::Mlx,
+            Some("") if entries.iter().all(is_like_mlx) => Self::Mlx,
             _ => Self::Unknown,
         }
     }

@@ -224,7 +224,10 @@ test('the brain tells a relay that is missing, not enabled or set to another ser
   }
 });
 
-test('the extension reconnects when the page returns from the back/forward cache', { ...chromiumOnly, timeout: 60_000 }, async (t) => {
+test('the extension reconnects when the page returns from the back/forward cache', {
+  ...chromiumOnly,
+  timeout: 60_000,
+}, async (t) => {
   const server = await scriptedServer(t);
   const { page } = await withExtension(t, server.url);
   // Playwright loses a page that was cached, so the page itself goes away, comes back and asks again.

@@ -98,7 +98,8 @@ fn the_default_name_means_the_model_that_is_loaded() {
 #[test]
 fn mlx_serves_its_default_model_and_its_404_is_read() {
     let mut world = World::new();
-    world.server.pages = vec![("/v1/models", json!({"data": [{"id": "org/a"}, {"id": "org/b"}]}))];
+    world.server.pages =
+        vec![("/v1/models", json!({"data": [{"id": "org/a", "created": 1}, {"id": "org/b", "created": 1}]}))];
     world.server.will(Response::status(404, r#"{"error": "System role not supported"}"#));
     world.chat("Sam", 1);
     assert_eq!(world.server.last().roles(), "U");
