@@ -124,10 +124,11 @@ impl Checker {
     pub(super) async fn read_message(
         &self,
         turn: &Turn,
+        message: &str,
         history: &[Message],
         reading: &mut Reading,
     ) -> Result<bool, Reason> {
-        let (topics, mut rest) = (self.shared.settings().hand_off_topics.clone(), turn.text.as_str());
+        let (topics, mut rest) = (self.shared.settings().hand_off_topics.clone(), message);
         for _ in 0..MAX_PIECES {
             let piece = text::clip(rest, PIECE_LENGTH);
             let mut found = self.ask(turn, &Probe::sort(piece, history)).await?;

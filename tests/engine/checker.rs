@@ -113,6 +113,15 @@ fn a_check_that_fails_has_not_passed() {
 }
 
 #[test]
+fn a_message_whose_check_failed_is_read_with_the_next() {
+    let mut world = checking();
+    world.server.will(Response::error(400, "no"));
+    assert_eq!(world.say("Sam", SPANISH).code, Code::Http);
+    world.say("Sam", QUESTION);
+    assert_has(world.server.requests[1].last_turn().lines().last().unwrap(), SPANISH);
+}
+
+#[test]
 fn a_crisis_that_only_the_model_reads_reaches_the_owner_from_a_paused_contact() {
     let mut world = checking();
     world.brain().contacts.set_paused("Sam", true);

@@ -1,14 +1,14 @@
 //! Decides whether a message is answered, and by what.
 
 use super::findings::Findings;
-use crate::code::{Code, Reason};
+use crate::code::{Code, Outcome, Reason};
 use crate::draft::identity;
 use crate::engine::chats::OpenChat;
 use crate::engine::judged::Repeat;
 use crate::engine::queue::Turn;
 use crate::engine::standing::{Mute, is_listed};
 use crate::engine::{Engine, Entry, IncomingMessage};
-use crate::memory::{Message, Speaker};
+use crate::memory::{Message, Speaker, history};
 use crate::profile;
 use crate::rules;
 use crate::screen::{self, Crisis};
@@ -105,7 +105,13 @@ impl Engine {
         history: &[Message],
         findings: &mut Findings,
     ) -> Result<(), Reason> {
-        findings.by_model = self.checker.read_message(turn, history, &mut findings.reading).await?;
+        // Lines that met a server fault were never read, and a reply to this message would settle them too.
+        let mut text = String::new();
+        for missed in self.inbox.of(turn.contact()).items.iter().filter(|it| it.code.outcome() == Outcome::Error) {
+            text.extend([&history::without_lines(&missed.message, &turn.text), "\n"]);
+        }
+        text.push_str(&turn.text);
+        findings.by_model = self.checker.read_message(turn, text.trim(), history, &mut findings.reading).await?;
         Ok(())
     }
 

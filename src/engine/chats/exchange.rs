@@ -1,0 +1,125 @@
+//! Writes down what a turn hears and says.
+
+use super::{Chats, OpenChat, note_sent, push_recent};
+use crate::draft::Tracker;
+use crate::engine::decision::Entry;
+use crate::engine::judged::Judged;
+use crate::engine::queue::Turn;
+use crate::engine::records::Chat;
+use crate::engine::standing::Standing;
+use crate::memory::archive::Origin;
+use crate::memory::{Message, Speaker, history};
+use crate::time::Millis;
+
+impl Chats {
+    /// Opens the chat for a turn, and notes its message.
+    pub(in crate::engine) fn hear(&self, turn: &Turn) -> OpenChat {
+        let mut open = self.open(turn.contact());
+        if turn.entry != Entry::Retry {
+            self.log_message(&mut open, turn);
+            turn.is_looping.set(open.chat.loops.heard(&turn.incoming.message_text, self.shared.now()));
+        }
+        self.shared.keep(turn.contact(), &open.chat);
+        open.damage.iter().for_each(|damage| turn.warn(damage));
+        open
+    }
+
+    /// Logs the lines that are not there yet, so that they stay in context whatever becomes of the message.
+    fn log_message(&self, open: &mut OpenChat, Turn { incoming, replaces, .. }: &Turn) {
+        let (contact, conversation) = (&incoming.sender, incoming.conversation_id.as_deref());
+        let pair = (contact.clone(), incoming.conversation().to_owned());
+        self.conversations.borrow_mut().retain(|known| *known != pair);
+        push_recent(&mut self.conversations.borrow_mut(), pair);
+        if let Some(old) = replaces {
+            open.chat.log.release_heard(old, Millis::MAX);
+        }
+        let known = history::joined(history::unanswered(&open.history(conversation)));
+        let new = history::without_lines(&incoming.message_text, &known);
+        if new.is_empty() {
+            return;
+        }
+        open.chat.log.push(&Message::new(Speaker::Them, &new, self.shared.now()), conversation, self.log_length());
+        // The archive must be able to pair these with the host's copies, which come line by line.
+        let (pieces, at) = match self.shared.host.records_history() {
+            true => (new.lines().filter(|line| !line.trim().is_empty()).collect(), self.shared.now()),
+            false => (vec![new.as_str()], incoming.timestamp.unwrap_or(self.shared.now())),
+        };
+        self.archive(contact, pieces.iter().map(|&it| Message::new(Speaker::Them, it, at)).collect(), Origin::Live);
+    }
+
+    /// Writes down a reply that is about to be returned. Where the host records history, it counts once it is there.
+    pub(in crate::engine) fn said(&self, Turn { incoming, entry, .. }: &Turn, reply: &str, tracker: Option<Tracker>) {
+        let contact = &incoming.sender;
+        let reply = Message::new(Speaker::Me, reply, self.shared.now());
+        let mut chat: Chat = self.shared.store.load(contact);
+        chat.loops.replied(&reply.text, reply.timestamp);
+        if tracker.is_some() {
+            chat.conversation.clone_from(&incoming.conversation_id);
+        }
+        if self.shared.host.records_history() && *entry != Entry::Retry {
+            chat.log.await_reply(&reply);
+            chat.tracker_if_sent = tracker;
+        } else {
+            chat.tracker = tracker.or(chat.tracker);
+            self.log_reply(contact, &mut chat, reply, incoming.conversation_id.as_deref());
+        }
+        self.shared.keep(contact, &chat);
+    }
+
+    /// Writes down a draft that went out through the host's `send`.
+    pub(in crate::engine) fn sent_directly(&self, contact: &str, reply: &str) {
+        let (mut chat, reply) = (self.open(contact).chat, Message::new(Speaker::Me, reply, self.shared.now()));
+        self.log_reply(contact, &mut chat, reply, self.latest_conversation(contact).as_deref());
+        self.shared.keep(contact, &chat);
+    }
+
+    fn log_reply(&self, contact: &str, chat: &mut Chat, reply: Message, conversation: Option<&str>) {
+        let mut standing = self.shared.standing(contact);
+        let was_told = standing.told;
+        note_sent(chat, &mut standing, &reply);
+        if standing.told != was_told {
+            self.shared.keep(&Standing::id(contact), &standing);
+        }
+        chat.judged.end_burst();
+        chat.log.push(&reply, conversation, self.log_length());
+        self.archive(contact, vec![reply], Origin::Live);
+    }
+
+    /// What has been judged. A reply in the host's history ends a burst, so for such a host that is read first.
+    pub(in crate::engine) fn judged(&self, contact: &str, entry: Entry) -> Judged {
+        let judged = self.shared.store.load::<Chat>(contact).judged;
+        if entry.repeats_lines() && !judged.is_empty() { self.sync(contact).chat.judged } else { judged }
+    }
+
+    pub(in crate::engine) fn note_judged(&self, turn: &Turn, replied: bool) {
+        let may_come_again = turn.entry.repeats_lines() && (!replied || self.shared.host.records_history());
+        if !may_come_again && turn.incoming.message_id.is_none() {
+            return;
+        }
+        self.change(turn.contact(), &|chat| {
+            chat.judged.note_id(&turn.incoming, replied || turn.is_edit);
+            if may_come_again {
+                chat.judged.note_lines(&turn.incoming.message_text);
+            }
+        });
+    }
+
+    /// False once the contact has been forgotten.
+    pub(in crate::engine) fn has_heard(&self, contact: &str) -> bool {
+        self.shared.store.load::<Chat>(contact).log != Default::default()
+    }
+
+    /// Whether a reply that the host was given has yet to appear in its history.
+    pub(in crate::engine) fn is_unsent(&self, contact: &str, reply: &str) -> bool {
+        self.has_heard(contact) && self.sync(contact).chat.log.awaits(reply)
+    }
+
+    /// Given no reply, a host that cannot be kept silent sends a line of its own and records it.
+    pub(in crate::engine) fn expect_canned_line(&self, contact: &str, is_due: bool) {
+        let chat: Chat = self.shared.store.load(contact);
+        let has_chat = chat.log != Default::default();
+        if has_chat && chat.canned_line_due != is_due {
+            self.shared.keep(contact, &Chat { canned_line_due: is_due, ..chat });
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! One contact's chat, caught up with the host's history.
+
+mod conversations;
+mod exchange;
+mod owner;
+
+use super::owner::inbox::Inbox;
+use super::queue::Queue;
+use super::records::{Chat, InboxItem, newest_first};
+use super::shared::Shared;
+use super::standing::Standing;
+use crate::knowledge::voice;
+use crate::memory::archive::Origin;
+use crate::memory::history::News;
+use crate::memory::host::HostHistory;
+use crate::memory::store::Record;
+use crate::memory::{Message, Speaker};
+use crate::port::{ArchiveAsk, Ask};
+use crate::rules::disclosure;
+use crate::text::{self, Language};
+use crate::time::Millis;
+use serde::Serialize;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+const MAX_SENT: usize = 10;
+const SENT_LENGTH: usize = 500;
+/// The log keeps this many messages beyond the prompt's, for the repetition checks and the next summary.
+const LOG_SURPLUS: usize = 50;
+/// How many chats this page keeps in mind, and looks through for sent replies.
+const MAX_RECENT: usize = 500;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct SentReply {
+    pub user_id: String,
+    pub text: String,
+    pub timestamp: Millis,
+}
+
+#[derive(Default)]
+pub(super) struct OpenChat {
+    pub chat: Chat,
+    pub standing: Standing,
+    pub host: Vec<Message>,
+    /// Why the host's history could not be read.
+    pub damage: Option<String>,
+    news: News,
+    /// The news holds a message of the owner's.
+    owner_answered: bool,
+}
+
+impl OpenChat {
+    pub fn history(&self, conversation: Option<&str>) -> Vec<Message> {
+        self.chat.log.merge(&self.host, conversation)
+    }
+}
+
+pub struct Chats {
+    shared: Rc<Shared>,
+    queue: Rc<Queue>,
+    inbox: Rc<Inbox>,
+    /// Contacts whose whole host history has been offered to the archive.
+    archived: RefCell<Vec<u64>>,
+    /// The contact and id of each conversation that has had a message.
+    conversations: RefCell<Vec<(String, String)>>,
+}
+
+impl Chats {
+    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, inbox: &Rc<Inbox>) -> Rc<Self> {
+        Rc::new(Self {
+            shared: shared.clone(),
+            queue: queue.clone(),
+            inbox: inbox.clone(),
+            archived: RefCell::default(),
+            conversations: RefCell::default(),
+        })
+    }
+
+    /// The chat as it stands, with the host's news worked in. Nothing is written.
+    pub(super) fn read(&self, contact: &str) -> OpenChat {
+        let (mut chat, mut standing): (Chat, Standing) =
+            (self.shared.store.load(contact), self.shared.standing(contact));
+        let history = self.shared.host.history(contact);
+        if let HostHistory::Damaged(damage) = history {
+            return OpenChat { chat, standing, damage: Some(damage), ..OpenChat::default() };
+        }
+        let was_in_host = standing.in_host;
+        let (host, deleted) = self.shared.follow_host(contact, &mut standing, history, &chat.log);
+        if deleted {
+            chat = Chat { sent: chat.sent, ..Chat::default() };
+        }
+        // With the chat's record evicted, our own earlier replies cannot be told from the owner's.
+        let lost_track = was_in_host && !deleted && chat.log.host_time().is_none();
+
+        let news = chat.log.catch_up(&host);
+        for reply in &news.sent {
+            chat.tracker = chat.tracker_if_sent.take().or(chat.tracker);
+            note_sent(&mut chat, &mut standing, reply);
+        }
+        if !news.sent.is_empty() || !news.unknown.is_empty() {
+            chat.judged.end_burst();
+        }
+        let mut owner_answered = false;
+        // bot.js records the replies of its own rules, and never what the owner types.
+        let unknown = news.unknown.iter().filter(|_| !self.shared.host.is_bot_js());
+        for (at, message) in unknown.filter_map(|&at| Some((at, host.get(at)?))) {
+            if lost_track || news.first_look && message.timestamp <= self.shared.date_of(self.shared.started) {
+                continue;
+            }
+            let answers_them = at.checked_sub(1).and_then(|at| host.get(at)).is_some_and(|it| it.from == Speaker::Them);
+            if !(std::mem::take(&mut chat.canned_line_due) && answers_them) {
+                (chat.owner_wrote, chat.loops, owner_answered) = (Some(message.timestamp), Default::default(), true);
+                voice::remember(&mut chat.owner_lines, message);
+            }
+        }
+        chat.owner_wrote = chat.owner_wrote.map(|at| at.min(self.shared.now()));
+        OpenChat { chat, standing, host, damage: None, news, owner_answered }
+    }
+
+    /// [`Self::read`], and what follows from the news. The caller saves `chat`.
+    pub(super) fn open(&self, contact: &str) -> OpenChat {
+        let open = self.read(contact);
+        if let Some(damage) = &open.damage {
+            self.shared.events.warn(damage.clone());
+            return open;
+        }
+        self.shared.keep_standing(contact, &open.standing);
+        if let Some(answered) = open.chat.owner_wrote.filter(|_| open.owner_answered) {
+            // It may have been a canned line of the host's, which is no answer to a crisis.
+            self.inbox.clear(contact, &|item| item.timestamp <= answered && !item.is_grave());
+        }
+        for late in &open.news.sent {
+            self.inbox.clear(contact, &|item: &InboxItem| item.is_missed() && item.draft.as_ref() == Some(&late.text));
+        }
+        self.offer_history(contact, &open);
+        open
+    }
+
+    /// Gives the archive what it may not have of the host's history. It keeps each message once.
+    pub(super) fn offer_history(&self, contact: &str, open: &OpenChat) {
+        let is_first = !self.archived.borrow().contains(&text::hash(contact));
+        if is_first && open.damage.is_none() {
+            push_recent(&mut self.archived.borrow_mut(), text::hash(contact));
+        }
+        let fresh = open.host.get(if is_first { 0 } else { open.news.fresh }..).unwrap_or_default();
+        self.archive(contact, fresh.to_vec(), Origin::Copy);
+    }
+
+    /// Brings the stored chat and the archive up to date with the host.
+    pub(super) fn sync(&self, contact: &str) -> OpenChat {
+        let open = self.open(contact);
+        if open.damage.is_none() {
+            self.shared.keep(contact, &open.chat);
+        }
+        open
+    }
+
+    /// The end of the chat, oldest first.
+    pub fn last_messages(&self, contact: &str, count: usize) -> Vec<Message> {
+        let mut history = self.read(contact).history(self.latest_conversation(contact).as_deref());
+        history.split_off(history.len().saturating_sub(count))
+    }
+
+    pub(super) fn change(&self, contact: &str, change: &dyn Fn(&mut Chat)) {
+        let mut chat = self.shared.store.load(contact);
+        change(&mut chat);
+        self.shared.keep(contact, &chat);
+    }
+
+    pub fn sent(&self) -> Vec<SentReply> {
+        let mut replies = Vec::new();
+        for user_id in self.shared.store.latest(Chat::KIND, MAX_RECENT) {
+            let chat: Chat = self.shared.store.load(&user_id);
+            for reply in if chat.log.is_awaiting() { self.sync(&user_id).chat.sent } else { chat.sent } {
+                replies.push(SentReply { user_id: user_id.clone(), text: reply.text, timestamp: reply.timestamp });
+            }
+        }
+        newest_first(replies, |reply| reply.timestamp)
+    }
+
+    /// Leaves no trace of the contact in the page's memory either.
+    pub(super) fn forget(&self, contact: &str) {
+        self.conversations.borrow_mut().retain(|(it, _)| it != contact);
+        self.shared.events.forget(contact);
+    }
+
+    fn log_length(&self) -> usize {
+        self.shared.settings().max_context_messages as usize + LOG_SURPLUS
+    }
+
+    fn archive(&self, contact: &str, messages: Vec<Message>, origin: Origin) {
+        if !messages.is_empty() {
+            self.shared.port.tell(Ask::Archive(ArchiveAsk::Add { contact: contact.into(), messages, origin }));
+        }
+    }
+}
+
+fn note_sent(chat: &mut Chat, standing: &mut Standing, reply: &Message) {
+    let says =
+        |language| [disclosure::NOTE, disclosure::ANSWER].iter().any(|line| reply.text.contains(line.text(language)));
+    standing.told |= Language::ALL.into_iter().any(says);
+    chat.sent.drain(..chat.sent.len().saturating_sub(MAX_SENT - 1));
+    chat.sent.push(Message { text: text::clip(&reply.text, SENT_LENGTH).into(), ..*reply });
+}
+
+fn push_recent<T>(list: &mut Vec<T>, item: T) {
+    list.drain(..list.len().saturating_sub(MAX_RECENT - 1));
+    list.push(item);
+}
