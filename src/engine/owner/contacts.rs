@@ -88,7 +88,7 @@ impl Contacts {
             if may_be_wiped || standing.in_host != in_host && (standing.in_host || standing.shelved.is_some()) {
                 standing = self.chats.sync(&user_id).standing;
                 self.shared.pause().await;
-            } else if contacts.len() % AT_ONCE == 0 {
+            } else if contacts.len().is_multiple_of(AT_ONCE) {
                 self.shared.pause().await;
             }
             contacts.push(Contact { muted: standing.mute(), deleted_by_host: standing.shelved.is_some(), user_id });
@@ -114,7 +114,7 @@ impl Contacts {
         known.extend(self.shared.host.contacts().into_iter().map(|name| (name, true.into())));
         let mut names: Vec<(String, bool)> = Vec::new();
         for (name, in_host) in known {
-            if names.len() % (4 * AT_ONCE) == 0 {
+            if names.len().is_multiple_of(4 * AT_ONCE) {
                 self.shared.pause().await;
             }
             names.insert(names.partition_point(|(other, _)| *other < name), (name, in_host == true));

@@ -115,7 +115,7 @@ impl Shared {
         if standing.shelved.is_some() && has(standing.proof) && log.mark().is_none() {
             standing.unshelve();
         } else if until.is_some() && !(wipe.is_some() && store.restored) {
-            // Once two chats lie on the shelf, neither can vouch for it.
+            // Once two chats are hidden, the return of one must not bring back the other.
             standing.proof = log.mark().filter(|_| standing.shelved.is_none());
             standing.shelved = until.max(standing.shelved);
             standing.wiped |= wipe.is_some() || is_anothers;

@@ -272,10 +272,11 @@ impl Store {
         }
         let mut change =
             Change { key, before, after: Some(after), blank: blank.map(|it| it.to_string()), ..Change::default() };
-        if author == Author::Brain && self.group.get().is_none() {
-            if let Some(earlier) = self.pending.borrow_mut().take_superseded(&change, self.progress.committing.get()) {
-                (change.before, change.first) = (earlier.before, earlier.first.or(Some(earlier.number)));
-            }
+        if author == Author::Brain
+            && self.group.get().is_none()
+            && let Some(earlier) = self.pending.borrow_mut().take_superseded(&change, self.progress.committing.get())
+        {
+            (change.before, change.first) = (earlier.before, earlier.first.or(Some(earlier.number)));
         }
         self.pending.borrow_mut().push(change);
         self.finish(start, author)

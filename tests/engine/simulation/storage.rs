@@ -231,7 +231,7 @@ impl Simulation {
             self.kill();
         }
         self.recover();
-        for account in 0..2 {
+        for (account, marker) in ACCOUNTS.into_iter().enumerate() {
             self.world.tab = account;
             let brain = self.world.brain();
             let tokens = brain.config.refresh().max_tokens as usize;
@@ -246,7 +246,7 @@ impl Simulation {
                 let has_crisis = inbox.iter().any(|item| item.user_id == name && item.code == Code::Crisis);
                 assert!(has_crisis || !known.has_crisis, "a crisis was lost");
                 let found = markers(&(notes + &facts.concat()));
-                assert!(found.is_empty() || found == [ACCOUNTS[account], name], "{name} has words of {found:?}");
+                assert!(found.is_empty() || found == [marker, name], "{name} has words of {found:?}");
             }
         }
         self.seen.push("audited".into());

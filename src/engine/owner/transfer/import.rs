@@ -53,7 +53,7 @@ impl Transfer {
             check_shapes(&contact.records).map_err(|cause| refusal(&contact.id, cause))?;
             let page = page_number(&contact.id);
             contacts.insert(contacts.partition_point(|(other, _)| *other <= page), (page, contact));
-            if contacts.len() % AT_ONCE == 0 {
+            if contacts.len().is_multiple_of(AT_ONCE) {
                 self.shared.pause().await;
             }
         }
