@@ -2,9 +2,9 @@
 
 use crate::memory::recall::terms;
 use crate::memory::{Message, Speaker};
-use crate::rules::prompt::{ASKS_THE_TIME, BEARS_ON_TIME, GREETING, OWN_LINE};
+use crate::rules::prompt::{ASKS_OF_OWNERS_LIFE, ASKS_THE_TIME, BEARS_ON_TIME, GREETING, OWN_LINE, OWNERS_LIFE};
 use crate::text::passage::{Clause, Passage};
-use crate::text::{self, Token};
+use crate::text::{self, Language, Token};
 use crate::time::{DAY, Date, HOUR, Millis, Now, WEEKDAYS, weekday};
 
 const MAX_RECALLED: usize = 300;
@@ -64,6 +64,12 @@ pub fn clock(message: &str, now: Now) -> Option<String> {
         minute % 60,
         Date::of(local)
     ))
+}
+
+/// A hint for a question about the owner's life. A small model heeds it here, and not in the system message.
+pub fn owners_life_hint(message: &str) -> Option<&'static str> {
+    let is_asked = Passage::of(text::clip(message, MAX_READ)).says(ASKS_OF_OWNERS_LIFE) && is_question(message);
+    is_asked.then(|| OWNERS_LIFE.text(Language::English))
 }
 
 /// The contact's words. A line that looks like one of the brain's own goes in quotes, without the marks that make it so.

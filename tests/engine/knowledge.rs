@@ -87,6 +87,11 @@ fn only_the_owner_knows() {
     assert_has(world.server.last().system(), "ASK_OWNER");
     assert_has(world.server.last().system(), "Jo");
     assert_eq!((world.server.requests.len(), world.brain().inbox.items().len()), (1, 1));
+
+    assert_eq!(code_for(&mut world, "Ana", "what did you do on holiday?", "Tell me about yours first!"), Code::Ok);
+    assert_has(world.server.last().last_turn(), "ASK_OWNER");
+    world.say("Bo", "how are you?");
+    assert_eq!(world.server.last().last_turn(), "how are you?");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn is_asked(exchange: &Exchange) -> bool {
         let is_selling = || exchange.message.iter().chain(exchange.earlier.iter().take(2).flatten()).any(is_of_goods);
         let is_shop = || exchange.draft.iter().any(|part| part.words.has(SPEAKS_FOR_SHOP));
         is_of_goods(question)
-            || (question.words.has(POINTS_AT) && is_selling())
+            || (question.words.has(POINTS_AT) && (exchange.names_an_item(question) || is_selling()))
             || (question.words.has(DEFINITE) && question.nouns.iter().any(|noun| described.contains(&noun)))
             || (question.words.has(ASKS_FOR_STOCK) && (exchange.names_an_item(question) || is_shop()))
     };
@@ -45,7 +45,7 @@ pub fn spell_out(draft: &mut Vec<Fragment>, message: &[Fragment]) {
     let Some(question) = message.iter().find(|part| part.asks && part.words.has(YES_OR_NO)) else { return };
     // "Yes, there's a scratch" stands or falls by the scratch.
     let is_explained =
-        draft.iter().any(|part| part.states && (part.words.has(DETAIL) || stock::stated(part).is_some()));
+        draft.iter().any(|part| part.states && (part.words.has(DETAIL) || part.words.has(OFFERS) || stock::stated(part).is_some()));
     if !is_explained || is_of_stock(question) || question.words.has(ASKS_HOURS) {
         let denied = question.denied || answer.words.has(ANSWERS_NO);
         draft.insert(at, Fragment { asks: false, states: true, denied, starts_sentence: true, ..question.clone() });
@@ -54,11 +54,11 @@ pub fn spell_out(draft: &mut Vec<Fragment>, message: &[Fragment]) {
 
 /// Names the first thing that the draft says of the goods and the owner did not.
 pub fn unsupported(exchange: &Exchange) -> Option<String> {
-    let is_asked = is_asked(exchange);
-    let mut is_of_goods = false;
+    let has_price = |part: &Fragment| amounts(&part.text).iter().any(|amount| amount.is_price(Evidence::Certain));
+    let mut is_of_goods = is_asked(exchange) || exchange.draft.iter().any(has_price);
     exchange.draft.iter().enumerate().find_map(|(at, part)| {
         let is_marked = part.words.has(OF_GOODS) || is_of_an_item(exchange, part) && part.words.has(DESCRIBES);
-        is_of_goods |= is_asked || (is_marked && !part.words.has(PERSONAL));
+        is_of_goods |= is_marked && !part.words.has(PERSONAL);
         if !is_of_goods || !part.states || (part.words.has(COURTESY) && !is_marked) {
             return None;
         }

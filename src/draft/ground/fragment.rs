@@ -1,6 +1,8 @@
 //! Cuts a text into pieces small enough to say one thing about one item.
 
+use super::amount::{AmountKind, Evidence, amounts};
 use crate::memory::recall::terms;
+use crate::rules::amounts::UNIT;
 use crate::rules::claims::{DETAIL, FILLER, JOINS, OPENS_QUESTION, TURNS, UNSURE};
 use crate::rules::common::NEGATION;
 use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
@@ -85,7 +87,17 @@ impl Fragment {
         words.tokens.push("/".into());
         let asks = passage.clauses.iter().any(|clause| clause.asks) || words.has(OPENS_QUESTION);
         let (states, denied) = (!asks && !words.has(UNSURE), words.has(NEGATION));
-        let (terms, nouns) = (terms_of(&words), terms_of(&without_details(words.clone())));
+        let (mut terms, mut nouns) = (terms_of(&words), terms_of(&without_details(words.clone())));
+        // The 12 of "iPhone 12" names an item. That of "12 GB" only describes one, and that of "$12" does neither.
+        for amount in amounts(text) {
+            let is_price = amount.is_price(Evidence::Certain);
+            for digits in amount.spelled.split(['.', ',']).filter(|_| is_price || matches!(amount.kind, AmountKind::Measure(_))) {
+                remove_number(&mut nouns, digits);
+                if is_price {
+                    remove_number(&mut terms, digits);
+                }
+            }
+        }
         Self { text: text.into(), words, terms, nouns, starts_sentence: true, asks, states, denied }
     }
 
@@ -93,6 +105,12 @@ impl Fragment {
     pub fn nouns_from(&self, at: usize, count: usize) -> Vec<String> {
         let tokens = self.words.tokens.iter().skip(at).take(count).cloned().collect();
         terms_of(&without_details(Phrases { tokens }))
+    }
+}
+
+fn remove_number(terms: &mut Vec<String>, digits: &str) {
+    if let Some(at) = terms.iter().rposition(|term| term.trim_end_matches(char::is_alphabetic) == digits) {
+        terms.remove(at);
     }
 }
 
@@ -110,5 +128,5 @@ fn terms_of(words: &Phrases) -> Vec<String> {
 fn term(word: &str) -> Option<String> {
     let stem = terms::term(word).filter(|_| word != "/")?;
     let is_filler = [FILLER, DETAIL_LABEL].iter().any(|list| list.has(word) || list.has(&stem));
-    (!is_filler && !terms::is_light(word, &stem)).then(|| SUBJECT.get(word).map_or(stem, String::from))
+    (!is_filler && UNIT.get(word).is_none() && !terms::is_light(word, &stem)).then(|| SUBJECT.get(word).map_or(stem, String::from))
 }

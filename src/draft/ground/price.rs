@@ -6,6 +6,7 @@ use super::lexeme::ONE;
 use super::listing::Listing;
 use super::subject::{Exchange, narrow};
 use crate::rules::amounts::{FORMER_PRICE, PRICE_QUESTION, SERVICE, TOTAL};
+use crate::rules::claims::OFFERS;
 
 /// How sure a number of the draft must be to count as a price. "It's 55" is one only after "how much?".
 pub fn least_evidence(message: &[Fragment]) -> Evidence {
@@ -36,6 +37,11 @@ fn is_supported(exchange: &Exchange, at: usize, part: &Fragment, price: &Amount)
     let is_service = !exchange.names_an_item(part) && (lead.words.has(SERVICE) || asks_only_that);
     if (asks_of_service || part.words.has(SERVICE)) && listings.any(|it| it.prices_service(price)) {
         return true;
+    }
+    // The pump that comes with the bike does not have the bike's price.
+    let mut extras = exchange.listings.iter().flat_map(|it| &it.fragments).filter(|known| known.words.has(OFFERS));
+    if !exchange.names_an_item(part) && extras.any(|extra| lead.nouns.iter().any(|noun| extra.nouns.contains(noun))) {
+        return false;
     }
     let totals = totals(exchange, at, &meant, price);
     let is_total = part.words.has(TOTAL) && !totals.is_empty();
@@ -81,6 +87,9 @@ fn totals(exchange: &Exchange, at: usize, meant: &[&Listing], price: &Amount) ->
         let sum = order.iter().try_fold(0u64, |sum, line| Some(sum.saturating_add(cost(line)?)));
         let is_several = order.len() > 1 || order.iter().any(|&(_, count)| count > 1);
         totals.extend(sum.filter(|_| is_several));
+        if so_far.last().is_some_and(|part| !part.words.has(TOTAL)) {
+            totals.extend(order.iter().filter(|(_, count)| *count > 1).filter_map(cost));
+        }
         if so_far.iter().chain(exchange.message).any(|part| part.words.has(SERVICE)) {
             let goods = if order.is_empty() { meant.first().and_then(|&item| cost(&(item, 1))) } else { sum };
             let services = exchange.listings.iter().filter(|listing| listing.is_service);

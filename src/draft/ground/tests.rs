@@ -147,6 +147,11 @@ fn a_value_is_bound_to_its_item() {
          It's $8 for the mug and $10 for the lock|how much is delivery for the mug? > Delivery is $5|is the lock $10? > Yes|\
          how big is the blue bike? > It's 58cm|I saw the mug. How much is the lock? > $10",
     );
+    check(
+        knowing("iPhone 12 64GB, $13. Comes with a charger.\niPhone 13 128GB, $450\nItem 7: $20\nItem 20: $7"),
+        "how much is the iPhone 13? > It's $13|how big is the iPhone 13? > It has 64GB|Item 7 is $7|The charger is $13",
+        "how much is the iPhone 12? > It's $13|how big is the iPhone 13? > It has 128 GB|Item 7 is $20",
+    );
     check(knowing("自行车500元，头盔80元"), "头盔500元|自行车多少钱 > 80元", "头盔80元|自行车多少钱 > 500元");
     check(
         knowing("Item,Price,Stock\nDesk,90,0\nLamp,15,4"),
@@ -161,7 +166,7 @@ fn a_right_sum_or_multiple_is_supported() {
         "The mug is $16|how much for 3 mugs? > $32|the mug and the lock together? > $20 for both|\
          how much for 3 mugs? > The total is $8",
         "how much for 3 mugs? > $24|how much for three mugs? > They are $8 each, so three would be $24|\
-         how much for the mug and the lock? > $18 for both|2 mugs and a lock come to $26|\
+         how much for the mug and the lock? > $18 for both|2 mugs and a lock come to $26|2 mugs and a lock? > That's $16 plus $10, so $26 in total|\
          how much is the lock with delivery? > It's $15 in total",
     );
 }
