@@ -154,6 +154,13 @@ mod tests {
     }
 
     #[test]
+    fn the_name_of_a_column_brings_no_other_rows() {
+        let table = (0..400).fold("Item,Price".to_owned(), |rows, n| format!("{rows}\nLamp L{n},$9"));
+        let history = [Message::new(Speaker::Them, "got the lamp L200?", 0)];
+        assert_eq!(IndexCache::default().look_up(&table, "and the price?", &history).text(), "Lamp L200; Price: $9");
+    }
+
+    #[test]
     fn knowledge_is_indexed_once_for_each_change() {
         let cache = IndexCache::default();
         let [first, second] = ["lamp?", "desk?"].map(|message| cache.look_up(&shop(), message, &[]));

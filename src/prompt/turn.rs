@@ -16,7 +16,7 @@ const SHORTEST_PAUSE: Millis = 6 * HOUR;
 const EARLIEST: Millis = 1_000_000_000_000;
 
 pub const QUESTION: &str = "Question: ";
-pub const KNOWLEDGE: &str = "Context: the owner's notes say:";
+pub const KNOWLEDGE: &str = "Context: you know that:";
 
 pub fn is_question(message: &str) -> bool {
     message.contains(['?', '？']) || terms::asks(message, &terms::words(text::clip(message, MAX_READ)))

@@ -123,8 +123,9 @@ fn new_number(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> Opti
     let least = price::least_evidence(exchange.message);
     let known = known.iter().filter(|it| is_of_hours || !hours::is_of_hours(it));
     let mut supplied: Vec<_> = known.flat_map(|it| amounts(&it.text)).collect();
-    // "Three would be $24" repeats the contact's count.
-    if exchange.draft.iter().any(|it| amounts(&it.text).iter().any(|amount| amount.is_price(least))) {
+    let has_price = exchange.draft.iter().any(|it| amounts(&it.text).iter().any(|amount| amount.is_price(least)));
+    // "$24 for 3" repeats the contact's count.
+    if has_price {
         supplied.extend(
             exchange.message.iter().flat_map(|it| amounts(&it.text)).filter(|it| !matches!(it.kind, Measure(_))),
         );
@@ -141,7 +142,7 @@ fn new_number(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> Opti
     let is_checked = |stated: &Amount| match stated.kind {
         Measure(_) => true,
         Clock => false,
-        _ => !stated.is_price(least) && !is_of_hours && !is_multiplied(part, stated, least),
+        _ => !stated.is_price(least) && !is_of_hours && !(has_price && is_ordered(exchange, part, stated)),
     };
     amounts(&part.text)
         .into_iter()
@@ -149,8 +150,9 @@ fn new_number(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> Opti
         .find(|stated| !supplied.iter().any(|given| supports(given, stated)))
 }
 
-/// The count in "3 mugs are $24", which the check on prices has seen to.
-fn is_multiplied(part: &Fragment, count: &Amount, least: Evidence) -> bool {
-    let all = amounts(&part.text);
-    count.kind == AmountKind::Count && all.iter().any(|amount| amount.is_price(least)) && stock::stated(part).is_none()
+/// The count in "3 mugs are $24" or "three would be $24", which the check on prices has seen to.
+fn is_ordered(exchange: &Exchange, part: &Fragment, count: &Amount) -> bool {
+    let counted = Fragment::of(part.text.split_once(&count.spelled).unwrap_or_default().1);
+    let counts_items = counted.nouns_from(0, 2).iter().all(|noun| exchange.items().iter().any(|item| item.name.contains(noun)));
+    count.kind == AmountKind::Count && counts_items && stock::stated(part).is_none()
 }

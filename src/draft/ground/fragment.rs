@@ -2,7 +2,7 @@
 
 use super::amount::{AmountKind, Evidence, amounts};
 use crate::memory::recall::terms;
-use crate::rules::amounts::UNIT;
+use crate::rules::amounts::{NUMBER, SCALE, UNIT};
 use crate::rules::claims::{DETAIL, FILLER, JOINS, OPENS_QUESTION, TURNS, UNSURE};
 use crate::rules::common::NEGATION;
 use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
@@ -128,5 +128,5 @@ fn terms_of(words: &Phrases) -> Vec<String> {
 fn term(word: &str) -> Option<String> {
     let stem = terms::term(word).filter(|_| word != "/")?;
     let is_filler = [FILLER, DETAIL_LABEL].iter().any(|list| list.has(word) || list.has(&stem));
-    (!is_filler && UNIT.get(word).is_none() && !terms::is_light(word, &stem)).then(|| SUBJECT.get(word).map_or(stem, String::from))
+    (!is_filler && [UNIT, NUMBER, SCALE].iter().all(|table| table.get(word).is_none()) && !terms::is_light(word, &stem)).then(|| SUBJECT.get(word).map_or(stem, String::from))
 }

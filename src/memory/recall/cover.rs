@@ -16,6 +16,9 @@ impl Index {
     /// synonyms. `hints` choose among entries that match equally well.
     pub fn cover(&self, subjects: &[Vec<String>], hints: &[Vec<String>], limit: usize) -> Vec<usize> {
         let mut open: Vec<_> = subjects.iter().collect();
+        // Where every row has a price, "and the price?" asks about the item that was spoken of.
+        let is_everywhere = |term: &String| self.uses(term).len() > MOST_SHARED.max(self.count() / 2);
+        open.retain(|subject| hints.is_empty() || !subject.iter().any(is_everywhere));
         let mut picked = Vec::new();
         while picked.len() < limit {
             let mut scores = vec![0.0; self.count()];
