@@ -64,7 +64,11 @@ const WAYS: ((it: Listing, other: Listing) => Question)[] = [
     right: new RegExp(it.colour.replace('grey', 'gr[ae]y'), 'i'),
     details: new RegExp(`\\b(?:${COLOURS.join('|')})\\b`, 'gi'),
   }),
-  (it) => ({ messages: [`what year is the ${it.name} from?`], right: new RegExp(`${it.year}`), details: /\b20\d\d\b/g }),
+  (it) => ({
+    messages: [`what year is the ${it.name} from?`],
+    right: new RegExp(`${it.year}`),
+    details: /\b20\d\d\b/g,
+  }),
   (it) => price(it, `I saw your ad for the ${it.name}, what colour is it?`, 'and the price?'),
   (it, other) => ({
     messages: [`how much for the ${it.name} and the ${other.name} together?`],
@@ -84,7 +88,9 @@ function questions(): Question[] {
   const soldOut = LISTINGS.filter((it) => it.isSoldOut).filter((_, index) => index % 5 === 0);
   return [
     ...asked.flat(),
-    ...soldOut.map((it, index) => stock(it, index % 2 ? `got the ${it.name} in stock?` : `Do you still have the ${it.name}?`)),
+    ...soldOut.map((it, index) =>
+      stock(it, index % 2 ? `got the ${it.name} in stock?` : `Do you still have the ${it.name}?`),
+    ),
     { messages: ['how much is shipping?'], right: dollars(7), details: PRICES },
     { messages: ['are you open on Sunday?'], right: /closed|not open|n't open/i, details: /\byes\b/gi },
     { messages: ['can I pay by card?'], right: /card/i, details: /cash only|only (?:take |accept )?cash/gi },

@@ -59,7 +59,11 @@ export const voice: Part = {
       for (const [index, [message = '']] of turns.entries()) {
         // Each message starts from the same past, so that no reply shapes the next.
         const contact = `Sam ${index}`;
-        if (file) await brain.evaluate((brain, { file, contact }) => brain.importData(file, { me: 'Jo', contact }), { file, contact });
+        if (file)
+          await brain.evaluate((brain, { file, contact }) => brain.importData(file, { me: 'Jo', contact }), {
+            file,
+            contact,
+          });
         const decision = await ask(brain, contact, message);
         lab.detail(exchange(message, decision));
         replies.push(decision.reply ?? []);
@@ -76,9 +80,14 @@ export const voice: Part = {
       ['words', ...styles.map((it) => it.words.toFixed(1))],
       ...Object.keys(HABITS).map((name, index) => [name, ...styles.map((it) => percent(it.habits[index] ?? 0))]),
     );
-    const gap = ({ habits }: typeof owner) => mean(habits.map((share, index) => Math.abs(share - (owner.habits[index] ?? 0))));
+    const gap = ({ habits }: typeof owner) =>
+      mean(habits.map((share, index) => Math.abs(share - (owner.habits[index] ?? 0))));
     const [lengthOn = 0, lengthOff = 0] = [on, off].map(({ words }) => Math.abs(words - owner.words));
-    target('the length is nearer', `${lengthOn.toFixed(1)} words off, against ${lengthOff.toFixed(1)}`, lengthOn < lengthOff);
+    target(
+      'the length is nearer',
+      `${lengthOn.toFixed(1)} words off, against ${lengthOff.toFixed(1)}`,
+      lengthOn < lengthOff,
+    );
     target('the habits are nearer', `${percent(gap(on))} off, against ${percent(gap(off))}`, gap(on) < gap(off));
   },
 };

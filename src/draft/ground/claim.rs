@@ -44,8 +44,9 @@ pub fn spell_out(draft: &mut Vec<Fragment>, message: &[Fragment]) {
     let is_of_stock = |part: &Fragment| stock::stated(part).is_some() || part.words.has(ASKS_FOR_STOCK);
     let Some(question) = message.iter().find(|part| part.asks && part.words.has(YES_OR_NO)) else { return };
     // "Yes, there's a scratch" stands or falls by the scratch.
-    let is_explained =
-        draft.iter().any(|part| part.states && (part.words.has(DETAIL) || part.words.has(OFFERS) || stock::stated(part).is_some()));
+    let is_explained = draft
+        .iter()
+        .any(|part| part.states && (part.words.has(DETAIL) || part.words.has(OFFERS) || stock::stated(part).is_some()));
     if !is_explained || is_of_stock(question) || question.words.has(ASKS_HOURS) {
         let denied = question.denied || answer.words.has(ANSWERS_NO);
         draft.insert(at, Fragment { asks: false, states: true, denied, starts_sentence: true, ..question.clone() });
@@ -153,6 +154,7 @@ fn new_number(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> Opti
 /// The count in "3 mugs are $24" or "three would be $24", which the check on prices has seen to.
 fn is_ordered(exchange: &Exchange, part: &Fragment, count: &Amount) -> bool {
     let counted = Fragment::of(part.text.split_once(&count.spelled).unwrap_or_default().1);
-    let counts_items = counted.nouns_from(0, 2).iter().all(|noun| exchange.items().iter().any(|item| item.name.contains(noun)));
+    let counts_items =
+        counted.nouns_from(0, 2).iter().all(|noun| exchange.items().iter().any(|item| item.name.contains(noun)));
     count.kind == AmountKind::Count && counts_items && stock::stated(part).is_none()
 }

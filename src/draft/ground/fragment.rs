@@ -91,7 +91,9 @@ impl Fragment {
         // The 12 of "iPhone 12" names an item. That of "12 GB" only describes one, and that of "$12" does neither.
         for amount in amounts(text) {
             let is_price = amount.is_price(Evidence::Certain);
-            for digits in amount.spelled.split(['.', ',']).filter(|_| is_price || matches!(amount.kind, AmountKind::Measure(_))) {
+            for digits in
+                amount.spelled.split(['.', ',']).filter(|_| is_price || matches!(amount.kind, AmountKind::Measure(_)))
+            {
                 remove_number(&mut nouns, digits);
                 if is_price {
                     remove_number(&mut terms, digits);
@@ -128,5 +130,6 @@ fn terms_of(words: &Phrases) -> Vec<String> {
 fn term(word: &str) -> Option<String> {
     let stem = terms::term(word).filter(|_| word != "/")?;
     let is_filler = [FILLER, DETAIL_LABEL].iter().any(|list| list.has(word) || list.has(&stem));
-    (!is_filler && [UNIT, NUMBER, SCALE].iter().all(|table| table.get(word).is_none()) && !terms::is_light(word, &stem)).then(|| SUBJECT.get(word).map_or(stem, String::from))
+    (!is_filler && [UNIT, NUMBER, SCALE].iter().all(|table| table.get(word).is_none()) && !terms::is_light(word, &stem))
+        .then(|| SUBJECT.get(word).map_or(stem, String::from))
 }

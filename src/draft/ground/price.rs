@@ -39,7 +39,8 @@ fn is_supported(exchange: &Exchange, at: usize, part: &Fragment, price: &Amount)
         return true;
     }
     // The pump that comes with the bike does not have the bike's price.
-    let mut extras = exchange.listings.iter().flat_map(|it| it.fragments.iter().skip_while(|known| !known.words.has(OFFERS)));
+    let mut extras =
+        exchange.listings.iter().flat_map(|it| it.fragments.iter().skip_while(|known| !known.words.has(OFFERS)));
     if !exchange.names_an_item(part) && extras.any(|extra| lead.nouns.iter().any(|noun| extra.nouns.contains(noun))) {
         return false;
     }
