@@ -33,7 +33,7 @@ export interface ServerOptions {
   env?: NodeJS.ProcessEnv;
 }
 
-const LLAMA_CPP: CondaProgram = {
+export const LLAMA_CPP: CondaProgram = {
   command: 'llama-server',
   folder: 'llama.cpp',
   packages: ['llama.cpp=*=cpu*'],
