@@ -41,7 +41,7 @@ function connectProfiles(brain: Brain): void {
   show();
 }
 
-function connectChats(chats: Chats): void {
+function connectChats(brain: Brain, chats: Chats): void {
   let current = CAST.find(({ name }) => location.hash === `#${encodeURIComponent(name)}`) ?? CAST[0];
   const refresh = () => showEntries(chats.entries(current.name));
   chats.addEventListener('change', refresh);
@@ -55,7 +55,11 @@ function connectChats(chats: Chats): void {
   }
 
   connectComposer(contactInput, (text) => chats.receive(current.name, text));
-  connectComposer(ownerInput, (text) => chats.send(current.name, text, 'owner'));
+  connectComposer(ownerInput, (text) => {
+    // The brain would find it in the history only at the contact's next message.
+    brain.recordOwnerMessage(current.name, text);
+    chats.send(current.name, text, 'owner');
+  });
   byId('clear').addEventListener('click', () => (byId('question') as HTMLDialogElement).showModal());
   byId('confirm').addEventListener('click', () => chats.clear(current.name));
   showContacts(choose);
@@ -67,7 +71,7 @@ try {
   const brain = await installBrain(chats);
   chats.listenTo(brain);
   connectProfiles(brain);
-  connectChats(chats);
+  connectChats(brain, chats);
   byId('settings').addEventListener('click', () => brain.showSettings());
 } catch (error) {
   showNotice(`The brain could not start. ${(error as Error).message}`);

@@ -77,6 +77,10 @@ test('the demo', async (t) => {
     const entries = () => page.locator('.entry').evaluateAll((all) => all.map((entry) => entry.outerHTML));
     const before = await entries();
     assert.equal(before.length, 6);
+    const prompt = await page.evaluate(async () =>
+      JSON.stringify(await (await SnappyBrain.install()).previewContext({ sender: 'Priya', messageText: 'Hi' })),
+    );
+    for (const said of ['Jo here, hello!', 'What would you like to know?']) assert.equal(prompt.split(said).length, 2);
     await page.reload();
     await page.locator('.skip').waitFor();
     assert.deepEqual(await entries(), before);

@@ -94,7 +94,9 @@ fn paint_sent(ui: &mut Ui) {
 
 fn paint_card(ui: &mut Ui, card: &Card) {
     let Some(lead) = card.items.iter().find(|item| item.id == card.lead) else { return };
-    let (code, tone) = if card.is_crisis { (Code::Crisis, "error") } else { (lead.code, "handoff") };
+    // A bot question has had its answer, so any other reason says more.
+    let reason = card.items.iter().rfind(|item| item.code != Code::Disclosure).unwrap_or(lead).code;
+    let (code, tone) = if card.is_crisis { (Code::Crisis, "error") } else { (reason, "handoff") };
     ui.byline(&card.contact, caption(code), tone, card.since);
     ui.group("div.chat", |ui| paint_chat(ui, card));
 
