@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { scriptedServer } from '../support/index.mjs';
 import { clipboard, importSam, openOverlay } from '../support/overlay.mjs';
+import { storedText } from '../support/scene.mjs';
 
 test('settings', async (t) => {
   const overlay = await openOverlay(t, { serverOptions: { models: ['small', 'large'] } });
@@ -102,17 +103,15 @@ test('settings', async (t) => {
 });
 
 test('a fix is ready to copy, and a damaged record is reported', async (t) => {
-  const { page, brain, button, shows } = await openOverlay(t, { serverOptions: { cors: false }, ...clipboard });
+  const prepare = () => localStorage.setItem('snappy_brain:aside:notes:Sam:7765ca9f22a05c74', '{"broken');
+  const options = { serverOptions: { cors: false }, prepare, ...clipboard };
+  const { page, brain, button, shows } = await openOverlay(t, options);
   const { fix } = await brain.testConnection();
   await button('Copy fix').click();
   await shows('Copied.');
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), fix);
 
-  await brain.setUserMemory('Sam', { notes: 'Climbs.' });
-  await page.evaluate(() => {
-    localStorage[Object.keys(localStorage).find((key) => key.includes('notes'))] = '{"broken';
-  });
-  await brain.getUserMemory('Sam');
+  await brain.getUserMemory('7765ca9f22a05c74');
   await shows((await brain.getStatus()).warnings[0]);
 });
 
@@ -252,7 +251,7 @@ test('data is exported, imported and locked', async (t) => {
   assert.equal((await brain.getUserMemory('小明')).notes, 'Met at the climbing gym.');
 
   await brain.storeFact('Sam', { key: 'condition', value: 'asthma', sensitive: true });
-  const isInPlain = () => page.evaluate(() => JSON.stringify(localStorage).includes('asthma'));
+  const isInPlain = async () => (await storedText(page)).includes('asthma');
   await field('Passphrase').fill('correct horse');
   await button('Set passphrase').click();
   await shows('The two passphrases differ.');
@@ -273,5 +272,7 @@ test('data is exported, imported and locked', async (t) => {
   await page.keyboard.press('Enter');
   await button('Remove passphrase').click();
   await button('Yes, remove').click();
+  await button('Set passphrase').waitFor();
+  await brain.storeFact('Sam', { key: 'city', value: 'Hull' });
   assert.equal(await isInPlain(), true);
 });

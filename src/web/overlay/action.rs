@@ -63,7 +63,10 @@ pub fn run(panel: &Rc<Panel>, control: &JsValue, is_final: bool) {
     let place = js::get(control, HANDLER).as_f64();
     let Some(handler) = place.and_then(|at| panel.state.handlers.borrow().get(at as usize).copied()) else {
         // What was said of the scope's last action no longer holds once the owner types in it.
-        return if control.is_object() && !is_final { action.report(Ok(String::new())) } else { () };
+        if control.is_object() && !is_final {
+            action.report(Ok(String::new()));
+        }
+        return;
     };
     panel.state.confirming.take();
     let finish = |task: Task| {

@@ -3,7 +3,7 @@
 
 use super::action;
 use super::focus::is_text_field;
-use super::frame::LAUNCHER;
+use super::frame::{LAUNCHER, View};
 use super::panel::{Panel, callback};
 use super::tree::{self, ask, read, tell};
 use crate::web::js;
@@ -61,14 +61,29 @@ fn on_event(panel: &Rc<Panel>, event: &JsValue) {
         "beforeinput" | "paste" if !is_ours => insert_text(event),
         // The browser also reports this when the page takes the focus in mid-word. `on_leave` can tell.
         "change" if is_text_field(&target) && js::get(event, "isTrusted").is_truthy() => {}
-        "input" | "change" => {
+        "input" => on_input(panel, &target),
+        "change" => {
             panel.state.typing.set_from(&target);
-            panel.state.is_only_typing.set(kind == "input");
-            action::run(panel, &target, kind == "change");
-            panel.state.is_only_typing.set(false);
+            action::run(panel, &target, true);
         }
         "focusout" => on_leave(panel, event, &target),
         _ => on_pointer(panel, &kind, event, &target),
+    }
+}
+
+fn on_input(panel: &Rc<Panel>, control: &JsValue) {
+    let state = &panel.state;
+    // Once a field is marked unsaved, further keys change little. A filter and the line to remember follow each one.
+    let can_wait = state.view.get() != View::Inbox
+        && matches!(read(control, "type").as_str(), "text" | "textarea")
+        && state.typing.get(&read(control, "id")).is_some();
+    state.typing.set_from(control);
+    state.typed_in.replace(Some(read(control, "id")));
+    panel.is_frozen.set(can_wait);
+    action::run(panel, control, false);
+    state.typed_in.take();
+    if panel.is_frozen.take() {
+        panel.refresh_at_next_pause();
     }
 }
 

@@ -3,11 +3,11 @@
 use super::action::{Action, DONE, Handled, Progress, Refusal};
 use super::ui::{TEXTAREA, Ui};
 use super::wording::{caption, count};
-use crate::code::Code;
+use crate::code::{Code, Outcome};
 use crate::engine::{Card, InboxItem};
 use crate::memory::{Message, Speaker};
 use crate::text;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 const PAGE: usize = 20;
@@ -20,17 +20,15 @@ pub struct State {
     dismissed: RefCell<Vec<InboxItem>>,
     /// As last read, so that a key does not cost a reading of the whole inbox.
     cards: RefCell<Vec<Card>>,
-    missed: Cell<usize>,
 }
 
 pub fn paint(ui: &mut Ui) {
     let state = &ui.state.inbox;
-    if !ui.state.is_only_typing.get() {
+    if ui.state.typed_in.borrow().is_none() {
         state.cards.replace(ui.engine.inbox.cards());
-        state.missed.set(if ui.engine.answers.can_send() { ui.engine.inbox.missed().len() } else { 0 });
     }
     let cards = state.cards.borrow();
-    ui.scope("div", "missed", paint_missed);
+    ui.separate_scope("div", "missed", |ui| paint_missed(ui, &cards));
     ui.text("h3", "Waiting for you");
     if cards.is_empty() {
         ui.text("p.empty", "Nobody is waiting.");
@@ -40,12 +38,12 @@ pub fn paint(ui: &mut Ui) {
     }
     let shown = ui.shown(PAGE);
     for card in cards.iter().take(shown) {
-        ui.scope("form.card", &["card ", &card.contact].concat(), |ui| paint_card(ui, card));
+        ui.separate_scope("form.card", &["card ", &card.contact].concat(), |ui| paint_card(ui, card));
         ui.attribute("aria-label", &card.contact);
         ui.flag("data-crisis", card.is_crisis);
     }
     ui.more_button(cards.len() > shown);
-    ui.scope("div", "sent", paint_sent);
+    ui.separate_scope("div", "sent", paint_sent);
     if let Some(item) = state.dismissed.borrow().first() {
         ui.scope("div.row.toast role=status", "undo", |ui| {
             ui.text("span", &["Dismissed: ", &item.user_id].concat());
@@ -61,8 +59,9 @@ pub fn paint(ui: &mut Ui) {
     }
 }
 
-fn paint_missed(ui: &mut Ui) {
-    let missed = ui.state.inbox.missed.get();
+fn paint_missed(ui: &mut Ui, cards: &[Card]) {
+    let has_faults = cards.iter().any(|card| card.items.iter().any(|item| item.code.outcome() != Outcome::Handoff));
+    let missed = if has_faults && ui.engine.answers.can_send() { ui.engine.inbox.missed().len() } else { 0 };
     if missed == 0 {
         return;
     }

@@ -16,6 +16,8 @@ use web_sys::{CssStyleSheet, Element, MutationObserver, ShadowRoot};
 /// Changes within this many milliseconds are painted together.
 const DELAY_OPEN: u32 = 40;
 const DELAY_CLOSED: u32 = 200;
+/// This long without a key is a pause in typing.
+const PAUSE: u32 = 300;
 
 /// All that the overlay knows and the engine does not.
 #[derive(Default)]
@@ -30,8 +32,8 @@ pub struct State {
     pub confirming: RefCell<String>,
     /// A control holds its handler's place in this list.
     pub handlers: RefCell<Vec<Handler>>,
-    /// The paint that is under way follows a key, so nothing in the engine has changed.
-    pub is_only_typing: Cell<bool>,
+    /// The id of a control, while the paint that is under way follows a key in it and nothing else has changed.
+    pub typed_in: RefCell<Option<String>>,
     /// How often the owner has asked a long list for more.
     pub more_pages: Cell<usize>,
     pub pointer: events::Pointer,
@@ -74,7 +76,7 @@ impl Panel {
             js::invoke(&host, "attachShadow", &[&js::object(&[("mode", &"open".into())])]).ok()?.unchecked_into();
         // Unlike a style element, a constructed sheet is allowed under `style-src 'self'`.
         let sheet = CssStyleSheet::new().ok()?;
-        ask(&sheet, "replaceSync", include_str!("style.css"));
+        ask(&sheet, "replaceSync", concat!(include_str!("style.css"), include_str!("layout.css")));
         tell(&js::get(&root, "adoptedStyleSheets"), "push", &[&sheet]);
         // A popover is in the top layer, out of reach of the page's transforms and stacking.
         let frame = tree::create("div.frame popover=manual lang=en")?;
@@ -191,7 +193,15 @@ impl Panel {
     }
 
     pub fn refresh_soon(&self) {
-        let delay = if self.state.is_open.get() { DELAY_OPEN } else { DELAY_CLOSED };
+        self.refresh_in(if self.state.is_open.get() { DELAY_OPEN } else { DELAY_CLOSED });
+    }
+
+    pub fn refresh_at_next_pause(&self) {
+        self.cancel_timer();
+        self.refresh_in(PAUSE);
+    }
+
+    fn refresh_in(&self, delay: u32) {
         let start = || js::invoke(&js_sys::global(), "setTimeout", &[&self.on_timer, &delay.into()]).ok();
         self.timer.set(self.timer.take().or_else(start));
     }
@@ -221,7 +231,10 @@ impl Panel {
         }
         self.attach();
         let focused = self.focused();
-        self.state.handlers.borrow_mut().clear();
+        // After a key, parts that are not painted again still refer to their handlers.
+        if self.state.typed_in.borrow().is_none() {
+            self.state.handlers.borrow_mut().clear();
+        }
         self.runtime.with(|engine| {
             let mut ui = Ui::new(self, engine);
             frame::paint(&mut ui);

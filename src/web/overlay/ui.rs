@@ -108,6 +108,16 @@ impl<'a> Ui<'a> {
         self.close_scope();
     }
 
+    /// A scope that is left as it is while the owner types elsewhere.
+    pub fn separate_scope(&mut self, description: &str, key: &str, content: impl FnOnce(&mut Self)) {
+        let id = self.id_for(key);
+        if self.state.typed_in.borrow().as_ref().is_some_and(|control| !control.starts_with(&id)) {
+            self.tree.place(description, &id);
+        } else {
+            self.scope(description, key, content);
+        }
+    }
+
     /// A part that is folded away under its title.
     pub fn fold(&mut self, title: &str, content: impl FnOnce(&mut Self)) {
         self.open_scope("details", title);
