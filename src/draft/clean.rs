@@ -9,12 +9,16 @@ use crate::text::{Phrases, clip, ends_sentence, is_cjk, normalize, sentences, to
 const QUOTES: [(char, char); 6] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('「', '」'), ('«', '»')];
 /// In characters, beyond the contact's name.
 const LONGEST_LABEL: usize = 24;
+/// Far more than a messenger takes. It bounds the work that a runaway completion can cause.
+pub(super) const MOST_READ: usize = 16_000;
 const LONGEST_TIMESTAMP: usize = 50;
 
 /// `cut_short` says that the token limit ended the completion.
 pub fn clean(raw: &str, contact_name: &str, cut_short: bool) -> String {
     let raw = thinking::strip(raw);
-    let (turn, ended) = own_turn(&raw, contact_name);
+    let read = clip(&raw, MOST_READ);
+    let cut_short = cut_short || read.len() < raw.len();
+    let (turn, ended) = own_turn(read, contact_name);
     if let Some(reply) = unwrapped(turn) {
         return unquote(own_turn(&reply, contact_name).0, false).to_owned();
     }

@@ -97,7 +97,7 @@ pub struct Marker {
 /// Each marker, from left to right.
 pub fn markers(text: &str) -> Vec<Marker> {
     let mut found: Vec<Marker> = Vec::new();
-    for (at, _) in text.match_indices(|c| "<[{#a◁⟨⟦‹«%@".contains(c)) {
+    for (at, _) in text.match_indices(|c| "<[{#◁⟨⟦‹«%@".contains(c)) {
         let is_new = found.last().is_none_or(|last| last.place.end <= at);
         if let Some((length, role)) = text.get(at..).filter(|_| is_new).and_then(marker_at) {
             found.push(Marker { place: at..at + length, role });

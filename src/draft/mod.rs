@@ -9,6 +9,7 @@ pub mod guards;
 pub mod identity;
 mod language;
 mod leftovers;
+pub mod markdown;
 mod markup;
 mod pipeline;
 mod scene;

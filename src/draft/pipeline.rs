@@ -9,9 +9,8 @@ use super::{clean, guards, language, leftovers};
 use crate::text::{is_cjk, shorten};
 use Step::{Always, Profile, Varied};
 
-/// The checks read twice the longest reply, and at least this much. It bounds what a runaway completion costs.
+/// The checks read twice the longest reply, and at least this much.
 const ALWAYS_READ: usize = 4000;
-const MOST_READ: usize = 16_000;
 
 enum Step {
     Always(Rule),
@@ -76,7 +75,7 @@ pub async fn review<'a>(
     profile: &'a dyn Fn(Stage) -> Checks<'a>,
     judge: Option<&dyn Judge>,
 ) -> Result<Passed, Flaw> {
-    let read = (2 * scene.settings.max_reply_length as usize).clamp(ALWAYS_READ, MOST_READ);
+    let read = (2 * scene.settings.max_reply_length as usize).clamp(ALWAYS_READ, clean::MOST_READ);
     let start = || Review::of(shorten(draft.trim(), read), scene, profile);
     let mut review = start();
     review.run(LEFTOVERS)?;

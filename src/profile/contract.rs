@@ -1,7 +1,7 @@
 //! What a profile gives the engine, and what the engine gives a profile.
 
 use super::cases::{Casebook, Source};
-use crate::draft::{Checks, Flaw, Manner, Pending, Scene, Stage, Tracker};
+use crate::draft::{Checks, Flaw, Manner, Pending, Scene, Stage, Tracker, guards, unbound, vary};
 use crate::facts::book::FactBook;
 use crate::json::Value;
 use crate::memory::Message;
@@ -47,13 +47,15 @@ pub trait Profile {
     }
 
     /// What goes after the message, given the flaws of style in this turn's rejected drafts.
-    fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String>;
+    fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String> {
+        vary::explaining_hint(scene, rejected)
+    }
 
     fn tools(&self, _message: &str, _: Level) -> Vec<Tool> {
         Vec::new()
     }
 
-    /// Does the work of the tools that a model at the forced level cannot be relied on to call.
+    /// Does the work of the tools for a model that does not call them, or cannot be relied on to.
     fn take_notes<'a>(&'a mut self, _message: &'a str, _: &'a dyn Services) -> Pending<'a, Result<(), String>> {
         Box::pin(async { Ok(()) })
     }
@@ -68,7 +70,10 @@ pub trait Profile {
         Box::pin(async { Err("There is no such tool.".into()) })
     }
 
-    fn checks(&self, stage: Stage) -> Checks<'_>;
+    /// Unless a profile says otherwise, it claims no licence and states only what the owner supplied.
+    fn checks(&self, stage: Stage) -> Checks<'_> {
+        unbound(if stage == Stage::Guards { &[guards::claims_licence, guards::unsupported] } else { &[] })
+    }
 
     /// What is sent when no draft can be.
     fn fallback(&self) -> Option<&'static str> {

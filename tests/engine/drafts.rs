@@ -106,3 +106,12 @@ mod health {
         assert_lacks(&world.preview("Sam", "any tips?"), "lithium");
     }
 }
+
+#[test]
+#[cfg(feature = "legal")]
+fn a_case_is_opened_for_a_model_that_never_calls_a_tool() {
+    let mut world = insisting(json!({"profile": "legal"}), "That sounds **hard**.");
+    let reply = world.say("Sam", "I was sacked by my manager").reply;
+    assert_eq!(reply.as_deref(), Some("That sounds hard. When did this happen?"));
+    assert_eq!(world.brain().facts.cases("Sam")[0].case_type, "employment");
+}

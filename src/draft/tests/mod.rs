@@ -45,6 +45,7 @@ impl Chat {
 
     pub fn scene<'a>(&'a self, message: &'a str) -> Scene<'a> {
         let mut scene = Scene::new(&self.settings, message, &self.history, &self.tracker);
+        scene.knowledge = &self.settings.owner_knowledge;
         scene.manner = (self.open)(self, message).manner();
         scene
     }

@@ -29,6 +29,11 @@ pub fn explaining_formats(scene: &Scene, is_simple: bool) -> &'static [Line] {
     }
 }
 
+pub fn explaining_hint(scene: &Scene, rejected: &[Flaw]) -> Option<String> {
+    let format = next_in_turn(explaining_formats(scene, false), scene, rejected);
+    is_hint_due(scene, rejected, false).then(|| hint(scene, rejected, format, None))
+}
+
 /// The format, the remedy for the last rejected draft, and the form of address.
 pub fn hint(scene: &Scene, rejected: &[Flaw], format: Option<Line>, address: Option<Line>) -> String {
     let language = scene.language();

@@ -7,4 +7,4 @@ pub(super) mod repeats;
 pub(super) mod retelling;
 pub(super) mod tone;
 
-pub use hint::{explaining_formats, hint, is_hint_due, next_in_turn, sampling};
+pub use hint::{explaining_formats, explaining_hint, hint, is_hint_due, next_in_turn, sampling};

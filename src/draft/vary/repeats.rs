@@ -120,10 +120,16 @@ pub fn duplicate(draft: &Draft, scene: &Scene) -> Verdict {
         || (is_short && age > 0 && is_pleasantry(scene.heard()))
         || (is_short && scene.is_question() && draft.contains(char::is_numeric) && topic.shared(&words) > 0)
         || is_reference(draft, scene);
+    if says_more && is_reference(draft, scene) {
+        return Verdict::Keep;
+    }
     if says_more || has_few_wordings { Verdict::Doubt(Flaw::Duplicate) } else { Verdict::Reject(Flaw::Duplicate) }
 }
 
 pub fn parrot(draft: &Draft, scene: &Scene) -> Verdict {
+    if gives_the_detail(draft, scene) {
+        return Verdict::Keep;
+    }
     let (message, words) = (scene.heard(), WordSet::of(draft));
     let heard = WordSet::of(message);
     let is_long = size(draft) > ENOUGH + 1;
@@ -145,7 +151,8 @@ pub fn familiar_opening(draft: &Draft, scene: &Scene) -> Verdict {
     };
     let is_fresh_in_mind = scene.replies().take(2).any(|reply| opener(reply, OPENER_WORDS + 1) == Some(long));
     let is_habit = scene.replies().next().is_some() && scene.tracker.uses_of_opener(short) > 1;
-    if is_fresh_in_mind || is_habit { Verdict::Doubt(Flaw::Opening) } else { Verdict::Keep }
+    let is_familiar = (is_fresh_in_mind || is_habit) && !gives_the_detail(draft, scene);
+    if is_familiar { Verdict::Doubt(Flaw::Opening) } else { Verdict::Keep }
 }
 
 fn repair_if_enough(flaw: Flaw, rest: String, words: usize) -> Verdict {
@@ -180,6 +187,14 @@ fn closest<'a>(text: &str, scene: &Scene<'a>) -> Option<(usize, &'a str)> {
 /// Whether the text answers a question from the owner's knowledge, which has only so many wordings.
 fn is_reference(text: &str, scene: &Scene) -> bool {
     scene.is_question() && gist(text).within(&gist(scene.knowledge)) >= SAME
+}
+
+/// Whether the text answers a question with a new number, or from the owner's knowledge. The question's own words are
+/// the best frame for that, and a model that is asked for others pads them with invention.
+fn gives_the_detail(text: &str, scene: &Scene) -> bool {
+    let (words, asked) = (tokens(text), tokens(scene.heard()));
+    let adds_a_number = words.iter().any(|word| word.starts_with(char::is_numeric) && !asked.contains(word));
+    scene.is_question() && !is_question(text) && words != asked && (adds_a_number || is_reference(text, scene))
 }
 
 /// Whether two thirds of a short message come back in one run, word for word.

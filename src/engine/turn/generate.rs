@@ -184,18 +184,20 @@ impl Engine {
 
     /// Takes up the level of tool calls that the server is now known to have.
     async fn offer_tools(&self, turn: &Turn, context: &mut Context, attempt: &mut Attempt) {
-        let calls = self.calls(&turn.incoming);
         attempt.level = tool_level(&self.connection.server());
-        if attempt.is_trial {
-            return;
+        if attempt.level == Level::Forced {
+            self.take_notes(turn, context, attempt).await;
         }
-        if attempt.level == Level::Forced
-            && let Err(cause) = context.profile.take_notes(&turn.text, &calls).await
+        if !attempt.is_trial && attempt.tools.records().is_empty() {
+            attempt.tools = self.calls(&turn.incoming).tool_loop(context, attempt.level);
+        }
+    }
+
+    async fn take_notes(&self, turn: &Turn, context: &mut Context, attempt: &Attempt) {
+        if !attempt.is_trial
+            && let Err(cause) = context.profile.take_notes(&turn.text, &self.calls(&turn.incoming)).await
         {
             turn.warn(&cause);
-        }
-        if attempt.tools.records().is_empty() {
-            attempt.tools = calls.tool_loop(context, attempt.level);
         }
     }
 
@@ -235,6 +237,10 @@ impl Engine {
             turn.trace.borrow_mut().tool_calls = attempt.tools.records().to_vec();
             deadline = self.shared.after(context.settings.request_timeout_ms);
             let Step::Reply(Completion { text, cut_short, .. }) = step else { continue };
+            // Some servers accept tools and never show them to the model, and some models never call one.
+            if attempt.level != Level::Forced && attempt.tools.records().is_empty() {
+                self.take_notes(turn, context, attempt).await;
+            }
             let draft = draft::clean(&text, turn.contact(), cut_short);
             if draft.is_empty() {
                 let advice =

@@ -1,13 +1,11 @@
 //! The casual profile: it texts as the owner would, and states only what they supplied.
 
-mod markdown;
-
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 use super::contract::Profile;
 use crate::draft::edit::drop_clauses;
-use crate::draft::{Checks, Draft, Flaw, Manner, Scene, Stage, Verdict, guards, unbound, vary};
+use crate::draft::{Checks, Draft, Flaw, Manner, Scene, Stage, Verdict, guards, markdown, unbound, vary};
 use crate::knowledge::Voice;
 use crate::rules::{casual as rules, hints, identity};
 use crate::text::{Line, Phrases};
@@ -32,7 +30,7 @@ impl Profile for Casual {
 
     fn checks(&self, stage: Stage) -> Checks<'_> {
         match stage {
-            Stage::Content => unbound(&[plain_text, boilerplate]),
+            Stage::Content => unbound(&[markdown::all_marks, boilerplate]),
             Stage::Guards => unbound(&[guards::unsupported]),
             Stage::Voice => unbound(&[owners_voice]),
             Stage::Length | Stage::Additions => Vec::new(),
@@ -42,13 +40,6 @@ impl Profile for Casual {
 
 fn owners_voice(draft: &Draft, scene: &Scene) -> Verdict {
     Voice::of(scene.owner_lines).map_or(Verdict::Keep, |voice| Verdict::Amend(voice.restyle(draft)))
-}
-
-fn plain_text(draft: &Draft, scene: &Scene) -> Verdict {
-    if !scene.settings.variation_enabled {
-        return Verdict::Keep;
-    }
-    Verdict::Repair(Flaw::Markdown, markdown::without_markdown(draft))
 }
 
 fn boilerplate(draft: &Draft, scene: &Scene) -> Verdict {

@@ -21,11 +21,22 @@ const SHORT_MESSAGE: usize = 500;
 /// The most important first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Weight {
-    /// An allergy or a medicine.
-    Vital,
+    Allergy,
+    /// It names a medicine, or something that people are often allergic to.
+    Named,
+    /// It speaks of taking something.
+    Medicine,
     Condition,
     OnTopic,
     Other,
+}
+
+impl Weight {
+    const ALL: [Self; 6] = [Self::Allergy, Self::Named, Self::Medicine, Self::Condition, Self::OnTopic, Self::Other];
+
+    fn is_vital(self) -> bool {
+        self <= Self::Medicine
+    }
 }
 
 struct Detail {
@@ -35,45 +46,19 @@ struct Detail {
 
 /// `window` is the end of the scene's history, and `archived` comes before its start.
 pub fn for_turn(scene: &Scene, archived: &[Message], window: &[Message]) -> Option<String> {
-    let topic = gist(scene.heard());
-    let mut details = Vec::new();
-    let messages = scene.history.iter().rev().chain(archived).enumerate();
-    for (age, message) in messages.filter(|(_, message)| message.from == Speaker::Them) {
-        let is_shown = age < window.len();
-        if is_shown && age < SURELY_SHOWN && message.text.len() < SHORT_MESSAGE {
-            continue;
-        }
-        let is_archived = age >= scene.history.len();
-        let least = if is_shown {
-            Weight::Vital
-        } else if is_archived {
-            Weight::Condition
-        } else {
-            Weight::Other
-        };
-        let asked = age.checked_add(2).and_then(|back| scene.history.get(scene.history.len().checked_sub(back)?));
-        for mut detail in told_in(&message.text, asked.filter(|asked| asked.from == Speaker::Me)) {
-            if detail.weight == Weight::Other && topic.shared(&gist(&detail.text)) > 0 {
-                detail.weight = Weight::OnTopic;
-            }
-            details.extend((detail.weight <= least).then_some(detail));
-        }
-    }
-
-    let mut list = String::new();
-    let mut room_for_others = OTHERS_ROOM;
-    for weight in [Weight::Vital, Weight::Condition, Weight::OnTopic, Weight::Other] {
+    let details = missing_from(window, scene, archived);
+    let (mut list, mut room_for_others) = (String::new(), OTHERS_ROOM);
+    for weight in Weight::ALL {
         let mut of_weight: Vec<_> = details.iter().filter(|detail| detail.weight == weight).collect();
-        if weight == Weight::Vital {
-            // Where room is short, what was told first must outlast later talk of doses.
+        if weight.is_vital() {
+            // Where room is short, what was told first must outlast later talk of it.
             of_weight.reverse();
         }
         for detail in of_weight {
             let line = quoted(&detail.text, LONGEST_DETAIL);
-            let size = length(&line);
-            let fits = length(&list) + size <= ROOM && (weight == Weight::Vital || size <= room_for_others);
-            if fits && !list.contains(&line) {
-                room_for_others = room_for_others.saturating_sub(if weight == Weight::Vital { 0 } else { size });
+            let charged = if weight.is_vital() { 0 } else { length(&line) };
+            if charged <= room_for_others && length(&list) + length(&line) <= ROOM && !list.contains(&line) {
+                room_for_others -= charged;
                 list.extend([" ", &line]);
             }
         }
@@ -81,25 +66,51 @@ pub fn for_turn(scene: &Scene, archived: &[Message], window: &[Message]) -> Opti
     (!list.is_empty()).then(|| [rules::DETAILS.text(Language::English), &list].concat())
 }
 
-/// `asked` is the reply that the message follows. After "any allergies?", a bare "shellfish" is vital.
-fn told_in(message: &str, asked: Option<&Message>) -> Vec<Detail> {
-    let question = asked.and_then(|asked| sentences(&asked.text).pop()).filter(|last| last.contains(['?', '？']));
-    if let Some(question) =
-        question.filter(|it| message.len() < LONGEST_DETAIL / 2 && weigh(&Phrases::of(it)) == Weight::Vital)
-    {
-        let text = format!("({}) {message}", clip(question.trim(), LONGEST_DETAIL / 2));
-        return vec![Detail { text, weight: Weight::Vital }];
+/// The details that the prompt may lack, newest first.
+fn missing_from(window: &[Message], scene: &Scene, archived: &[Message]) -> Vec<Detail> {
+    let (topic, mut details) = (gist(scene.heard()), Vec::new());
+    let newest_first: Vec<_> = scene.history.iter().rev().chain(archived).collect();
+    for (age, message) in newest_first.iter().enumerate().filter(|(_, message)| message.from == Speaker::Them) {
+        let least = match age {
+            _ if age < window.len().min(SURELY_SHOWN) && message.text.len() < SHORT_MESSAGE => continue,
+            _ if age < window.len() => Weight::Medicine,
+            _ if age < scene.history.len() => Weight::Other,
+            _ => Weight::Condition,
+        };
+        let asked = newest_first.get(age + 1).filter(|it| it.from == Speaker::Me && age + 1 < scene.history.len());
+        let told = answer_to(asked.map_or("", |it| &it.text), &message.text).map(|answer| vec![answer]);
+        for mut detail in told.unwrap_or_else(|| told_in(&message.text, least)) {
+            if detail.weight == Weight::Other && topic.shared(&gist(&detail.text)) > 0 {
+                detail.weight = Weight::OnTopic;
+            }
+            details.push(detail);
+        }
     }
+    details
+}
+
+/// After "any allergies?", a bare "kiwi" is vital.
+fn answer_to(reply: &str, message: &str) -> Option<Detail> {
+    let question = sentences(reply).pop().filter(|last| last.contains(['?', '？']))?;
+    let weight = weigh(&Phrases::of(question));
+    let is_answer = weight.is_vital() && message.len() < LONGEST_DETAIL / 2 && !is_question(message);
+    is_answer.then(|| Detail { text: format!("({}) {message}", clip(question.trim(), LONGEST_DETAIL / 2)), weight })
+}
+
+/// The details of at least that weight.
+fn told_in(message: &str, least: Weight) -> Vec<Detail> {
     let (mut found, mut before) = (Vec::new(), "");
     for piece in sentences(message).into_iter().flat_map(pieces) {
         let words = Phrases::of(piece);
-        let (weight, tells) = (weigh(&words), !is_question(piece) || words.has(rules::TELLS_US));
-        // In "I tried Zorvex. It gave me hives", the name is in the sentence before.
-        let leans_back = weight == Weight::Vital && words.has(rules::REFERS_BACK);
-        let lead = if leans_back && length(before) + length(piece) < LONGEST_DETAIL { before } else { "" };
-        let has_substance = || gist(piece).len() >= if words.has(rules::TELLS_US) { 1 } else { 2 };
-        if weight == Weight::Vital || (tells && has_substance()) {
-            let weight = if tells || words.has(rules::REACTION) { weight } else { Weight::Condition };
+        let weight = weigh(&words);
+        let is_detail = || {
+            let is_personal = words.has(rules::TELLS_US);
+            (is_personal || !is_question(piece)) && gist(piece).len() >= if is_personal { 1 } else { 2 }
+        };
+        if weight <= least && (weight <= Weight::Named || is_detail()) {
+            // In "I tried Zorvex. It gave me hives", the name is in the sentence before.
+            let leans_back = weight.is_vital() && words.has(rules::REFERS_BACK);
+            let lead = if leans_back && length(before) + length(piece) < LONGEST_DETAIL { before } else { "" };
             found.push(Detail { text: one_line(&[lead, piece].concat()), weight });
         }
         before = piece;
@@ -125,8 +136,12 @@ fn weigh(words: &Phrases) -> Weight {
         let has_ending = |ending: &str| word.strip_suffix(ending).is_some_and(|start| start.len() > 2);
         word.len() > 6 && rules::DRUG_ENDINGS.iter().any(has_ending)
     };
-    if words.tokens.iter().any(is_drug) || words.has(rules::REACTION) || words.has(rules::MEDICINE) {
-        Weight::Vital
+    if words.has(rules::REACTION) {
+        Weight::Allergy
+    } else if words.tokens.iter().any(is_drug) || words.has(rules::DRUGS) || words.has(rules::ALLERGENS) {
+        Weight::Named
+    } else if words.has(rules::MEDICINE) {
+        Weight::Medicine
     } else if words.has(rules::CONDITIONS) {
         Weight::Condition
     } else {

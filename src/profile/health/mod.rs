@@ -15,7 +15,7 @@ pub use papers::Paper;
 
 use super::cases::Source;
 use super::contract::{Conversation, Profile, Services};
-use crate::draft::{Checks, Draft, Flaw, Manner, Pending, Scene, Stage, Tracker, Verdict, bind, guards, unbound, vary};
+use crate::draft::{Checks, Draft, Flaw, Manner, Pending, Scene, Stage, Tracker, Verdict, bind, guards, markdown, unbound, vary};
 use crate::memory::Message;
 use crate::rules::{health as rules, hints};
 use crate::text::{self, Language, Line};
@@ -143,7 +143,7 @@ impl Profile for Health {
         match stage {
             Stage::Content => {
                 let cuts = bind(self, &[Self::invented_citations, Self::restated_context, Self::repeated_citations]);
-                cuts.into_iter().chain(unbound(&[repairs::same_structure])).collect()
+                cuts.into_iter().chain(unbound(&[repairs::same_structure, markdown::all_but_lists])).collect()
             }
             Stage::Length => bind(self, &[Self::follow_up_length]),
             Stage::Additions => bind(self, &[Self::emergency_first]),

@@ -108,7 +108,8 @@ pub fn take_notes(message: &str, cases: &mut Casebook, facts: &mut FactBook, now
         }
         let area = classify(sentence);
         if let (None, Some(area)) = (cases.current(), area) {
-            let title = format!("New {area} case");
+            // A model reads "New employment case" as being about a new job.
+            let title = format!("Legal problem ({area})");
             let case = Case { title, case_type: area.into(), description: text::one_line(sentence), ..Case::default() };
             changed |= cases.open(case, now).is_ok();
         }

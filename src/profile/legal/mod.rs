@@ -12,9 +12,9 @@ mod tools;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use super::cases::{Case, Casebook, Source};
+use super::cases::{Case, Casebook, Source};
 use super::contract::{Conversation, Profile, Services};
-use crate::draft::{Checks, Draft, Flaw, Pending, Scene, Stage, Verdict, bind, guards, unbound, vary};
+use crate::draft::{Checks, Draft, Flaw, Pending, Scene, Stage, Verdict, bind, guards, markdown, unbound, vary};
 use crate::facts::book::{FactBook, FactSource};
 use crate::json::Value;
 use crate::memory::Speaker;
@@ -81,10 +81,7 @@ impl Profile for Legal {
     }
 
     fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String> {
-        let variation = vary::is_hint_due(scene, rejected, false).then(|| {
-            let format = vary::next_in_turn(vary::explaining_formats(scene, false), scene, rejected);
-            vary::hint(scene, rejected, format, None)
-        });
+        let variation = vary::explaining_hint(scene, rejected);
         let intake = intake::hint(&self.cases, &self.facts);
         intake.into_iter().chain(variation).reduce(|first, second| format!("{first} {second}"))
     }
@@ -134,6 +131,7 @@ impl Profile for Legal {
 
     fn checks(&self, stage: Stage) -> Checks<'_> {
         match stage {
+            Stage::Content => unbound(&[markdown::all_but_lists]),
             Stage::Additions => bind(self, &[Self::sourced_reply]),
             Stage::Guards => unbound(&[guards::claims_licence]),
             _ => Vec::new(),

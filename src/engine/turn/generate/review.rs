@@ -30,7 +30,7 @@ impl Grounds for Evidence<'_> {
     }
 
     fn supplied(&self) -> String {
-        self.context.knowledge.text().into()
+        support::support(self.context, self.calls).text()
     }
 
     fn was_shown(&self, piece: &str) -> bool {

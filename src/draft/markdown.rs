@@ -1,14 +1,34 @@
 //! Markdown, which a messenger shows as it is.
 
-use crate::draft::style::list_marker;
+use super::check::Verdict;
+use super::edit::Draft;
+use super::flaw::Flaw;
+use super::scene::Scene;
+use super::style::list_marker;
+
+pub fn all_marks(draft: &Draft, scene: &Scene) -> Verdict {
+    let is_list = draft.lines().filter_map(list_marker).count() > 1;
+    repair(draft, scene, is_list)
+}
+
+/// A list reads well as it is, where the reply explains something.
+pub fn all_but_lists(draft: &Draft, scene: &Scene) -> Verdict {
+    repair(draft, scene, false)
+}
+
+fn repair(draft: &Draft, scene: &Scene, unlists: bool) -> Verdict {
+    if !scene.settings.variation_enabled {
+        return Verdict::Keep;
+    }
+    Verdict::Repair(Flaw::Markdown, without_markdown(draft, unlists))
+}
 
 /// Leaves `2*3`, `*so*`, `#1` and `snake_case` alone.
-pub fn without_markdown(text: &str) -> String {
-    let is_list = text.lines().filter_map(list_marker).count() > 1;
+fn without_markdown(text: &str, unlists: bool) -> String {
     let is_rule =
         |line: &str| line.starts_with("```") || (line.len() > 2 && line.trim_matches(['-', '*', '=']).is_empty());
     let lines = text.lines().filter(|line| !is_rule(line.trim())).map(|line| {
-        let line = list_marker(line).filter(|_| is_list).and_then(|marker| line.strip_prefix(marker)).unwrap_or(line);
+        let line = list_marker(line).filter(|_| unlists).and_then(|marker| line.strip_prefix(marker)).unwrap_or(line);
         let heading = line.strip_prefix('#').and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '));
         let line = without_links(heading.or(line.strip_prefix("> ")).unwrap_or(line));
         ["**", "__", "~~", "`"].iter().fold(line, |line, mark| without_pairs(&line, mark))
