@@ -69,7 +69,8 @@ fn a_first_draft_is_judged_on_its_own() {
 #[test]
 fn an_answer_from_the_owners_knowledge_may_use_the_words_of_the_question() {
     let knowledge = "Halden printer, from 2015, black, £40\nIver bike, from 2019, red, £90";
-    let chat = Chat::with(json!({"ownerKnowledge": knowledge})).after("how old is the bike?", "The Iver bike is from 2019.");
+    let chat =
+        Chat::with(json!({"ownerKnowledge": knowledge})).after("how old is the bike?", "The Iver bike is from 2019.");
     let rows = [
         ("what year is the Halden printer from?", "The Halden printer is from 2015."),
         ("what colour is the Iver bike?", "The Iver bike is red."),

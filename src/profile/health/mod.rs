@@ -15,7 +15,9 @@ pub use papers::Paper;
 
 use super::cases::Source;
 use super::contract::{Conversation, Profile, Services};
-use crate::draft::{Checks, Draft, Flaw, Manner, Pending, Scene, Stage, Tracker, Verdict, bind, guards, markdown, unbound, vary};
+use crate::draft::{
+    Checks, Draft, Flaw, Manner, Pending, Scene, Stage, Tracker, Verdict, bind, guards, markdown, unbound, vary,
+};
 use crate::memory::Message;
 use crate::rules::{health as rules, hints};
 use crate::text::{self, Language, Line};

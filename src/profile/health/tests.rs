@@ -192,8 +192,11 @@ fn an_allergy_or_medicine_outlasts_much_other_talk_however_it_was_put() {
         let chat = (0..15).fold(chat(&[]).after(&told, "Noted."), |chat, n| chat.after(&filler(n), "I see."));
         assert!(extra(&chat, "details", "what now?").contains(kept), "{kept}");
     }
-    let dose = |n: usize| format!("I took {n} tablets of the cough mixture with my breakfast, and then had a long rest in the garden.");
-    let crowded = (0..30).fold(chat(&[]), |chat, n| chat.after(&dose(n), "I see.")).after("eggs give me a rash", "Noted.");
+    let dose = |n: usize| {
+        format!("I took {n} tablets of the cough mixture with my breakfast, and then had a long rest in the garden.")
+    };
+    let crowded =
+        (0..30).fold(chat(&[]), |chat, n| chat.after(&dose(n), "I see.")).after("eggs give me a rash", "Noted.");
     assert!(extra(&crowded, "details", "what now?").contains("eggs"));
     let asked = chat(&[]).after("hi", "Any allergies?").after("just kiwi", "Noted.");
     let chat = (0..15).fold(asked, |chat, n| chat.after(&filler(n), "I see."));
