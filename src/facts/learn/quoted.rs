@@ -82,6 +82,7 @@ fn is_lasting_and_own(statement: &Statement, key: &str, quote: &Span, value: &Sp
         && !is_someones
         && (!is_denied || key == "dislikes")
         && !statement.has(lead, IMAGINED)
+        && !statement.has(statement.clause(value).start..value.end, UNSETTLED)
         && !statement.has(statement.clause(value), NO_LONGER)
         && !statement.is_passing(value)
         && !statement.has(value.clone(), EMPTY_VALUE)

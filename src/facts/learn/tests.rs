@@ -175,6 +175,9 @@ fn even_a_trusted_model_stores_nothing_unquoted_passing_or_about_others() {
         ("my exam is on Friday", "exam", "Friday", "my exam is on Friday"),
         ("I wish I had a boat", "about", "a boat", "I had a boat"),
         ("I don't eat fish", "likes", "fish", "eat fish"),
+        ("I want to be a pilot", "job", "pilot", "I want to be a pilot"),
+        ("I think cats are odd", "pet", "cats", "I think cats are odd"),
+        ("I pay rent weekly", "pet", "rent", "I pay rent"),
         ("I love it", "likes", "it", "I love it"),
         ("you owe me 50 quid", "about", "50 quid", "you owe me 50 quid"),
     ] {

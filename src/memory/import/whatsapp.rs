@@ -181,7 +181,9 @@ impl Reader {
         let Some((timestamp, message)) = self.open.take() else { return };
         // A notice has no name, though it may quote a subject that has a colon.
         let is_name = |name: &str| {
-            name.len() <= LONGEST_NAME && !name.contains('\n') && name.matches(['"', '“', '”']).count() % 2 == 0
+            name.len() <= LONGEST_NAME
+                && !name.contains('\n')
+                && name.matches(['"', '“', '”']).count().is_multiple_of(2)
         };
         let Some((name, text)) = message.split_once(':').filter(|(name, _)| is_name(name)) else { return };
         let (name, text) = (text::one_line(&name.replace(is_invisible, "")), text.trim_start());
