@@ -103,7 +103,7 @@ test('settings', async (t) => {
 });
 
 test('a fix is ready to copy, and a damaged record is reported', async (t) => {
-  const prepare = () => localStorage.setItem('snappy_brain:aside:notes:Sam:7765ca9f22a05c74', '{"broken');
+  const prepare = () => localStorage.setItem('snappy_brain:notes:Sam', '{"broken');
   const options = { serverOptions: { cors: false }, prepare, ...clipboard };
   const { page, brain, button, shows } = await openOverlay(t, options);
   const { fix } = await brain.testConnection();
@@ -111,7 +111,7 @@ test('a fix is ready to copy, and a damaged record is reported', async (t) => {
   await shows('Copied.');
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), fix);
 
-  await brain.getUserMemory('7765ca9f22a05c74');
+  await brain.getUserMemory('Sam');
   await shows((await brain.getStatus()).warnings[0]);
 });
 
