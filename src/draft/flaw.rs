@@ -57,7 +57,7 @@ impl Flaw {
             Self::Markdown => "has Markdown",
             Self::StageDirection => "has a stage direction",
             Self::HintEcho => "echoes the hint",
-            Self::RestatedContext => "restates the health context",
+            Self::RestatedContext => "restates what is known of them",
             Self::SameStructure => "has the last reply's structure",
             Self::TooLong => "is too long for a simple follow-up",
             Self::RepeatedCitation => "cites a paper in full again",
@@ -81,6 +81,10 @@ impl Flaw {
 
     pub fn is_style(&self) -> bool {
         self.reason().code == Code::Repetitive
+    }
+
+    pub fn is_judged_invention(&self) -> bool {
+        matches!(self, Self::Judged(flaw) if matches!(**flaw, Self::Unsupported(_)))
     }
 
     /// Whether the draft is worth showing to the owner, who may mend it and send it.

@@ -155,6 +155,11 @@ impl Engine {
             };
             let draft = text::clip(&draft, LONGEST_KEPT).to_owned();
             turn.trace.borrow_mut().rejected.push(RejectedDraft { text: draft.clone(), why: flaw.reason().detail });
+            // A model that made up its answer to a question has none, and a second try would only hide that better.
+            if flaw.is_judged_invention() && context.scene().is_question() {
+                let reason = Code::Unknown.because("Only you can answer this. The model made an answer up.");
+                return passable.ok_or(Unsendable { reason, draft: Some(draft) });
+            }
             attempt.rejected.push(flaw.clone());
             // A claim or a commitment tells the owner more than a repetition does.
             let (flaw, draft) =
