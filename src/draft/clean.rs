@@ -15,10 +15,10 @@ const LONGEST_TIMESTAMP: usize = 50;
 
 /// `cut_short` says that the token limit ended the completion.
 pub fn clean(raw: &str, contact_name: &str, cut_short: bool) -> String {
-    let raw = thinking::strip(raw);
-    let read = clip(&raw, MOST_READ);
+    let read = clip(raw, MOST_READ);
     let cut_short = cut_short || read.len() < raw.len();
-    let (turn, ended) = own_turn(read, contact_name);
+    let answer = thinking::strip(read);
+    let (turn, ended) = own_turn(&answer, contact_name);
     if let Some(reply) = unwrapped(turn) {
         return unquote(own_turn(&reply, contact_name).0, false).to_owned();
     }

@@ -87,6 +87,7 @@ const BRACKETS: [(&str, &str); 12] = [
     ("@@", "@@"),
 ];
 const PIPES: [char; 2] = ['|', '｜'];
+/// In bytes.
 const LONGEST_MARKER: usize = 200;
 
 pub struct Marker {
@@ -113,7 +114,10 @@ fn marker_at(text: &str) -> Option<(usize, Role)> {
     }
     let (open, close) = BRACKETS.iter().find(|(open, _)| text.starts_with(open))?;
     let rest = text.get(open.len()..)?;
-    let reach = rest.char_indices().nth(LONGEST_MARKER).map_or(rest.len(), |(at, _)| at);
+    if !rest.starts_with(|c: char| c.is_alphabetic() || c == '/' || PIPES.contains(&c)) {
+        return None;
+    }
+    let reach = (0..=LONGEST_MARKER.min(rest.len())).rfind(|&end| rest.is_char_boundary(end))?;
     let Some((inner, _)) = rest.get(..reach)?.split_once(close) else {
         // The text ran out in the middle of one.
         let is_cut = *open == "<" && rest.starts_with(PIPES) && rest.len() < 40 && !rest.contains(' ');

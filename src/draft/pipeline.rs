@@ -10,7 +10,7 @@ use crate::text::{is_cjk, shorten};
 use Step::{Always, Profile, Varied};
 
 /// The checks read twice the longest reply, and at least this much.
-const ALWAYS_READ: usize = 4000;
+const ALWAYS_READ: usize = 2000;
 
 enum Step {
     Always(Rule),
