@@ -1,7 +1,10 @@
 //! What a draft does with a question: states something, promises to find out, or leaves it to the owner.
 
+use super::amount::amounts;
 use super::fragment::fragments;
-use crate::rules::claims::{COURTESY, FOLLOW_UP, MARKER, SENDS_TO_OWNER};
+use crate::rules::claims::{
+    COURTESY, DETAIL, FOLLOW_UP, MARKER, OF_GOODS, POINTS_AT, SENDS_TO_OWNER, THE_CONTACT, THE_OWNER,
+};
 use crate::rules::common::NEGATION;
 use crate::text;
 use crate::text::passage::Passage;
@@ -17,8 +20,15 @@ pub fn promises_follow_up(draft: &str) -> bool {
     Passage::of(draft).says_unless_after(FOLLOW_UP.as_ref(), NEGATION)
 }
 
-/// The sentences that state something, as opposed to greeting, thanking, asking or not knowing.
+/// The sentences that state something, as opposed to greeting, thanking, asking, advising or not knowing.
 pub fn statements(draft: &str) -> Vec<&str> {
     let states = |sentence: &&str| fragments(sentence).iter().any(|part| part.states && !part.words.has(COURTESY));
-    text::sentences(draft).into_iter().map(str::trim).filter(states).collect()
+    text::sentences(draft).into_iter().map(str::trim).filter(|it| states(it) && !is_of_the_contact(it)).collect()
+}
+
+/// "You deserve a rest" claims nothing of the owner's. "You get a charger with it" does.
+fn is_of_the_contact(sentence: &str) -> bool {
+    let said = Passage::of(sentence);
+    let is_of_goods = said.says(POINTS_AT) || said.says(OF_GOODS) || said.says(DETAIL) || !amounts(sentence).is_empty();
+    said.says(THE_CONTACT) && !said.says(THE_OWNER) && !is_of_goods
 }

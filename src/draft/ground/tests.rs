@@ -245,6 +245,7 @@ fn an_old_line_of_the_owners_says_nothing_about_today() {
 #[test]
 fn a_draft_states_promises_or_defers() {
     assert_eq!(statements("Hi there! It's blue. Want it? I'll check the size. That sounds fun."), ["It's blue."]);
+    assert_eq!(statements("Maybe treat yourself to a bath. I told you. You get a lock with it.").len(), 2);
     let judge = |is_so: fn(&str) -> bool| move |_: &str, draft: &str| is_so(draft).then(String::new);
     check(
         judge(promises_follow_up),
