@@ -7,6 +7,7 @@ use super::scene::Scene;
 use crate::code::Code;
 use crate::memory::Speaker;
 use crate::rules::leftovers as rules;
+use crate::text::language::LEARNED;
 use crate::text::{Language, Phrases, clip, is_cjk};
 
 /// Fewer words do not show a language: "OK", a name or a link is at home in any.
@@ -43,16 +44,19 @@ fn is_in_another_language(draft: &Draft, scene: &Scene) -> bool {
     let (ours, theirs) = (Language::of(draft), scene.language());
     // Languages with no rules are too easily taken for each other.
     let are_distinct = ours != theirs && (ours.has_rules() || theirs.has_rules());
-    let share_a_script = !draft.contains(is_foreign) && !scene.heard().contains(is_foreign);
+    let is_latin =
+        |language| language == Language::Vietnamese || Language::ALL.iter().take(LEARNED).any(|&it| it == language);
+    let share_a_script = is_latin(ours) && is_latin(theirs);
     let fewest = if share_a_script { TELLING_IN_ONE_SCRIPT } else { TELLING_WORDS };
-    let is_telling = |text: &str| {
-        let words = text.split_whitespace().filter(|word| word.contains(char::is_lowercase));
-        words.count() >= fewest || Language::of(text) != Language::English
-    };
+    let is_long =
+        |text: &str| text.split_whitespace().filter(|word| word.contains(char::is_lowercase)).count() >= fewest;
+    let is_telling = |text: &str| is_long(text) || Language::of(text) != Language::English;
     let owner_does_so =
         || scene.owner_lines.iter().any(|line| is_telling(&line.text) && Language::of(&line.text) == ours);
     let is_known = ![ours, theirs].contains(&Language::Other);
-    are_distinct && is_known && is_telling(draft) && is_telling(scene.heard()) && !owner_does_so()
+    // Spelling alone is a guess, so it rejects no short draft.
+    let is_sure = if share_a_script { is_long(draft) } else { is_telling(draft) };
+    are_distinct && is_known && is_sure && is_telling(scene.heard()) && !owner_does_so()
 }
 
 /// A letter of a script other than Latin. Greek ones are left out, since they are symbols too.

@@ -89,7 +89,7 @@ impl Engine {
         let prewarm = Prewarm::new(&shared, &idle, &connection);
         let contacts = Contacts::new(&shared, &queue, &chats, &background);
         let transfer = Transfer::new(&shared, &config, &chats, &contacts, &facts);
-        let toolbox = Toolbox::new(&shared);
+        let toolbox = Toolbox::new();
         Rc::new(Self {
             shared,
             queue,

@@ -1,6 +1,5 @@
 //! What the host gave the model to work with.
 
-use super::shared::Shared;
 use crate::json::{Lookup, Value};
 use crate::profile;
 use crate::tools::Tool;
@@ -16,7 +15,7 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    pub fn new(_: &Rc<Shared>) -> Rc<Self> {
+    pub fn new() -> Rc<Self> {
         Rc::new(Self { tools: RefCell::default(), papers: Some(Rc::new(Value::Array(Vec::new()))).into() })
     }
 

@@ -32,6 +32,7 @@ pub struct Runtime {
     pub lifetime: AbortSignal,
     pub effects: Effects,
     /// The option `account`, or an empty string.
+    #[cfg(feature = "overlay")]
     pub account: String,
     /// The host's event listeners, each with its type.
     pub listeners: RefCell<Vec<(String, JsValue)>>,
@@ -94,6 +95,7 @@ impl Runtime {
                 again: Cell::default(),
                 timer: RefCell::default(),
                 engine,
+                #[cfg(feature = "overlay")]
                 account,
                 lifetime,
                 log,

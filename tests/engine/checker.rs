@@ -180,6 +180,15 @@ fn a_draft_is_checked_one_question_at_a_time_whatever_the_message_was() {
 }
 
 #[test]
+fn an_invented_answer_leaves_the_question_to_the_owner() {
+    let mut world = checking();
+    let finds_invention = |it: &Request| it.system().contains("invented:").then(|| Response::says("invented"));
+    world.server.model = Box::new(move |it| finds_invention(it).unwrap_or_else(|| finds_nothing(it)));
+    let decision = world.say("Sam", "how was the concert?");
+    assert_eq!((decision.code, decision.trace.requests), (Code::Unknown, 1));
+}
+
+#[test]
 fn a_model_is_tested_by_itself_once_and_only_the_able_one_is_trusted() {
     let total = trials().len();
     for (mistakes, state) in [(0, CheckerState::Trusted), (4, CheckerState::Failed { passed: total - 4, total })] {

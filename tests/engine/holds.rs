@@ -66,6 +66,14 @@ fn while_an_offer_is_open_questions_are_answered_and_nothing_is_agreed() {
 }
 
 #[test]
+fn a_draft_does_not_take_up_the_number_of_an_open_offer() {
+    let mut world = World::new();
+    world.say("Sam", "would you take 80 for the bike?");
+    world.server.always(|| Response::says("Cycling is great, and 80 sounds like a fun ride."));
+    assert_eq!(world.say("Sam", "do you enjoy cycling?").reply, None);
+}
+
+#[test]
 fn personal_news_and_the_owners_subjects_go_to_the_owner() {
     let mut world = World::with(json!({"handOffTopics": ["refunds"]}));
     for (contact, text) in [("Sam", "Grandad died this morning"), ("Ana", "I would like a refund")] {
