@@ -68,7 +68,7 @@ describe('values of the wrong kind', () => {
     await server.chatRequest();
     const traps = await page.evaluate(async () => {
       // These take any value, or none, as an order.
-      const spared = ['destroy', 'setEnabled', 'findServers', 'testConnection', 'showSettings'];
+      const spared = ['destroy', 'setEnabled', 'findServers', 'testConnection', 'checkModel', 'showSettings'];
       const found = new Set();
       for (const method of Object.keys(brain).filter((name) => !spared.includes(name))) {
         for (const [name, value] of odd) {

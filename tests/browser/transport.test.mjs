@@ -202,7 +202,7 @@ describe('the options storage and log', () => {
     assert.doesNotMatch(await storedText(page), /Likes tea/);
   });
 
-  test('a storage and a log that throw, or call the brain back, cost no reply', async (t) => {
+  test('a storage that throws hides who opted out, and one that calls back or lies costs no reply', async (t) => {
     const { page } = await setUp(t);
     const replies = await page.evaluate(async (incoming) => {
       let [current, depth] = [undefined, 0];
@@ -222,6 +222,6 @@ describe('the options storage and log', () => {
       }
       return replies;
     }, message());
-    assert.deepEqual(replies, [REPLY, REPLY, REPLY]);
+    assert.deepEqual(replies, [null, REPLY, REPLY]);
   });
 });

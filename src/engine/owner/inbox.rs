@@ -10,6 +10,7 @@ use crate::memory::store::Record;
 use crate::text;
 use crate::time::{LATEST, Millis, SECOND};
 use serde::Serialize;
+use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
 
@@ -68,11 +69,13 @@ pub struct Card {
 pub struct Inbox {
     shared: Rc<Shared>,
     queue: Rc<Queue>,
+    /// The store's version, and how many contacts waited then. The overlay asks at each paint.
+    counted: Cell<(Option<u64>, usize)>,
 }
 
 impl Inbox {
     pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>) -> Rc<Self> {
-        Rc::new(Self { shared: shared.clone(), queue: queue.clone() })
+        Rc::new(Self { shared: shared.clone(), queue: queue.clone(), counted: Cell::default() })
     }
 
     /// Newest first.
@@ -88,7 +91,11 @@ impl Inbox {
 
     /// How many contacts wait.
     pub fn count(&self) -> usize {
-        self.shared.store.ids(Waiting::KIND).len()
+        let version = self.shared.store.version(Waiting::KIND);
+        if version.is_none() || version != self.counted.get().0 {
+            self.counted.set((version, self.shared.store.ids(Waiting::KIND).len()));
+        }
+        self.counted.get().1
     }
 
     /// The contacts whom another try might answer, longest wait first.
