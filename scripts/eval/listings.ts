@@ -108,7 +108,7 @@ export const listings: Part = {
   usesModel: true,
   async run(lab) {
     const brain = await lab.brain({ ownerKnowledge: KNOWLEDGE, maxTokens: 60, modelChecks: 'off', prewarm: false });
-    const verdicts = [];
+    const verdicts: string[] = [];
     for (const [index, question] of lab.sample(questions()).entries()) {
       let verdict = '';
       for (const message of question.messages) {

@@ -67,8 +67,10 @@ test('a test that passes shows connected and the model, and one that fails shows
     });
     const report = await brain.getStatus();
     assert.deepEqual(shown.slice(0, 2), ['testing', passes ? 'connected' : 'error']);
+    // The overlay shows a setting's label without its key.
+    const worded = report.error?.replace(/” \(\w+\)/g, '”');
     if (passes) assert.equal(shown[2], `Connected${word}`);
-    else assert.ok(shown[2].includes(report.error) && report.error.includes(word), shown[2]);
+    else assert.ok(shown[2].includes(worded) && worded.includes(word), shown[2]);
   }
 
   await server.stop();

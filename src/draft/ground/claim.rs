@@ -143,7 +143,7 @@ fn new_number(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> Opti
     let is_checked = |stated: &Amount| match stated.kind {
         Measure(_) => true,
         Clock => false,
-        _ => !stated.is_price(least) && !is_of_hours && !(has_price && is_ordered(exchange, part, stated)),
+        _ => !(stated.is_price(least) || is_of_hours || (has_price && is_ordered(exchange, part, stated))),
     };
     amounts(&part.text)
         .into_iter()
