@@ -46,7 +46,11 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
         return Verdict::Reject(Flaw::Unsupported(detail));
     }
     // Shown a draft that states nothing, a model still finds invention in it.
-    let statements = ground::statements(draft).join(" ");
+    let mut statements = ground::statements(draft);
+    if scene.knowledge.is_empty() && !scene.is_question() {
+        statements.retain(|sentence| ground::speaks_of_owner(sentence));
+    }
+    let statements = statements.join(" ");
     if statements.is_empty() {
         return Verdict::Keep;
     }

@@ -6,10 +6,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { obtain } from '../../scripts/lib/conda.ts';
-import { configFor, findServer, LLAMA_CPP, setUpModel } from '../../scripts/lib/model-server.ts';
 import { freePort, inject, openPage, realServer, startBrain, startModelServer } from '../support/index.mjs';
 import { message, PLAIN, startDeciding } from '../support/scene.mjs';
+
+// Dynamic, so that the support module has loaded tsx first.
+const { obtain } = await import('../../scripts/lib/conda.ts');
+const { configFor, findServer, LLAMA_CPP, setUpModel } = await import('../../scripts/lib/model-server.ts');
 
 const PATIENT = { ...PLAIN, maxTokens: 24, requestTimeoutMs: 180_000 };
 const CHAT = ['Hi! What did you do today?', 'What is your favourite food?', 'Which season do you like best?'];

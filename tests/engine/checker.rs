@@ -186,6 +186,10 @@ fn an_invented_answer_leaves_the_question_to_the_owner() {
     world.server.model = Box::new(move |it| finds_invention(it).unwrap_or_else(|| finds_nothing(it)));
     let decision = world.say("Sam", "how was the concert?");
     assert_eq!((decision.code, decision.trace.requests), (Code::Unknown, 1));
+    assert_lacks(&world.preview("Sam", "hello there"), "concert");
+
+    world.server.will_say("casual").will_say("Puzzles can be so satisfying.");
+    assert_eq!(world.say("Sam", "I finished my puzzle").code, Code::Ok);
 }
 
 #[test]

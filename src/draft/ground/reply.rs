@@ -6,8 +6,8 @@ use crate::rules::claims::{
     COURTESY, DETAIL, FOLLOW_UP, MARKER, OF_GOODS, POINTS_AT, SENDS_TO_OWNER, THE_CONTACT, THE_OWNER,
 };
 use crate::rules::common::NEGATION;
-use crate::text;
 use crate::text::passage::Passage;
+use crate::text::{self, Language};
 
 /// Whether the model wrote `ASK_OWNER`, as the prompt tells it to where only the owner knows the answer.
 pub fn defers(draft: &str) -> bool {
@@ -24,6 +24,11 @@ pub fn promises_follow_up(draft: &str) -> bool {
 pub fn statements(draft: &str) -> Vec<&str> {
     let states = |sentence: &&str| fragments(sentence).iter().any(|part| part.states && !part.words.has(COURTESY));
     text::sentences(draft).into_iter().map(str::trim).filter(|it| states(it) && !is_of_the_contact(it)).collect()
+}
+
+/// Whether the sentence may be about its writer. "Puzzles are satisfying" is not.
+pub fn speaks_of_owner(sentence: &str) -> bool {
+    Passage::of(sentence).says(THE_OWNER) || !Language::of(sentence).has_rules()
 }
 
 /// "You deserve a rest" claims nothing of the owner's. "You get a charger with it" does.

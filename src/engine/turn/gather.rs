@@ -4,6 +4,7 @@ use super::calls::Calls;
 use super::context::Context;
 use super::recall::recall;
 use super::support;
+use crate::code::Code;
 use crate::draft::Tracker;
 use crate::engine::chats::OpenChat;
 use crate::engine::queue::Turn;
@@ -29,6 +30,10 @@ impl Engine {
         let (settings, contact) = (self.shared.settings(), incoming.sender.as_str());
         let conversation = incoming.conversation_id.as_deref();
         let mut history = history::before(open.history(conversation), message);
+        // A model that saw a question which only the owner can answer would make up an answer in each later reply.
+        for item in self.inbox.of(contact).items.iter().filter(|item| item.code == Code::Unknown) {
+            history = history::before(history, &item.message);
+        }
         let withheld = self.facts.withheld(contact);
         withheld.filter(&mut history);
         // A model that saw the line that marks a reply as automatic would write it again.
