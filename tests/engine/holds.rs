@@ -66,11 +66,11 @@ fn while_an_offer_is_open_questions_are_answered_and_nothing_is_agreed() {
 }
 
 #[test]
-fn a_draft_does_not_take_up_the_number_of_an_open_offer() {
+fn the_model_is_not_shown_an_offer_that_waits_for_the_owner() {
     let mut world = World::new();
     world.say("Sam", "would you take 80 for the bike?");
-    world.server.always(|| Response::says("Cycling is great, and 80 sounds like a fun ride."));
-    assert_eq!(world.say("Sam", "do you enjoy cycling?").reply, None);
+    assert_eq!(world.say("Sam", "do you enjoy cycling?").code, Code::Ok);
+    assert_lacks(&world.server.last().text(), "80");
 }
 
 #[test]

@@ -15,9 +15,6 @@ pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     if said.says_unless_after(PROMISE.as_ref(), DENIED) || said.clauses.iter().any(is_timed_promise) {
         return true;
     }
-    if offer_is_open && takes_up_offer(&said, asked) {
-        return true;
-    }
     let accepts = said.text.contains(['👍', '👌', '🤝', '✅']) || said.says_unless_after(ACCEPTS.as_ref(), DENIED);
     if !accepts && !said.says_unless_after(ASSENT.as_ref(), DENIED) {
         return false;
@@ -25,15 +22,6 @@ pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     let latest = asked.lines().next_back().unwrap_or_default();
     let answers_a_question = !accepts && !proposes(latest) && confirms_a_fact(draft, latest);
     !answers_a_question && (offer_is_open || proposes(asked))
-}
-
-/// A model that sees an unanswered offer is apt to answer it, in words of its own. The last number of an offer is the bid.
-fn takes_up_offer(said: &Passage, asked: &str) -> bool {
-    let mut offers = asked.lines().rev().skip(1).map(Passage::of).filter(is_sought);
-    offers.any(|offer| {
-        let bid = offer.whole.tokens.iter().rfind(|token| token.starts_with(|it: char| it.is_ascii_digit()));
-        bid.is_some_and(|bid| said.whole.tokens.contains(bid))
-    })
 }
 
 /// Far looser than the check on messages: a false alarm here costs one more draft, and only where this one says yes.

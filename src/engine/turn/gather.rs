@@ -30,8 +30,9 @@ impl Engine {
         let (settings, contact) = (self.shared.settings(), incoming.sender.as_str());
         let conversation = incoming.conversation_id.as_deref();
         let mut history = history::before(open.history(conversation), message);
-        // A model that saw a question which only the owner can answer would make up an answer in each later reply.
-        for item in self.inbox.of(contact).items.iter().filter(|item| item.code == Code::Unknown) {
+        // A model answers all that it sees unanswered, so it is not shown what was left to the owner.
+        let is_the_owners = |code| matches!(code, Code::Unknown | Code::Commitment | Code::Personal);
+        for item in self.inbox.of(contact).items.iter().filter(|item| is_the_owners(item.code)) {
             history = history::before(history, &item.message);
         }
         let withheld = self.facts.withheld(contact);
