@@ -50,6 +50,8 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
     if scene.knowledge.is_empty() && !scene.is_question() {
         statements.retain(|sentence| ground::speaks_of_owner(sentence));
     }
+    // The rules are surer than the model of a line that only repeats the knowledge.
+    statements.retain(|sentence| !ground::restates(sentence, scene.knowledge));
     let statements = statements.join(" ");
     if statements.is_empty() {
         return Verdict::Keep;

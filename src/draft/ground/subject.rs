@@ -44,7 +44,12 @@ impl<'a> Exchange<'a> {
         let names_another =
             |part: &Fragment| part.words.find(NAMES_A_THING).is_some_and(|at| names_after(part, at.end));
         if !is_named && (items.len() > 1 || self.has_more) && own.iter().chain(&questions).any(names_another) {
-            items.retain(|item| item.name.is_empty());
+            // "The frame" is no other thing where an item is described as having one.
+            let is_described = |item: &Listing, noun| item.fragments.iter().any(|part| part.nouns.contains(noun));
+            let is_a_part_of = |item: &Listing| {
+                own.iter().any(|part| !part.nouns.is_empty() && part.nouns.iter().all(|noun| is_described(item, noun)))
+            };
+            items.retain(|item| item.name.is_empty() || is_a_part_of(item));
         }
         for turn in self.earlier {
             is_named = is_named || narrow(&mut items, turn);

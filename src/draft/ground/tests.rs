@@ -40,6 +40,18 @@ fn agreeing(offer_is_open: bool) -> impl Fn(&str, &str) -> Option<String> {
 }
 
 #[test]
+fn a_part_of_an_item_stands_for_that_item() {
+    let knowledge = "Road bike: $120, red, 54 cm frame, 18 gears.\nHelmet: $20.";
+    check(
+        knowing(knowledge),
+        "what size is the frame? > The frame is 56 cm.|what size is the wheel? > The wheel is 54 cm.",
+        "what size is the frame? > The frame is 54 cm.",
+    );
+    assert!(restates("The bike has 18 gears.", knowledge));
+    assert!(!restates("The bike has new gears.", knowledge) && !restates("The helmet has 18 gears.", knowledge));
+}
+
+#[test]
 fn a_draft_commits_by_its_words_or_by_a_yes() {
     check(
         |_, draft| agreeing(false)("is it available?", draft),
