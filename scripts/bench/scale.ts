@@ -25,7 +25,8 @@ function installProbe(config: object): void {
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
     construct(Instance, args) {
       const instance: WebAssembly.Instance = Reflect.construct(Instance, args);
-      if (instance.exports.memory instanceof WebAssembly.Memory) memories.push(instance.exports.memory);
+      // The build shortens the names of exports.
+      memories.push(...Object.values(instance.exports).filter((it) => it instanceof WebAssembly.Memory));
       return instance;
     },
   });
