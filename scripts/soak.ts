@@ -23,7 +23,7 @@ const COLUMNS: Record<string, (sample: Sample) => string | number> = {
   'Wasm MB': (sample) => (sample.wasmBytes / 1e6).toFixed(2),
   'JS heap MB': (sample) => (sample.heapBytes / 1e6).toFixed(2),
   Listeners: (sample) => sample.listeners,
-  'Brain chars': (sample) => sample.storedCharacters,
+  'Record chars': (sample) => sample.storedCharacters,
   'Host chars': (sample) => sample.hostCharacters,
   'ms/message': (sample) => sample.msPerMessage.toFixed(1),
 };

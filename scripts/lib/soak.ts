@@ -11,8 +11,10 @@ export interface Sample {
   /** After a collection. Only Chromium tells these two. */
   heapBytes: number;
   listeners: number;
-  /** The characters of the brain's keys and values in localStorage. */
+  /** The characters of the brain's records. The archive, which keeps every message, is not among them. */
   storedCharacters: number;
+  /** The characters of the brain's keys and values in localStorage, where changes wait for their commit. */
+  journalCharacters: number;
   hostCharacters: number;
   msPerMessage: number;
 }
@@ -110,6 +112,21 @@ async function play({ from, to, contacts, things }: { from: number; to: number; 
   return codes;
 }
 
+/** Runs in the page. */
+async function sizeOfRecords(): Promise<number> {
+  const result = <Result>(request: IDBRequest<Result>) =>
+    new Promise<Result>((resolve, reject) => {
+      request.onsuccess = () => resolve(request.result);
+      request.onerror = () => reject(request.error);
+    });
+  // It resolves once every change so far is committed.
+  await world.brain.forget('Nobody');
+  const database = await result(indexedDB.open('snappy_brain:records'));
+  const pages = await result(database.transaction('records').objectStore('records').getAll());
+  database.close();
+  return pages.join('').length;
+}
+
 async function measure(page: Page) {
   const inPage = await page.evaluate(async () => {
     // A reply's lock is held for a moment longer, and has listeners of its own.
@@ -122,15 +139,16 @@ async function measure(page: Page) {
         0,
       );
     const wasmBytes = world.memory?.buffer.byteLength ?? Number.NaN;
-    return { wasmBytes, storedCharacters: size('snappy_brain:'), hostCharacters: size('snappy_memories') };
+    return { wasmBytes, journalCharacters: size('snappy_brain:'), hostCharacters: size('snappy_memories') };
   });
-  if (usesFirefox) return { ...inPage, heapBytes: 0, listeners: 0 };
+  const sizes = { ...inPage, storedCharacters: await page.evaluate(sizeOfRecords) };
+  if (usesFirefox) return { ...sizes, heapBytes: 0, listeners: 0 };
   const session = await page.context().newCDPSession(page);
   await session.send('HeapProfiler.collectGarbage');
   const { jsEventListeners } = await session.send('Memory.getDOMCounters');
   const { usedSize } = await session.send('Runtime.getHeapUsage');
   await session.detach();
-  return { ...inPage, heapBytes: usedSize, listeners: jsEventListeners };
+  return { ...sizes, heapBytes: usedSize, listeners: jsEventListeners };
 }
 
 export async function soak(
@@ -175,7 +193,7 @@ export function faultsOf({ samples, codes, errors }: Soak): string[] {
     [last.wasmBytes <= middle.wasmBytes * 1.25, 'The wasm memory kept growing.'],
     [last.listeners <= middle.listeners + 10, 'The listeners kept growing.'],
     [last.heapBytes <= middle.heapBytes * 1.25 + 4 * last.hostCharacters, 'The JavaScript heap kept growing.'],
-    [samples.every((it) => it.storedCharacters < STORAGE_SHARE), 'The brain took more than its share of storage.'],
+    [samples.every((it) => it.journalCharacters < STORAGE_SHARE), 'The brain took too much of localStorage.'],
     [(codes.ok ?? 0) >= last.messages * 0.9, 'Fewer than 90% of the messages were answered.'],
     [!codes.internal, 'The module trapped.'],
   ];

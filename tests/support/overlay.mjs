@@ -5,6 +5,8 @@ export const VIEWS = ['Inbox', 'Settings', 'Contacts', 'Activity', 'Data'];
 
 export const clipboard = { context: { permissions: ['clipboard-read', 'clipboard-write'] } };
 
+const patternOf = (text) => (typeof text === 'string' ? new RegExp(text.replace(/[^\w\s]/g, '\\$&')) : text);
+
 /** The overlay's parts, found as a user finds them. */
 export function overlayOf(page) {
   const panel = page.getByRole('dialog', { name: 'Snappy Brain' });
@@ -20,8 +22,8 @@ export function overlayOf(page) {
     contact: (name) => panel.locator('.contact', { hasText: name }).click(),
     card: (name) => panel.getByRole('form', { name, exact: true }),
     rule: (match) => panel.locator(`form[data-key*="${match}"]`),
-    /** Waits until the text is there. */
-    shows: (text) => panel.getByText(text).first().waitFor(),
+    /** Waits until the text is there, in that case: "Disconnected" does not show "Connected". */
+    shows: (text) => panel.getByText(patternOf(text)).first().waitFor(),
     /** Types a value and leaves the field. */
     async enter(label, value) {
       await field(label).fill(value);
