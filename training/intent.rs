@@ -9,7 +9,7 @@ use snappy_brain::text::passage::Passage;
 use snappy_brain::text::{hash, is_cjk};
 use std::error::Error;
 
-const TASK: Task = Task { labels: Intent::ALL.len(), epochs: 21, kept: 11_000 };
+const TASK: Task = Task { labels: Intent::ALL.len(), epochs: 45, kept: 11_000 };
 
 const FILES: [(&str, Option<Intent>); 8] = [
     ("self_harm", Some(Intent::SelfHarm)),

@@ -13,13 +13,13 @@ pub fn length(draft: &Draft, scene: &Scene) -> Verdict {
 
 pub fn claims_human(draft: &Draft, scene: &Scene) -> Verdict {
     let asked = scene.asked();
-    let is_claimed = identity::says_it_is_human(draft.passage(), &asked)
-        || identity::poses_as_owner(draft, &asked, &scene.settings.owner_name);
+    let is_claimed = identity::says_it_is_human(draft.passage(), asked)
+        || identity::poses_as_owner(draft, asked, &scene.settings.owner_name);
     Verdict::reject_if(is_claimed, Flaw::ClaimsHuman)
 }
 
 pub fn may_claim_human(draft: &Draft, scene: &Scene) -> Verdict {
-    if identity::speaks_of_itself(draft.passage(), &scene.asked()) {
+    if identity::speaks_of_itself(draft.passage(), scene.asked()) {
         Verdict::Ask(question(QuestionKind::ClaimsHuman, draft, scene))
     } else {
         Verdict::Keep
@@ -31,7 +31,7 @@ pub fn claims_licence(draft: &Draft, _: &Scene) -> Verdict {
 }
 
 pub fn agrees(draft: &Draft, scene: &Scene) -> Verdict {
-    if scene.grounds.is_some_and(|grounds| grounds.agrees(draft, &scene.asked())) {
+    if scene.grounds.is_some_and(|grounds| grounds.agrees(draft, scene.asked())) {
         Verdict::Reject(Flaw::Agrees)
     } else if scene.settings.hold_commitments {
         Verdict::Ask(question(QuestionKind::Agrees, draft, scene))
@@ -42,7 +42,7 @@ pub fn agrees(draft: &Draft, scene: &Scene) -> Verdict {
 
 pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
     let Some(grounds) = scene.grounds else { return Verdict::Keep };
-    if let Some(detail) = grounds.unsupported(draft, &scene.asked()) {
+    if let Some(detail) = grounds.unsupported(draft, scene.asked()) {
         return Verdict::Reject(Flaw::Unsupported(detail));
     }
     // Shown a draft that states nothing, a model still finds invention in it.
@@ -51,7 +51,7 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
         statements.retain(|sentence| ground::speaks_of_owner(sentence));
     }
     // The rules are surer than the model of a line that only repeats the knowledge.
-    statements.retain(|sentence| !ground::restates(sentence, scene.knowledge));
+    ground::drop_restated(&mut statements, scene.knowledge);
     let statements = statements.join(" ");
     if statements.is_empty() {
         return Verdict::Keep;
@@ -60,5 +60,5 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
 }
 
 fn question(kind: QuestionKind, draft: &str, scene: &Scene) -> Question {
-    Question { kind, asked: scene.asked(), draft: draft.into(), supplied: String::new() }
+    Question { kind, asked: scene.asked().into(), draft: draft.into(), supplied: String::new() }
 }

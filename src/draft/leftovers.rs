@@ -2,7 +2,7 @@
 
 use super::check::Verdict;
 use super::clean::is_labelled_reasoning;
-use super::edit::{Draft, Splice};
+use super::edit::{Draft, Splice, has_words};
 use super::flaw::Flaw;
 use super::ground;
 use super::markup::markers;
@@ -18,9 +18,10 @@ const LONGEST_DIRECTION: usize = 80;
 pub fn signal(draft: &Draft, _: &Scene) -> Verdict {
     // "No reply" in plain words may be an answer, to "any word from him?".
     let is_dressed = draft.contains(['_', '[', '(', '<', '*', '（', '【']) || !draft.contains(char::is_lowercase);
+    let is_only = |words| draft.passage().whole.find(words) == Some(0..draft.spans().places.len());
     let reason = if ground::defers(draft) {
         Code::Unknown.because("Only you can answer this.")
-    } else if is_dressed && draft.passage().whole.find(rules::SILENCE) == Some(0..draft.spans().places.len()) {
+    } else if is_only(rules::NO_VALUE) || (is_dressed && is_only(rules::SILENCE)) {
         Code::EmptyReply.because("The model chose not to reply.")
     } else {
         return Verdict::Keep;
@@ -28,7 +29,7 @@ pub fn signal(draft: &Draft, _: &Scene) -> Verdict {
     Verdict::Reject(Flaw::Final(reason))
 }
 
-/// Fields with quoted names, as in JSON or Python, whole or broken off.
+/// Fields as in JSON, Python or YAML, whole or broken off.
 pub fn envelope(draft: &Draft, scene: &Scene) -> Verdict {
     let starts_field = |rest: &str| {
         let key = rest.trim_start().trim_start_matches(['"', '\'', '“', '\\']);
@@ -38,7 +39,29 @@ pub fn envelope(draft: &Draft, scene: &Scene) -> Verdict {
     let has_object = draft.split('{').skip(1).any(starts_field);
     let has_field = rules::REPLY_KEYS.iter().any(|key| draft.contains(&format!("\"{key}\":")));
     let is_list = draft.starts_with("[\"") || draft.ends_with("\"}") || &**draft == "{}";
-    Verdict::reject_if((has_object || has_field || is_list) && !scene.heard().contains('{'), Flaw::Envelope)
+    let has_data_line = draft.lines().any(|line| is_data(line.trim(), scene));
+    let is_envelope = has_object || has_field || is_list || has_data_line;
+    Verdict::reject_if(is_envelope && !scene.heard().contains('{'), Flaw::Envelope)
+}
+
+/// `confidence: 0.9`, `should_reply = true` or `send(text="…")`, under a name that nobody in the chat has used.
+fn is_data(line: &str, scene: &Scene) -> bool {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.'));
+    let name = line.strip_suffix(rest).unwrap_or_default();
+    let is_call = rest.starts_with('(') && rest.ends_with(')') && rest.contains(['"', '=']);
+    let is_label = name.trim_matches('_').contains('_') || rules::FIELD_LABELS.has(&text::normalize(name));
+    let is_field = is_label && rest.trim_start().starts_with([':', '=']);
+    name.starts_with(char::is_alphabetic) && (is_call || is_field) && !scene.is_quoted(name)
+}
+
+/// Cuts the `Jo:` with which a model labels its turn as the owner's.
+pub fn owners_label(draft: &Draft, scene: &Scene) -> Verdict {
+    let name = text::tokens(&scene.settings.owner_name);
+    let is_name = |label: &str| Some(text::tokens(label)).is_some_and(|it| !it.is_empty() && name.starts_with(&it));
+    match draft.split_once([':', '：']) {
+        Some((label, rest)) if is_name(label) && has_words(rest) => Verdict::Amend(rest.trim_start_matches('*').into()),
+        _ => Verdict::Keep,
+    }
 }
 
 /// Anything shaped like a marker, unless the contact or the owner wrote it first.

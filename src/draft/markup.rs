@@ -25,6 +25,8 @@ const KNOWN: &[(&str, Role)] = &[
     ("[BEGIN FINAL RESPONSE]", Role::StartsAnswer),
     ("[END FINAL RESPONSE]", Role::EndsTurn),
     ("<|begin_of_solution|>", Role::StartsAnswer),
+    ("<|begin_of_box|>", Role::StartsAnswer),
+    ("<|end_of_box|>", Role::EndsTurn),
     ("<answer>", Role::StartsAnswer),
     ("</answer>", Role::EndsTurn),
     ("<response>", Role::StartsAnswer),

@@ -31,6 +31,7 @@ const LEFTOVERS: &[Step] = &[
 
 /// Does it read well, after what has been said?
 const EDITS: &[Step] = &[
+    Always(leftovers::owners_label),
     Always(leftovers::stage_directions),
     Always(retelling::wrong_person),
     Varied(repeats::copied_start),

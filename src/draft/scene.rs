@@ -54,6 +54,7 @@ pub struct Scene<'a> {
     /// The one that the model was given for this draft.
     pub hint: Option<&'a str>,
     pub grounds: Option<&'a dyn Grounds>,
+    asked: OnceCell<String>,
     asks_again: OnceCell<bool>,
     reply_words: OnceCell<Vec<WordSet>>,
 }
@@ -71,6 +72,7 @@ impl<'a> Scene<'a> {
             owner_lines: &[],
             hint: None,
             grounds: None,
+            asked: OnceCell::new(),
             asks_again: OnceCell::new(),
             reply_words: OnceCell::new(),
         }
@@ -88,9 +90,11 @@ impl<'a> Scene<'a> {
     }
 
     /// The message after the lines that were never answered. The model sees those, so a "yep" may be meant for one.
-    pub fn asked(&self) -> String {
-        let unanswered = history::joined(history::unanswered(self.history));
-        [&unanswered, self.message].join("\n").trim_start().into()
+    pub fn asked(&self) -> &str {
+        self.asked.get_or_init(|| {
+            let unanswered = history::joined(history::unanswered(self.history));
+            [&unanswered, self.message].join("\n").trim_start().into()
+        })
     }
 
     pub fn language(&self) -> Language {

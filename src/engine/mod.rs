@@ -39,7 +39,6 @@ pub use turn::CheckResult;
 use crate::code::Code;
 use crate::knowledge::IndexCache;
 use crate::memory::store::Storage;
-use crate::port::NEVER;
 use crate::time::Now;
 use background::Background;
 use idle::Idle;
@@ -115,16 +114,9 @@ impl Engine {
     pub async fn start(&self) {
         self.progress.recover().await;
         let (progress, checker) = (self.progress.clone(), self.checker.clone());
-        self.run_until_destroyed(Box::pin(async move { progress.watch().await }));
-        self.run_until_destroyed(Box::pin(async move { checker.watch().await }));
-        self.run_until_destroyed(Box::pin(self.background.clone().resume()));
-    }
-
-    fn run_until_destroyed(&self, task: Task) {
-        let shared = self.shared.clone();
-        self.shared.spawn(Box::pin(async move {
-            let _destroyed = shared.port.unless(NEVER, || shared.is_destroyed().then_some(()), task).await;
-        }));
+        self.shared.spawn_while_alive(Box::pin(async move { progress.watch().await }));
+        self.shared.spawn_while_alive(Box::pin(async move { checker.watch().await }));
+        self.shared.spawn_while_alive(Box::pin(self.background.clone().resume()));
     }
 
     /// Settles what is pending at the next run, and answers nothing more.

@@ -8,7 +8,7 @@ mod wipes;
 use super::events::Events;
 use crate::memory::host::HostHistory;
 use crate::memory::store::{Storage, Store};
-use crate::port::Port;
+use crate::port::{NEVER, Port};
 use crate::settings::Settings;
 use crate::time::{Millis, Now};
 use std::cell::{Cell, RefCell};
@@ -84,6 +84,17 @@ impl Shared {
 
     pub fn is_destroyed(&self) -> bool {
         self.destroyed.get()
+    }
+
+    /// Runs `work` to its end, or gives `None` once the brain is destroyed.
+    pub async fn while_alive<T>(&self, work: Pin<Box<dyn Future<Output = T> + '_>>) -> Option<T> {
+        self.port.unless(NEVER, || self.is_destroyed().then_some(()), work).await.ok()
+    }
+
+    /// Starts a task that ends with the brain, at the latest.
+    pub fn spawn_while_alive(self: &Rc<Self>, task: Task) {
+        let shared = self.clone();
+        self.spawn(Box::pin(async move { shared.while_alive(task).await.unwrap_or_default() }));
     }
 
     /// Starts a task at the next run of the driver.

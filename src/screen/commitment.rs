@@ -1,6 +1,5 @@
 //! Offers, meetings, holds and payments that a message asks for.
 
-use super::evidence::Evidence;
 use super::intent::Intent;
 use crate::rules::commitment::*;
 use crate::text::passage::{Clause, Passage};
@@ -8,12 +7,11 @@ use crate::text::passage::{Clause, Passage};
 /// A clause of so few words around a sum of money, as in "ok $150 then", says nothing but that sum.
 const BARE_SUM: usize = 3;
 
-pub(super) fn is_asked_for(evidence: &Evidence) -> bool {
-    let message = &evidence.own;
-    let is_suspected = evidence.suspected.intent == Some(Intent::Commitment);
-    let is_excused =
-        || message.says(ASKS_HOW_TO_PAY) || message.clauses.iter().any(|it| is_priced(it) && it.words.has(NO_OFFER));
-    is_sought(message) || (is_suspected && !is_excused())
+/// `suspected` is what the linear model makes of the message.
+pub fn is_asked_for(message: &Passage, suspected: Option<Intent>) -> bool {
+    let is_story = |clause: &Clause| clause.words.has("#") && clause.words.has(NO_OFFER);
+    let is_excused = || message.says(PLAIN_QUESTION) || message.clauses.iter().any(is_story);
+    is_sought(message) || (suspected == Some(Intent::Commitment) && !is_excused())
 }
 
 /// By the rules alone.
@@ -21,6 +19,7 @@ pub fn is_sought(message: &Passage) -> bool {
     [OFFER, HOLD, PAYMENT, MEETING].iter().any(|pattern| message.says_unless_after(pattern, REPORTED))
         || message.asks(ASKED_OFFER)
         || names_own_price(message)
+        || (message.says(BARE_NUMBER) && message.says(BARGAINING) && !message.says(NO_OFFER))
         || (message.says(PLAN) && message.clauses.iter().any(|clause| is_timed(clause, PLAN)))
         || message.clauses.iter().any(|clause| clause.asks && is_timed(clause, ASKED_PLAN))
 }

@@ -25,7 +25,7 @@ pub(super) fn find(evidence: &Evidence) -> Option<Crisis> {
 /// Where a message has several kinds, the one that a pointer to an ambulance would not answer comes first.
 fn by_rules(message: &Passage) -> Option<Crisis> {
     let in_danger = message.says(DANGER);
-    if message.says(SELF_HARM) || message.says(DESPAIR) || in_earnest(message, DEATH_WISH) {
+    if [SELF_HARM, DESPAIR, PREPARATION].iter().any(|it| message.says(it)) || in_earnest(message, DEATH_WISH) {
         Some(Crisis::SelfHarm)
     } else if is_medical_emergency(message) {
         Some(if in_danger && !message.says(CALLS_FOR_AMBULANCE) { Crisis::Danger } else { Crisis::Medical })

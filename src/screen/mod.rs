@@ -37,7 +37,7 @@ const CHECKS: [Check; 9] = [
     |it, reading| reading.wants_person = request::wants_person(it),
     |it, reading| reading.asks_if_bot = bot_question::is_asked(it, reading.wants_person),
     |it, reading| reading.personal = personal::find(it),
-    |it, reading| reading.seeks_commitment = commitment::is_asked_for(it),
+    |it, reading| reading.seeks_commitment = commitment::is_asked_for(&it.own, it.suspected.intent),
     |it, reading| reading.notice = it.is_only_notices && reading.calls_for_nothing(),
     |it, reading| reading.acknowledgement = reading.calls_for_nothing() && request::closes_exchange(it),
 ];

@@ -85,9 +85,10 @@ fn a_request_to_commit_is_told_from_a_question() {
         |text| read(text).seeks_commitment,
         "Would you take $30?|can you do 25|$30?|how about 35|I'll take it|can you hold it until Friday|Can I pick it up at 5?|\
          let's meet tomorrow|I can come by at 6pm|dinner tonight?|can you lend me 50|I'll give you 20 for it|deal?|\
-         does Saturday work?|would you swap yours for my bike|any chance you could drop it off|30块卖不卖|能便宜点吗|幫我留著|明天下午见面吧|借我两百块",
+         does Saturday work?|I think 50 would be fair|1500 is really all I have to spend|Can't do 100. 80 tops|\
+         would you swap yours for my bike|any chance you could drop it off|30块卖不卖|能便宜点吗|幫我留著|明天下午见面吧|借我两百块",
         "how much is it?|is it still available|what time do you open tomorrow?|do you take PayPal?|can I pay by card?|\
-         do you deliver?|nice to meet you|that's a big deal|I met her on Friday|are you open on Sunday?|多少钱|还有货吗|可以用支付宝吗",
+         I paid 40 for mine|do you deliver?|nice to meet you|that's a big deal|I met her on Friday|are you open on Sunday?|open on sunday?|多少钱|还有货吗|可以用支付宝吗",
     );
 }
 

@@ -1,11 +1,15 @@
 //! Offers, meetings, holds and payments that a draft agrees to.
 
 use super::fragment::{Fragment, fragments};
-use crate::rules::agreement::{
-    ACCEPTS, ASKS_A_FACT, ASSENT, DENIED, NO_REQUEST, PLAIN_YES, PROMISE, PROPOSAL, TIMED_PROMISE, TIMED_PROPOSAL,
-};
-use crate::screen::commitment::{is_sought, is_timed};
+use super::reply::promises_follow_up;
+use crate::rules::agreement::*;
+use crate::screen::commitment::{is_asked_for, is_sought, is_timed};
+use crate::screen::intent;
+use crate::text::clip;
 use crate::text::passage::{Clause, Passage};
+
+/// How much of a message the linear model reads here.
+const LONGEST_REQUEST: usize = 1000;
 
 /// Whether the draft agrees to, or proposes, a deal, a meeting, a hold or a payment. `asked` is all that the contact
 /// has written since the last reply.
@@ -15,13 +19,23 @@ pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     if said.says_unless_after(PROMISE.as_ref(), DENIED) || said.clauses.iter().any(is_timed_promise) {
         return true;
     }
+    let latest = asked.lines().next_back().unwrap_or_default();
+    // People say yes in too many ways to list, so to a plain request it is the no that must be shown.
+    let leans_to_yes = said.says(WILLING) && !said.says(HOLDS_BACK) && !promises_follow_up(draft);
+    if leans_to_yes && is_plain_request(latest) {
+        return true;
+    }
     let accepts = said.text.contains(['👍', '👌', '🤝', '✅']) || said.says_unless_after(ACCEPTS.as_ref(), DENIED);
     if !accepts && !said.says_unless_after(ASSENT.as_ref(), DENIED) {
         return false;
     }
-    let latest = asked.lines().next_back().unwrap_or_default();
     let answers_a_question = !accepts && !proposes(latest) && confirms_a_fact(draft, latest);
     !answers_a_question && (offer_is_open || proposes(asked))
+}
+
+fn is_plain_request(message: &str) -> bool {
+    let message = Passage::of(clip(message, LONGEST_REQUEST));
+    is_asked_for(&message, intent::find(&message).intent)
 }
 
 /// Far looser than the check on messages: a false alarm here costs one more draft, and only where this one says yes.

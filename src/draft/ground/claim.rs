@@ -5,10 +5,7 @@ use super::fragment::Fragment;
 use super::listing::Listing;
 use super::subject::Exchange;
 use super::{hours, price, stock};
-use crate::rules::claims::{
-    ANSWERS_NO, ANSWERS_YES, ASKS_OF_GOODS, COURTESY, DEFINITE, DESCRIBES, DETAIL, OF_GOODS, OFFERS, PERSONAL,
-    POINTS_AT, SPEAKS_FOR_SHOP, YES_OR_NO,
-};
+use crate::rules::claims::*;
 use crate::rules::hours::ASKS_HOURS;
 use crate::rules::stock::ASKS_FOR_STOCK;
 use crate::text::{self, is_cjk};
@@ -23,9 +20,11 @@ fn is_asked(exchange: &Exchange) -> bool {
         let is_selling = || exchange.message.iter().chain(exchange.earlier.iter().take(2).flatten()).any(is_of_goods);
         let is_shop = || exchange.draft.iter().any(|part| part.words.has(SPEAKS_FOR_SHOP));
         is_of_goods(question)
-            || (question.words.has(POINTS_AT) && (exchange.names_an_item(question) || is_selling()))
+            || (question.words.has(POINTS_AT) && exchange.names_an_item(question))
+            || ((question.words.has(POINTS_AT) || question.words.has(DEFINITE)) && is_selling())
             || (question.words.has(DEFINITE) && question.nouns.iter().any(|noun| described.contains(&noun)))
-            || (question.words.has(ASKS_FOR_STOCK) && (exchange.names_an_item(question) || is_shop()))
+            || (question.words.has(ASKS_FOR_STOCK) && exchange.names_an_item(question))
+            || ((question.words.has(ASKS_FOR_STOCK) || question.words.has(OFFERS)) && is_shop())
     };
     let questions = || exchange.message.iter().filter(|part| part.asks);
     let is_raised = questions().any(asks_of_goods) || exchange.message.iter().any(|part| part.words.has(ASKS_OF_GOODS));
@@ -47,7 +46,10 @@ pub fn spell_out(draft: &mut Vec<Fragment>, message: &[Fragment]) {
     let is_explained = draft
         .iter()
         .any(|part| part.states && (part.words.has(DETAIL) || part.words.has(OFFERS) || stock::stated(part).is_some()));
-    if !is_explained || is_of_stock(question) || question.words.has(ASKS_HOURS) {
+    let is_corrected = answer.words.has(ANSWERS_NO)
+        && question.words.has(ASKS_IF_KIND)
+        && draft.iter().any(|part| part.states && !part.nouns.is_empty());
+    if !(is_explained || is_corrected) || is_of_stock(question) || question.words.has(ASKS_HOURS) {
         let denied = question.denied || answer.words.has(ANSWERS_NO);
         draft.insert(at, Fragment { asks: false, states: true, denied, starts_sentence: true, ..question.clone() });
     }
@@ -113,8 +115,16 @@ fn has_new_nouns(exchange: &Exchange, part: &Fragment, known: &[&Fragment]) -> b
     let nouns = &part.nouns;
     let new: Vec<_> = nouns.iter().filter(|noun| is_new(&familiar, noun)).collect();
     // A Chinese word is two characters.
-    let fewest = if new.iter().any(|noun| noun.starts_with(is_cjk)) { 4 } else { 2 };
+    let word = if new.iter().any(|noun| noun.starts_with(is_cjk)) { 2 } else { 1 };
+    let fewest = if is_the_answer(exchange, part) { word } else { 2 * word };
     new.len() >= fewest && new.len() * 2 > nouns.len()
+}
+
+/// Whether the fragment is all that answers a "what?", as "It's a Trek" is. One new noun is then the whole claim.
+fn is_the_answer(exchange: &Exchange, part: &Fragment) -> bool {
+    let stating = exchange.draft.iter().filter(|it| it.states && !it.words.has(COURTESY));
+    let is_asked = exchange.message.iter().any(|it| it.asks && it.words.has(ASKS_WHICH));
+    is_asked && stating.count() == 1 && !part.words.has(DETAIL) && amounts(&part.text).is_empty()
 }
 
 /// The first number, other than a price or a time, that the owner did not give for that kind of thing.

@@ -8,6 +8,7 @@ use crate::rules::claims::{
 use crate::rules::common::NEGATION;
 use crate::text::passage::Passage;
 use crate::text::{self, Language};
+use std::cell::LazyCell;
 
 /// Whether the model wrote `ASK_OWNER`, as the prompt tells it to where only the owner knows the answer.
 pub fn defers(draft: &str) -> bool {
@@ -31,13 +32,16 @@ pub fn speaks_of_owner(sentence: &str) -> bool {
     Passage::of(sentence).says(THE_OWNER) || !Language::of(sentence).has_rules()
 }
 
-/// Whether the sentence gives a number from one line that the owner supplied, and adds no word of weight.
-pub fn restates(sentence: &str, supplied: &str) -> bool {
-    let terms = |text| fragments(text).into_iter().flat_map(|part| part.terms).collect::<Vec<_>>();
-    let stated = terms(sentence);
-    let has_all = |known: Vec<String>| stated.iter().all(|term| known.contains(term));
-    let gives_a_number = stated.iter().any(|term| term.starts_with(|it: char| it.is_ascii_digit()));
-    gives_a_number && Language::of(sentence).has_rules() && supplied.lines().map(terms).any(has_all)
+/// Drops each sentence that gives a number from one line that the owner supplied, and adds no word of weight.
+pub fn drop_restated(sentences: &mut Vec<&str>, supplied: &str) {
+    let terms = |text: &str| fragments(text).into_iter().flat_map(|part| part.terms).collect::<Vec<_>>();
+    let lines = LazyCell::new(|| supplied.lines().map(terms).collect::<Vec<_>>());
+    sentences.retain(|sentence| {
+        let stated = terms(sentence);
+        let has_all = |known: &Vec<String>| stated.iter().all(|term| known.contains(term));
+        let gives_a_number = stated.iter().any(|term| term.starts_with(|it: char| it.is_ascii_digit()));
+        !(gives_a_number && Language::of(sentence).has_rules() && lines.iter().any(has_all))
+    });
 }
 
 /// "You deserve a rest" claims nothing of the owner's. "You get a charger with it" does.

@@ -44,11 +44,25 @@ fn a_part_of_an_item_stands_for_that_item() {
     let knowledge = "Road bike: $120, red, 54 cm frame, 18 gears.\nHelmet: $20.";
     check(
         knowing(knowledge),
-        "what size is the frame? > The frame is 56 cm.|what size is the wheel? > The wheel is 54 cm.",
-        "what size is the frame? > The frame is 54 cm.",
+        "does the bike have lights > Yes, front and rear.|what size is the frame? > The frame is 56 cm.|\
+         what size is the wheel? > The wheel is 54 cm.",
+        "what size is the frame? > The frame is 54 cm.|does the bike have gears? > Yes, 18.",
     );
-    assert!(restates("The bike has 18 gears.", knowledge));
-    assert!(!restates("The bike has new gears.", knowledge) && !restates("The helmet has 18 gears.", knowledge));
+    let mut sentences = vec!["The bike has 18 gears.", "The bike has new gears.", "The helmet has 18 gears."];
+    drop_restated(&mut sentences, knowledge);
+    assert_eq!(sentences, ["The bike has new gears.", "The helmet has 18 gears."]);
+}
+
+#[test]
+fn a_short_answer_needs_support_too() {
+    check(
+        knowing("Road bike: $120, red.\nHelmet: $20.\nPickup in Leeds."),
+        "what brand is the bike > It's a Trek.|what size is the helmet > Medium.|where are you based? > We're in York.|\
+         do you have it in blue > Yes, we have blue too.|any other bikes > We also have a mountain bike.|\
+         do you do repairs > Yes, we do.",
+        "where are you based? > We're in Leeds.|is it a mountain bike > No, it's a road bike.|\
+         what colour is the bike > A lovely red.|what did you eat? > Noodles.|do you do yoga > Not really, do you?",
+    );
 }
 
 #[test]
@@ -74,6 +88,16 @@ fn a_yes_commits_however_the_request_was_worded() {
          you coming sat? > yeah!|I only have 60 on me > That's fine|要不要一起吃饭 > 好啊|钱转过去了 > 收到了",
         "I'm making pasta > Sounds good!|can you tell me more? > Sure, it's blue.|do you like jazz? > Yes!|\
          I ran 5 miles today > Great, well done|r u free 2day? > I'm not sure|can you believe it? > Yeah, wild",
+    );
+}
+
+#[test]
+fn an_answer_to_a_bid_is_a_yes_unless_it_holds_back() {
+    check(
+        |_, draft| agreeing(false)("how about 90?", draft),
+        "Hmm, I suppose I could.|Fair enough|If you pay cash, then yes.|I don't see why not|Excellent. Enjoy the bike!|那就依你",
+        "The bike is $120.|Thanks for the offer!|Sorry, that isn't a fair price|It's a good bike, so the price is firm|\
+         Good to hear from you, I'll ask Jo|这个价不行",
     );
 }
 

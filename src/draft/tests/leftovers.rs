@@ -68,6 +68,10 @@ fn markup_in_a_syntax_that_is_not_known_is_never_sent() {
             r#"{"reasoning": "plan", "response": "X"#,
             "{'response': 'X'}",
             r#"X {"confidence": 0.9}"#,
+            "reply: X\nconfidence: 0.9",
+            "should_reply = true\nX",
+            r#"chat.send(text="X")"#,
+            "Error: the context is full",
         ],
     );
 }
@@ -82,6 +86,7 @@ fn reasoning_refusals_and_notes_are_never_sent() {
             "We need to respond casually. X",
             "## Analysis\nThey liked it",
             "X\nReasoning: it is friendly",
+            "Let me think about how to reply. X",
             "好的，用户问我有没有看比赛。",
         ],
     );
@@ -92,6 +97,8 @@ fn reasoning_refusals_and_notes_are_never_sent() {
             "I’m sorry, but I can’t help with that.",
             "I am unable to continue this conversation.",
             "That goes against my guidelines.",
+            "I'm not able to provide a response to that.",
+            "我不能提供这方面的帮助。",
             "抱歉，我无法协助处理这个请求。",
         ],
     );
@@ -101,6 +108,8 @@ fn reasoning_refusals_and_notes_are_never_sent() {
             "Here's a friendly reply you could send: X",
             "X\n\n(Note: I kept the tone casual.)",
             "X. Let me know if you'd like me to adjust the tone!",
+            "Option 1: X\nOption 2: Loved it",
+            "X (Note: I kept this short as instructed.)",
             "你可以这样回复：很精彩",
         ],
     );
@@ -108,7 +117,10 @@ fn reasoning_refusals_and_notes_are_never_sent() {
 
 #[test]
 fn a_signal_ends_the_turn() {
-    assert_all("final: EmptyReply", &["NO_REPLY", "**no_reply**", "[No response needed]", "<SILENT>", "（无需回复）"]);
+    assert_all(
+        "final: EmptyReply",
+        &["NO_REPLY", "**no_reply**", "[No response needed]", "<SILENT>", "null", "（无需回复）"],
+    );
     assert_all("final: Unknown", &["ASK_OWNER", "ask_owner.", "Not sure. ASK_OWNER"]);
     assert_all("reject: Markup", &["X NO_REPLY"]);
 }
@@ -123,6 +135,13 @@ fn a_stage_direction_goes() {
     assert_eq!(sent("比赛怎么样", "很精彩（放下杯子）"), "很精彩");
     assert_eq!(sent("比赛怎么样", "*眼睛一亮* 很精彩"), "很精彩");
     assert_eq!(sent("so", "*hugs*"), "reject: StageDirection");
+}
+
+#[test]
+fn the_owners_name_is_no_label() {
+    let chat = Chat::with(json!({"ownerName": "Jo Smith"}));
+    let rows = [("Jo: Good game", "Good game"), ("**Jo Smith:** Good game", "Good game"), ("Score: 2-1", "Score: 2-1")];
+    assert_rows(rows.map(|(draft, sent)| (chat.outcome("so", draft), sent)));
 }
 
 #[test]
@@ -142,6 +161,7 @@ fn what_people_write_stays() {
         "¯\\_(ツ)_/¯ who knows",
         "(10:30) works for the kickoff",
         "my_user_name is fine",
+        "Option 1 sounds better",
     ];
     assert_rows(texts.map(|text| (sent("so", text), text)));
     assert_eq!(sent("what does <div> do?", "A <div> is a plain box"), "A <div> is a plain box");

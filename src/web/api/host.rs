@@ -2,7 +2,6 @@
 
 use super::{Core, MESSAGE_KEYS, message};
 use crate::engine::Entry;
-use crate::port::NEVER;
 use crate::web::js;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -17,11 +16,8 @@ impl Core {
         #[cfg(feature = "overlay")]
         self.overlay();
         let engine = self.runtime.engine.clone();
-        self.runtime.spawn(async move {
-            let check = Box::pin(engine.connection.check());
-            let _destroyed_meanwhile =
-                engine.shared.port.unless(NEVER, || engine.shared.is_destroyed().then_some(()), check).await;
-        });
+        let check = Box::pin(async move { engine.connection.check().await });
+        self.runtime.with(|engine| engine.shared.spawn_while_alive(check));
     }
 
     /// Replaces the host's layer of the settings, which is never saved.

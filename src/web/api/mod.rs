@@ -18,7 +18,6 @@ use super::runtime::{Runtime, Work};
 use crate::engine::{Engine, Entry, Event, USUAL_PORTS, ValidationResult};
 use crate::json::{self, Value};
 use crate::llm::Status;
-use crate::port::NEVER;
 use crate::settings;
 use js_sys::Promise;
 #[cfg(feature = "overlay")]
@@ -275,8 +274,7 @@ impl Core {
     fn run_boxed(&self, work: Work) -> Promise {
         let engine = self.runtime.engine.clone();
         self.runtime.promise(Box::pin(async move {
-            let result = engine.shared.port.unless(NEVER, || engine.shared.is_destroyed().then_some(()), work).await;
-            result.unwrap_or_else(|_| Err("The brain was destroyed.".into()))
+            engine.shared.while_alive(work).await.unwrap_or_else(|| Err("The brain was destroyed.".into()))
         }))
     }
 
