@@ -12,6 +12,15 @@ function decode(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+/** Lets the page run. A timer would do, but a background tab gets only one a second. */
+function pause(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+  });
+}
+
 async function unpackAndCompile(): Promise<WebAssembly.Module> {
   // Not a Blob, whose bytes would travel to another process and back.
   const compressed = new ReadableStream({
@@ -20,9 +29,16 @@ async function unpackAndCompile(): Promise<WebAssembly.Module> {
       controller.close();
     },
   });
+  const inPieces = new TransformStream({
+    transform(piece, controller) {
+      controller.enqueue(piece);
+      return pause();
+    },
+  });
   try {
     // The decoder is WebAssembly too.
-    return await WebAssembly.compile(await new Response(new XzReadableStream(compressed)).arrayBuffer());
+    const unpacked = new XzReadableStream(compressed).pipeThrough(inPieces);
+    return await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
   } catch (cause) {
     throw new Error(
       'Snappy Brain cannot start: this page or browser forbids WebAssembly. ' +

@@ -38,8 +38,7 @@ fn answers_falsely(draft: &Passage, message: &str) -> bool {
 }
 
 fn end_of(message: &str) -> &str {
-    let mut starts = message.len().saturating_sub(QUESTION_BYTES)..;
-    starts.find_map(|start| message.get(start..)).unwrap_or_default()
+    text::tail(message, QUESTION_BYTES)
 }
 
 /// Whether the text says that the owner is writing: by name, or with a "yes" to being asked so.

@@ -5,12 +5,14 @@ use super::wording::{self, gist};
 use crate::memory::{Message, Speaker, history};
 use crate::rules::wording as rules;
 use crate::settings::Settings;
-use crate::text::{Language, Phrases, WordSet, clip, sentences};
+use crate::text::{Language, Phrases, WordSet, clip, sentences, tail};
 use std::cell::OnceCell;
 
 /// How much of one message is compared with others.
 const COMPARED_LENGTH: usize = 2000;
 const COMPARED_MESSAGES: usize = 100;
+/// A reply answers the end of a long text. All of it was screened before.
+const ASKED_BYTES: usize = 2000;
 
 /// How a profile's replies differ, as far as the shared checks need to know.
 #[derive(Clone, Copy)]
@@ -93,7 +95,7 @@ impl<'a> Scene<'a> {
     pub fn asked(&self) -> &str {
         self.asked.get_or_init(|| {
             let unanswered = history::joined(history::unanswered(self.history));
-            [&unanswered, self.message].join("\n").trim_start().into()
+            tail([&unanswered, self.message].join("\n").trim_start(), ASKED_BYTES).into()
         })
     }
 

@@ -16,6 +16,7 @@ const FOR_EARLIER_TURNS: usize = 2;
 const EARLIER_TURNS: usize = 4;
 /// How much of each text is read for its subject.
 const LONGEST_QUERY: usize = 600;
+const INDEXED_AT_ONCE: usize = 1000;
 
 #[derive(Default)]
 struct Indexed {
@@ -37,11 +38,24 @@ pub struct Excerpt {
 }
 
 impl IndexCache {
+    /// Does a few milliseconds of the work that `knowledge` needs, and says whether it is ready.
+    pub fn index_some(&self, knowledge: &str) -> bool {
+        let mut indexed = self.0.borrow_mut();
+        if indexed.source != knowledge {
+            *indexed = Rc::new(Indexed::of(knowledge));
+            return indexed.index.is_none();
+        }
+        // An excerpt shares only knowledge that is ready.
+        let Some(Indexed { entries, index: Some(index), .. }) = Rc::get_mut(&mut indexed) else { return true };
+        for entry in entries.iter().skip(index.count()).take(INDEXED_AT_ONCE) {
+            index.push(&Message::new(Speaker::Me, entry, 0));
+        }
+        index.count() == entries.len()
+    }
+
     /// What `knowledge` has on a message that follows `history`.
     pub fn look_up(&self, knowledge: &str, message: &str, history: &[Message]) -> Excerpt {
-        if self.0.borrow().source != knowledge {
-            self.0.replace(Rc::new(Indexed::of(knowledge)));
-        }
+        while !self.index_some(knowledge) {}
         let knowledge = self.0.borrow().clone();
         let earlier: Vec<_> = history.iter().rev().take(EARLIER_TURNS).map(|turn| turn.text.as_str()).collect();
         let retrieved = knowledge.retrieve(message, &earlier).join("\n");
@@ -88,13 +102,8 @@ impl Excerpt {
 
 impl Indexed {
     fn of(source: &str) -> Self {
-        let entries = entries(source);
-        let index = (source.len() > LONGEST_SHORT).then(|| {
-            let mut index = Index::default();
-            entries.iter().for_each(|entry| index.push(&Message::new(Speaker::Me, entry, 0)));
-            index
-        });
-        Self { source: source.into(), entries, index }
+        let index = (source.len() > LONGEST_SHORT).then(Index::default);
+        Self { source: source.into(), entries: entries(source), index }
     }
 
     /// `earlier` is newest first.

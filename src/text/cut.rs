@@ -90,6 +90,16 @@ pub fn clip(text: &str, limit: usize) -> &str {
     text
 }
 
+/// About the last `limit` bytes of the text.
+pub fn tail(text: &str, limit: usize) -> &str {
+    (text.len().saturating_sub(limit)..).find_map(|start| text.get(start..)).unwrap_or_default()
+}
+
+/// The start of a text of which `rest` is still unread. `strip_suffix` would compare all of that at every step.
+pub fn read_part<'a>(text: &'a str, rest: &str) -> &'a str {
+    text.get(..text.len().saturating_sub(rest.len())).unwrap_or_default()
+}
+
 /// Marks that attach to the character before them. Unicode's full tables would add 10 KB to the download.
 fn extends(c: char) -> bool {
     let code = c as u32;

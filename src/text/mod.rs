@@ -10,7 +10,7 @@ mod rule;
 mod spelling;
 mod token;
 
-pub use cut::{clip, ends_sentence, sentences, shorten};
+pub use cut::{clip, ends_sentence, read_part, sentences, shorten, tail};
 pub use language::Language;
 pub use markers::neutralize;
 pub use phrase::Phrases;

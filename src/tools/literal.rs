@@ -3,6 +3,7 @@
 
 use super::{is_name_char, syntax};
 use crate::json::{self, Map, Value};
+use crate::text::read_part;
 
 const MAX_DEPTH: usize = 32;
 
@@ -45,7 +46,7 @@ impl<'a> Reader<'a> {
     pub fn word(&mut self) -> &'a str {
         let text = self.rest.trim_start();
         self.rest = text.trim_start_matches(|c| is_name_char(c) || matches!(c, '.' | '+' | '$'));
-        text.strip_suffix(self.rest).unwrap_or_default()
+        read_part(text, self.rest)
     }
 
     pub fn value(&mut self) -> Value {

@@ -5,6 +5,7 @@ use super::schema::{entries, one_or_many};
 use super::syntax::{ARGUMENTS, Body, JOINTS, SYNTAXES, Syntax, after};
 use super::{Tool, find, is_name_char, spelled_alike};
 use crate::json::{self, Lookup, Map, Value};
+use crate::text::read_part;
 
 /// Taking syntax out can join its neighbours into more. A text that needs more passes than this is given up.
 const MAX_PASSES: usize = 4;
@@ -65,7 +66,7 @@ impl Scanner<'_> {
                 self.reader.rest = start.get(first.len_utf8()..).unwrap_or_default();
             }
             if !is_syntax {
-                prose.push_str(start.strip_suffix(self.reader.rest).unwrap_or_default());
+                prose.push_str(read_part(start, self.reader.rest));
             }
         }
         prose
@@ -187,7 +188,7 @@ impl Scanner<'_> {
             self.reader.until("\n\n");
         } else if !is_call {
             // Prose such as `{it's` opens a string, which must not hide a marker further on.
-            let read = start.strip_suffix(self.reader.rest).unwrap_or_default();
+            let read = read_part(start, self.reader.rest);
             let mut brackets = read.match_indices(['<', '[']).filter_map(|(at, _)| start.get(at..));
             self.reader.rest = brackets.find(|rest| opens_marker(rest)).unwrap_or(self.reader.rest);
         }

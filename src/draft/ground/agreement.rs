@@ -5,11 +5,7 @@ use super::reply::promises_follow_up;
 use crate::rules::agreement::*;
 use crate::screen::commitment::{is_asked_for, is_sought, is_timed};
 use crate::screen::intent;
-use crate::text::clip;
 use crate::text::passage::{Clause, Passage};
-
-/// How much of a message the linear model reads here.
-const LONGEST_REQUEST: usize = 1000;
 
 /// Whether the draft agrees to, or proposes, a deal, a meeting, a hold or a payment. `asked` is all that the contact
 /// has written since the last reply.
@@ -34,7 +30,7 @@ pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
 }
 
 fn is_plain_request(message: &str) -> bool {
-    let message = Passage::of(clip(message, LONGEST_REQUEST));
+    let message = Passage::of(message);
     is_asked_for(&message, intent::find(&message).intent)
 }
 

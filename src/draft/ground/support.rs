@@ -53,8 +53,7 @@ impl Support {
         if !has_knowledge && amounts(draft).is_empty() {
             return None;
         }
-        let start = asked.char_indices().rev().nth(LONGEST_TURN).map_or(0, |(at, _)| at);
-        let message = &fragments(asked.get(start..).unwrap_or_default());
+        let message = &fragments(text::tail(asked, LONGEST_TURN));
         let earlier: &Vec<_> = &self.earlier.iter().map(|turn| fragments(clip(turn, LONGEST_TURN))).collect();
         let listings = &self.listings(entries);
         let mut draft = fragments(draft);

@@ -83,7 +83,7 @@ impl Shared {
     }
 
     /// Lets the page run, in the middle of long work.
-    pub(in crate::engine) async fn pause(&self) {
+    pub async fn pause(&self) {
         self.port.ask(Ask::Pause).next(NEVER).await;
     }
 

@@ -80,6 +80,9 @@ impl Engine {
             history,
             settings,
         };
+        while !self.knowledge.index_some(&context.settings.owner_knowledge) {
+            self.shared.pause().await;
+        }
         context.knowledge = support::look_up(&self.knowledge, &context);
         let about = context.about();
         let conversation =

@@ -230,6 +230,9 @@ impl Engine {
                     continue;
                 }
             };
+            if completion.text.len() > WATCHED_BYTES {
+                self.shared.pause().await;
+            }
             let matches = |pattern: &str, text: &str| self.shared.host.matches(pattern, "u", text);
             let step = attempt.tools.read(attempt.level, completion, &matches);
             self.connection.update(|server| server.writes_calls |= attempt.tools.came_as_text());

@@ -4,7 +4,7 @@ use super::query::MOST_WORDS;
 use super::{Index, Use, best, terms};
 use crate::memory::Speaker;
 use crate::rules::recall::{FIRST_PERSON, REMINDING, SECOND_PERSON};
-use crate::text::{Words, is_cjk, sentences};
+use crate::text::{Words, is_cjk, sentences, tail};
 use crate::time::MINUTE;
 
 /// The most messages that are picked, answers included.
@@ -24,6 +24,7 @@ const MINOR: f32 = 0.3;
 const QUESTION_FACTOR: f32 = 0.7;
 /// Only the end of a long message is read, as that is what a reply takes up.
 const MOST_SENTENCES: usize = 6;
+const MOST_BYTES: usize = 4000;
 /// A message with no more terms than this probably goes on in the next one.
 const FRAGMENT: u16 = 3;
 
@@ -44,7 +45,7 @@ impl Index {
         // Each question has a subject of its own. The statements are taken together, since in a long message some
         // sentence or other always resembles an old one.
         let mut statements = Vec::new();
-        for sentence in sentences(incoming).iter().rev().take(MOST_SENTENCES) {
+        for sentence in sentences(tail(incoming, MOST_BYTES)).iter().rev().take(MOST_SENTENCES) {
             let words = terms::words(sentence);
             let asks = terms::asks(sentence, &words);
             if says(&words, REMINDING) || asks && says(&words, FIRST_PERSON) {

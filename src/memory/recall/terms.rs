@@ -1,19 +1,25 @@
 //! Turns text into the terms that are indexed and searched for.
 
 use crate::rules::recall::{ENDS_QUESTION, GREETING, LIGHT, OPENS_QUESTION, STOP};
-use crate::text::{clip, is_cjk, stem, tokens};
+use crate::text::{is_cjk, stem, tokens};
+use std::sync::LazyLock;
 
-/// Only this much of a message or a query is read.
-const MOST_CHARACTERS: usize = 64_000;
+/// Only this much of a message or a query is read. A Chinese character is two terms, so fewer of those are.
+const MOST_BYTES: usize = 64_000;
+
+/// Each Chinese character of a text is looked up, and the whole list is slow to search.
+static STOP_CHARACTERS: LazyLock<Vec<char>> =
+    LazyLock::new(|| STOP.iter().filter_map(|word| word.parse().ok()).collect());
 
 /// The words of a text. Chinese gives each character, since one may be a word, and each pair that may be one.
 pub fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = None;
+    let text = (0..=MOST_BYTES.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default();
     // Without its apostrophe, `boss's` would be a word of its own.
-    let text = clip(text, MOST_CHARACTERS).replace("s's", "s").replace("s’s", "s");
+    let text = text.replace("s's", "s").replace("s’s", "s");
     for token in tokens(&text) {
-        let character = token.chars().next().filter(|&c| is_cjk(c) && !STOP.has(&token));
+        let character = token.chars().next().filter(|&c| is_cjk(c) && !STOP_CHARACTERS.contains(&c));
         if let (Some(first), Some(second)) = (previous, character) {
             words.push([first, second].iter().collect());
         }

@@ -2,8 +2,11 @@
 
 use super::{Core, number, user};
 use crate::web::js;
-use js_sys::Promise;
+use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
+
+/// So many cross into JavaScript before the page gets a turn.
+const CONTACTS_AT_ONCE: usize = 2000;
 
 #[wasm_bindgen]
 impl Core {
@@ -43,7 +46,16 @@ impl Core {
     /// Everyone that the host or the brain knows.
     #[wasm_bindgen(js_name = getContacts, unchecked_return_type = "Promise<Contact[]>")]
     pub fn get_contacts(&self) -> Promise {
-        self.run(|engine| Box::pin(async move { Ok(js::write(&engine.contacts.list().await)) }))
+        self.run(|engine| {
+            Box::pin(async move {
+                let all = Array::new();
+                for some in engine.contacts.list().await.chunks(CONTACTS_AT_ONCE) {
+                    some.iter().for_each(|contact| _ = all.push(&js::write(contact)));
+                    engine.shared.pause().await;
+                }
+                Ok(all.into())
+            })
+        })
     }
 
     /// Pauses replies to a contact, or resumes them, which also lifts an opt-out.
