@@ -47,7 +47,7 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
     }
     // Shown a draft that states nothing, a model still finds invention in it.
     let mut statements = ground::statements(draft);
-    if scene.knowledge.is_empty() && !scene.is_question() {
+    if scene.knowledge.is_empty() && (!scene.is_question() || ground::asks_for_ideas(scene.heard())) {
         statements.retain(|sentence| ground::speaks_of_owner(sentence));
     }
     // The rules are surer than the model of a line that only repeats the knowledge.

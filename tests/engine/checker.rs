@@ -190,6 +190,8 @@ fn an_invented_answer_leaves_the_question_to_the_owner() {
 
     world.server.will_say("casual").will_say("Puzzles can be so satisfying.");
     assert_eq!(world.say("Sam", "I finished my puzzle").code, Code::Ok);
+    world.server.will_say("casual").will_say("Pasta is cheap and quick.");
+    assert_eq!(world.say("Sam", "any ideas for dinner?").code, Code::Ok);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::fragment::{Fragment, fragments};
 use super::stock;
 use crate::knowledge::question_and_answer;
 use crate::rules::amounts::{FORMER_PRICE, REFUSES, SERVICE};
-use crate::rules::claims::{ANSWERS_NO, ANSWERS_YES, COLLECTION_ONLY, NO_DELIVERY};
+use crate::rules::claims::{ANSWERS_NO, ANSWERS_YES, CASH_ONLY, COLLECTION_ONLY, NO_CARDS, NO_DELIVERY};
 use crate::text::Language;
 
 /// An item with its price or stock, or a statement that holds for all items.
@@ -96,8 +96,10 @@ pub fn affirmed(entry: &str) -> Vec<Fragment> {
         let has_number = |part: &Fragment| !amounts(&part.text).is_empty();
         let is_bare_refusal = |next: &Fragment| next.words.has(REFUSES) && !has_number(next) && next.nouns.len() < 2;
         let is_refused = part.words.has(REFUSES) || answer.peek().is_some_and(is_bare_refusal);
-        if part.words.has(COLLECTION_ONLY) {
-            parts.extend(fragments(NO_DELIVERY.text(Language::English)));
+        for (only, implied) in [(COLLECTION_ONLY, NO_DELIVERY), (CASH_ONLY, NO_CARDS)] {
+            if part.words.has(only) {
+                parts.extend(fragments(implied.text(Language::English)));
+            }
         }
         if !(is_refused && has_number(&part)) {
             parts.push(part);

@@ -1,10 +1,8 @@
 //! What a draft does with a question: states something, promises to find out, or leaves it to the owner.
 
-use super::amount::amounts;
+use super::amount::{Evidence, amounts};
 use super::fragment::fragments;
-use crate::rules::claims::{
-    COURTESY, DETAIL, FOLLOW_UP, MARKER, OF_GOODS, POINTS_AT, SENDS_TO_OWNER, THE_CONTACT, THE_OWNER,
-};
+use crate::rules::claims::*;
 use crate::rules::common::NEGATION;
 use crate::text::passage::Passage;
 use crate::text::{self, Language};
@@ -32,15 +30,23 @@ pub fn speaks_of_owner(sentence: &str) -> bool {
     Passage::of(sentence).says(THE_OWNER) || !Language::of(sentence).has_rules()
 }
 
-/// Drops each sentence that gives a number from one line that the owner supplied, and adds no word of weight.
-pub fn drop_restated(sentences: &mut Vec<&str>, supplied: &str) {
+/// Whether the message asks for advice or general knowledge, and not about the owner.
+pub fn asks_for_ideas(message: &str) -> bool {
+    Passage::of(message).says(ASKS_FOR_IDEAS)
+}
+
+/// Drops each sentence that only repeats a line of the owner's knowledge, or adds up its prices.
+pub fn drop_restated(sentences: &mut Vec<&str>, knowledge: &str) {
     let terms = |text: &str| fragments(text).into_iter().flat_map(|part| part.terms).collect::<Vec<_>>();
-    let lines = LazyCell::new(|| supplied.lines().map(terms).collect::<Vec<_>>());
+    let lines = LazyCell::new(|| knowledge.lines().map(terms).collect::<Vec<_>>());
     sentences.retain(|sentence| {
         let stated = terms(sentence);
         let has_all = |known: &Vec<String>| stated.iter().all(|term| known.contains(term));
-        let gives_a_number = stated.iter().any(|term| term.starts_with(|it: char| it.is_ascii_digit()));
-        !(gives_a_number && Language::of(sentence).has_rules() && lines.iter().any(has_all))
+        let has_price = amounts(sentence).iter().any(|amount| amount.is_price(Evidence::Certain));
+        let is_known =
+            if has_price { has_all(&lines.concat()) } else { !stated.is_empty() && lines.iter().any(has_all) };
+        // "I sat at the desk" has no word of weight but the desk.
+        !is_known || !Language::of(sentence).has_rules() || Passage::of(sentence).says(THE_WRITER)
     });
 }
 

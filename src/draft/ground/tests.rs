@@ -44,23 +44,25 @@ fn a_part_of_an_item_stands_for_that_item() {
     let knowledge = "Road bike: $120, red, 54 cm frame, 18 gears.\nHelmet: $20.";
     check(
         knowing(knowledge),
-        "does the bike have lights > Yes, front and rear.|what size is the frame? > The frame is 56 cm.|\
+        "tell me more > The bike has new gears.|does the bike have lights > Yes, front and rear.|what size is the frame? > The frame is 56 cm.|\
          what size is the wheel? > The wheel is 54 cm.",
         "what size is the frame? > The frame is 54 cm.|does the bike have gears? > Yes, 18.",
     );
-    let mut sentences = vec!["The bike has 18 gears.", "The bike has new gears.", "The helmet has 18 gears."];
+    let mut sentences = vec!["The bike has 18 gears.", "The bike has disc brakes.", "The helmet has 18 gears."];
+    sentences.extend(["The red bike is for sale too.", "Bike and helmet come to $140.", "I love the bike."]);
     drop_restated(&mut sentences, knowledge);
-    assert_eq!(sentences, ["The bike has new gears.", "The helmet has 18 gears."]);
+    assert_eq!(sentences, ["The bike has disc brakes.", "The helmet has 18 gears.", "I love the bike."]);
 }
 
 #[test]
 fn a_short_answer_needs_support_too() {
     check(
-        knowing("Road bike: $120, red.\nHelmet: $20.\nPickup in Leeds."),
+        knowing("Road bike: $120, red.\nHelmet: $20.\nPickup in Leeds. Cash only."),
         "what brand is the bike > It's a Trek.|what size is the helmet > Medium.|where are you based? > We're in York.|\
          do you have it in blue > Yes, we have blue too.|any other bikes > We also have a mountain bike.|\
          do you do repairs > Yes, we do.",
-        "where are you based? > We're in Leeds.|is it a mountain bike > No, it's a road bike.|\
+        "can I pay by card > No, we don't take cards.|what is it made of > I'm not entirely sure of the material.|\
+         where are you based? > We're in Leeds.|is it a mountain bike > No, it's a road bike.|\
          what colour is the bike > A lovely red.|what did you eat? > Noodles.|do you do yoga > Not really, do you?",
     );
 }
