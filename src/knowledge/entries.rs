@@ -88,6 +88,8 @@ mod tests {
             "\u{feff}Item;Price;Stock\r\nDesk, oak;$1,250;0\r\n;;\r\nLamp;$15;4\r\n",
             "Item\tPrice ($)\tStock\tNotes\n\"Desk,\noak\"\t1,250\t0\nLamp\t15\t4\t",
             "| Item | Price | Stock |\n| --- | --- | --- |\n| Desk, oak | $1,250 | 0 |\n| Lamp | $15 | 4 |",
+            "Item,Cost,Variant Price,On hand\n\n\"Desk, oak\",$700,$1,250,0\n\nLamp,$6,$15,4",
+            "Item,Price,In stock?,Notes\n\"Desk, oak\",\"$1,250\",N\nLamp,$15,4",
             "Price,Item,Stock\r\"$1,250\",\"Desk, oak\",0\r$15,Lamp,4",
         ] {
             assert_eq!(entries(saved), rows, "{saved:?}");

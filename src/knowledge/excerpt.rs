@@ -109,11 +109,17 @@ impl Indexed {
     /// `earlier` is newest first.
     fn retrieve(&self, message: &str, earlier: &[&str]) -> Vec<&str> {
         let Some(index) = &self.index else { return Vec::new() };
-        let (wanted, before) = (subjects(message), earlier.iter().flat_map(|turn| subjects(turn)).collect::<Vec<_>>());
+        let before: Vec<_> = earlier.iter().flat_map(|turn| subjects(turn)).collect();
         // "Is it still there?" names nothing, and "is it red?" too little, so the item last spoken of comes too.
         let last_named = earlier.iter().map(|turn| index.cover(&subjects(turn), &before, FOR_EARLIER_TURNS));
         let last_named = last_named.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
-        let mut positions = index.cover(&wanted, &before, FOR_MESSAGE);
+        // Read as one, "the red lamp and the blue desk" would match a blue lamp as well.
+        let things: Vec<_> = text::clip(message, LONGEST_QUERY).split(" and ").map(subjects).collect();
+        let mut positions = Vec::new();
+        for thing in if things.iter().all(|it| it.len() > 1) { things } else { vec![subjects(message)] } {
+            let found = index.cover(&thing, &before, FOR_MESSAGE - positions.len());
+            positions.extend(found.into_iter().filter(|at| !positions.contains(at)).collect::<Vec<_>>());
+        }
         positions.extend(last_named.into_iter().filter(|at| !positions.contains(at)).collect::<Vec<_>>());
         positions.iter().filter_map(|&at| Some(self.entries.get(at)?.as_str())).collect()
     }
@@ -175,5 +181,13 @@ mod tests {
         let [first, second] = ["lamp?", "desk?"].map(|message| cache.look_up(&shop(), message, &[]));
         assert!(Rc::ptr_eq(&first.knowledge, &second.knowledge));
         assert_eq!(cache.look_up("Lamp $20", "desk?", &[]).standing(), "Lamp $20");
+    }
+
+    #[test]
+    fn two_items_are_looked_up_one_by_one() {
+        let knowledge = format!("{}\nOak sofa $1\nOak rug $2\nPine sofa $3\nPine rug $4", shop());
+        let retrieved = |message| IndexCache::default().look_up(&knowledge, message, &[]).text().to_owned();
+        assert_eq!(retrieved("how much for the oak sofa and the pine rug?"), "Oak sofa $1\nPine rug $4");
+        assert_eq!(retrieved("is the pine sofa there?"), "Pine sofa $3");
     }
 }

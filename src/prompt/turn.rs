@@ -2,7 +2,7 @@
 
 use crate::memory::recall::terms;
 use crate::memory::{Message, Speaker};
-use crate::rules::prompt::{ASKS_OF_OWNERS_LIFE, ASKS_THE_TIME, BEARS_ON_TIME, GREETING, OWN_LINE, OWNERS_LIFE};
+use crate::rules::prompt::*;
 use crate::text::passage::{Clause, Passage};
 use crate::text::{self, Language, Token};
 use crate::time::{DAY, Date, HOUR, Millis, Now, WEEKDAYS, weekday};
@@ -70,6 +70,10 @@ pub fn clock(message: &str, now: Now) -> Option<String> {
 pub fn owners_life_hint(message: &str) -> Option<&'static str> {
     let is_asked = Passage::of(text::clip(message, MAX_READ)).says(ASKS_OF_OWNERS_LIFE) && is_question(message);
     is_asked.then(|| OWNERS_LIFE.text(Language::English))
+}
+
+pub fn price_hint(message: &str) -> Option<&'static str> {
+    Passage::of(text::clip(message, MAX_READ)).says(ASKS_PRICE_BY_IDIOM).then(|| PRICE_IS_ASKED.text(Language::English))
 }
 
 /// The contact's words. A line that looks like one of the brain's own goes in quotes, without the marks that make it so.

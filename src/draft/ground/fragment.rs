@@ -3,7 +3,7 @@
 use super::amount::{AmountKind, Evidence, amounts};
 use crate::memory::recall::terms;
 use crate::rules::amounts::{NUMBER, SCALE, UNIT};
-use crate::rules::claims::{DETAIL, FILLER, JOINS, OPENS_QUESTION, TURNS, UNSURE};
+use crate::rules::claims::*;
 use crate::rules::common::NEGATION;
 use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
 use crate::text::passage::{Passage, simplified};
@@ -11,6 +11,8 @@ use crate::text::{self, Phrases, Token, is_cjk};
 
 /// No more words of a fragment are read, which bounds the work that a runaway text can cause.
 const MOST_WORDS: usize = 80;
+/// A subject is looked for in this many bytes at the end of a message.
+const LONGEST_MESSAGE: usize = 1000;
 
 #[derive(Clone)]
 pub struct Fragment {
@@ -61,7 +63,7 @@ fn pieces(sentence: &str) -> Vec<&str> {
         let parts = match token.text.as_str() {
             "," => is_spaced || !(is_digit(before) && is_digit(after)),
             "/" => is_spaced,
-            ";" | "—" | "(" | "|" | "+" | "\u{3001}" => true,
+            ";" | "—" | "(" | ")" | "|" | "+" | "\u{3001}" => true,
             word if word.starts_with(is_cjk)
                 && before.text.starts_with(is_cjk)
                 && before.span.end < token.span.start =>
@@ -108,6 +110,25 @@ impl Fragment {
         let tokens = self.words.tokens.iter().skip(at).take(count).cloned().collect();
         terms_of(&without_details(Phrases { tokens }))
     }
+}
+
+/// The `oak desk` of "how much is the oak desk?".
+pub fn subject(message: &str) -> Option<String> {
+    fragments(text::tail(message, LONGEST_MESSAGE)).into_iter().rev().find_map(|part| {
+        let after = part.words.tokens.iter().skip_while(|word| !ARTICLES.has(word)).skip(1).take(2);
+        let is_noun = |word: &&String| term(word).is_some() && !DETAIL_LABEL.has(word) && word.is_ascii();
+        let mut name: Vec<_> = after.take_while(is_noun).map(String::as_str).collect();
+        name.pop_if(|last| Phrases::of(last).has(DETAIL));
+        (!name.is_empty()).then(|| name.join(" "))
+    })
+}
+
+/// Whether an answer leaves out what it is about, as "it's $90" and "yes, with lights" do.
+pub fn needs_subject(answer: &str) -> bool {
+    let is_bare = |part: &Fragment| {
+        [POINTS_AT.as_ref(), ANSWERS_YES.as_ref(), ANSWERS_NO.as_ref()].iter().any(|it| part.words.has(it))
+    };
+    fragments(answer).first().is_some_and(|first| first.nouns.is_empty() || is_bare(first))
 }
 
 fn remove_number(terms: &mut Vec<String>, digits: &str) {

@@ -21,6 +21,7 @@ mod tool_result;
 mod tests;
 
 pub use agreement::agrees;
+pub use fragment::{needs_subject, subject};
 pub use reply::{asks_for_ideas, defers, drop_restated, promises_follow_up, speaks_of_owner, statements};
 pub use support::Support;
 pub use tool_result::supplied_by_tool;

@@ -23,6 +23,11 @@ pub fn unsupported(exchange: &Exchange) -> Option<String> {
 }
 
 fn is_supported(exchange: &Exchange, at: usize, part: &Fragment, price: &Amount) -> bool {
+    // In "the bike is $40 and the lock $9: $40 + $9 = $49", the sum's terms have been checked already.
+    let is_repeated = exchange.draft.iter().take(at).any(|earlier| has(&amounts(&earlier.text), price));
+    if is_repeated && part.terms.is_empty() && exchange.draft.iter().any(|it| it.text.contains('=')) {
+        return true;
+    }
     let meant = exchange.meant(at);
     let mut listings = exchange.listings.iter();
     if part.words.has(FORMER_PRICE) {

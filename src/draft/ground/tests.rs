@@ -63,6 +63,8 @@ fn a_short_answer_needs_support_too() {
          do you do repairs > Yes, we do.",
         "can I pay by card > No, we don't take cards.|what is it made of > I'm not entirely sure of the material.|\
          where are you based? > We're in Leeds.|is it a mountain bike > No, it's a road bike.|\
+         how much for both? > The bike ($120) and the helmet ($20) cost $120 + $20 = $140 in total.|\
+         how much for both? > The bike ($120) and the helmet ($20) together is $140.|\
          what colour is the bike > A lovely red.|what did you eat? > Noodles.|do you do yoga > Not really, do you?",
     );
 }

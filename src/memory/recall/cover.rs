@@ -33,7 +33,9 @@ impl Index {
             let Some(&first) = ranked.first() else { break };
             let score = |at: usize| scores.get(at).copied().unwrap_or_default();
             // Opening hours or terms of delivery may take several lines, of any length.
-            let is_topic = open.iter().any(|subject| subject.len() > 1 && self.has(first, subject));
+            let is_name = |subject: &[String]| matches!(subject, [word] if word.starts_with(char::is_alphabetic));
+            let mut matched = open.iter().filter(|subject| self.has(first, subject));
+            let is_topic = matched.clone().any(|it| it.len() > 1) && !matched.any(|it| is_name(it));
             let floor = score(first) * if is_topic { SHARE_OF_BEST / 2.0 } else { SHARE_OF_BEST };
             for at in ranked {
                 if score(at) >= floor && picked.len() < limit && !picked.contains(&at) {

@@ -123,7 +123,7 @@ impl Index {
 
 impl Document {
     /// How likely the message is to hold an answer, whatever words it matched.
-    fn promise(&self, asked_about: Option<Speaker>) -> f32 {
+    fn prior_weight(&self, asked_about: Option<Speaker>) -> f32 {
         let speaker = if asked_about == Some(self.from) { 1.5 } else { 1.0 };
         speaker * (1.0 + f32::from(self.substance)).sqrt().sqrt()
     }

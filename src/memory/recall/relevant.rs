@@ -96,7 +96,7 @@ impl Index {
                 scores.resize(self.count(), 0.0);
                 let kind = if document.asks { QUESTION_FACTOR } else { 1.0 };
                 if let Some(highest) = scores.get_mut(used.position as usize) {
-                    *highest = highest.max(score * kind * document.promise(asked_about));
+                    *highest = highest.max(score * kind * document.prior_weight(asked_about));
                 }
             }
         }

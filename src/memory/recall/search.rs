@@ -55,7 +55,7 @@ impl Index {
                 *score = (*score + PERIOD_SCORE) * PERIOD_FACTOR;
             }
             if *score > 0.0 {
-                *score *= document.promise(asked_about);
+                *score *= document.prior_weight(asked_about);
             }
         }
         self.lead_with_a_match(best(&scores, limit), &wanted, &scores)
