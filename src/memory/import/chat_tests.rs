@@ -66,6 +66,9 @@ fn a_phone_may_spell_the_time_in_many_ways() {
         "24/03/24 18.20 - ",
         "3/24/24, 6:20 p.\u{a0}m. - ",
         "2024/3/24 下午6:20 - ",
+        "24.03.2024 ÖS 6:20 - ",
+        "24/03/2024 6:20 da tarde - ",
+        "24/3/2567 18:20 - ",
         "2024. 3. 24. 오후 6:20 - ",
         "٢٤\u{200f}/٣\u{200f}/٢٠٢٤، ٦:٢٠ م - ",
         "[2024-03-24 18:20:00] ",
@@ -99,6 +102,7 @@ fn a_group_is_filed_only_under_a_name_and_no_member_gets_anothers_words() {
     assert!(matches!(read_with(&group, &as_jo()), Err(ImportError::Group(names)) if names.len() == 3));
     let under = |name: &str| filed(&group, &Choices { contact: Some(name.into()), ..as_jo() }).remove(0).1;
     assert_eq!((under("Zoë Hart"), under("Walking club").len()), (the_chat(), 5));
+    assert_eq!(under("Zoë"), the_chat());
 }
 
 #[test]
@@ -114,6 +118,16 @@ fn a_whole_account_gives_each_person_a_contact_and_leaves_groups_out() {
     let zoe = ("Zoë Hart".to_owned(), the_chat());
     assert_eq!(filed(&file, &as_jo()), [("Sam".into(), hi.clone()), ("Sam (2)".into(), hi), zoe.clone()]);
     assert_eq!(filed(&file, &Choices { contact: Some("Zoë Hart".into()), ..as_jo() }), [zoe]);
+}
+
+#[test]
+fn an_owner_who_shares_a_contacts_name_is_told_from_them() {
+    let row = |name: &str, id: u32, text: &str| json!({"date": "2024-03-04T18:20:00", "from": name, "from_id": format!("user{id}"), "text": text});
+    let chat = |name: &str, id: u32| json!({"name": name, "type": "personal_chat", "id": id, "messages": [row(name, id, name), row("Sam", 9, "hey")]});
+    let file = json!({"chats": {"list": [chat("Priya", 1), chat("Sam", 2)]}}).to_string();
+    let choices = Choices { me: Some("Sam".into()), contact: Some("Sam".into()), ..Choices::default() };
+    let messages = vec![Message::new(Them, "Sam", EVENING), Message::new(Me, "hey", EVENING)];
+    assert_eq!(filed(&file, &choices), [("Sam".into(), messages)]);
 }
 
 #[test]

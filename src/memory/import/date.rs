@@ -37,7 +37,14 @@ impl DateOrder {
             Self::MonthFirst => (third, first, second),
             Self::YearFirst => (first, second, third),
         };
-        let year = if year < 100 { year + 2000 } else { year };
+        let year = match year {
+            ..100 => year + 2000,
+            // The Persian and Islamic calendars have other months too.
+            100..1970 => return None,
+            // Thai phones count from the Buddha.
+            2500.. => year - 543,
+            _ => year,
+        };
         // Years that start in March put the leap day last.
         let (years, months) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
         let days = 365 * years + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day - 719_469;

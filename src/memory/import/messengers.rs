@@ -60,7 +60,9 @@ pub fn describe(chat: &Value, thread: &mut Thread) {
 /// Whether the text of a list starts with one of Snapchat's rows.
 pub fn is_snapchat(list: &str) -> bool {
     let first_row = crate::text::clip(list, 600).split('}').next().unwrap_or_default();
-    first_row.contains("\"Created\"") || first_row.contains(SNAPCHAT_MILLISECONDS)
+    let has_key =
+        |key: &str| first_row.split(&format!("\"{key}\"")).skip(1).any(|after| after.trim_start().starts_with(':'));
+    has_key("Created") || has_key(SNAPCHAT_MILLISECONDS)
 }
 
 /// `list` is the contact, or in older exports a name such as `Sent Saved Chat History`.

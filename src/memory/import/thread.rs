@@ -79,6 +79,13 @@ impl Thread {
         exact.or_else(|| self.people.iter().position(|person| is_same_name(&person.name, name)))
     }
 
+    /// The one member of a group whose name starts so, since a host may know them by their first name.
+    fn find_by_first_name(&self, name: &str) -> Option<usize> {
+        let is_theirs = |person: &Person| person.name.split(' ').next().is_some_and(|first| is_same_name(first, name));
+        let mut places = (0..self.people.len()).filter(|&at| self.people.get(at).is_some_and(is_theirs));
+        places.next().filter(|_| places.next().is_none())
+    }
+
     fn names(&self) -> Vec<String> {
         self.people.iter().map(|person| person.name.clone()).collect()
     }
@@ -89,7 +96,11 @@ impl Thread {
             return self.find(Some("")).or(Some(usize::MAX));
         }
         let by_id = self.people.iter().position(|person| !person.id.is_empty() && person.id == self.id);
-        let other = by_id.or(self.find(Some(&self.title))).or(self.find(choices.contact.as_deref()));
+        // Two people may have one name, and then only the id tells them apart.
+        if let Some(other) = by_id.filter(|_| self.is_between_two()) {
+            return Some(usize::from(other == 0));
+        }
+        let other = self.find(Some(&self.title)).or(self.find(choices.contact.as_deref()));
         self.find(choices.me.as_deref()).or(match (other.filter(|_| self.is_between_two()), &choices.me) {
             (Some(other), _) => Some(usize::from(other == 0)),
             (None, Some(_)) => (self.people.len() == 1).then_some(usize::MAX),
@@ -109,7 +120,8 @@ impl Thread {
             return Err(ImportError::UnnamedChat);
         }
         // What the rest of a group said must not pass for this member's words.
-        let member = self.find(name).filter(|&member| member != owner);
+        let member = self.find(name).or_else(|| self.find_by_first_name(name?));
+        let member = member.filter(|&member| member != owner);
         let mut messages = Vec::with_capacity(self.lines.len());
         for Line { person, text, timestamp } in self.lines {
             if person == owner {
@@ -135,7 +147,8 @@ pub fn contacts(parts: Vec<Thread>, choices: &Choices) -> Result<Vec<ImportedCon
     let contact = choices.contact.as_deref();
     if threads.len() > 1 {
         let is_asked_for = |thread: &Thread, name: &str| {
-            is_same_name(&thread.title, name) || (thread.is_between_two() && thread.find(contact).is_some())
+            let speaks = thread.find(contact).is_some_and(|place| Some(place) != thread.owner(choices));
+            is_same_name(&thread.title, name) || (thread.is_between_two() && speaks)
         };
         threads.retain(|thread| contact.map_or(thread.is_between_two(), |name| is_asked_for(thread, name)));
     }

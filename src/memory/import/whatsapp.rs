@@ -198,7 +198,8 @@ fn typed(text: &str) -> &str {
     let text = text.trim_start_matches(MARK).trim_end();
     let (first, caption) = text.split_once('\n').unwrap_or((text, ""));
     let is_file = first.ends_with(')') && text::Phrases::of(text::clip(first, 300)).has(ATTACHED);
-    let text = if is_file { caption } else { text };
+    let is_omitted = first.starts_with('<') && first.ends_with('>') && first.contains(' ') && !caption.is_empty();
+    let text = if is_file || is_omitted { caption } else { text };
     if let Some((own, note)) = text.split_once(MARK)
         && (note.starts_with('<') || note.ends_with(" omitted") || own.ends_with("• "))
     {
