@@ -14,6 +14,8 @@ const OTHERS_ROOM: usize = 600;
 const ROOM: usize = 1500;
 /// A sentence longer than a detail is read in runs of this many words, which overlap by half.
 const RUN: usize = 24;
+/// In words.
+const LONGEST_ITEM: usize = 6;
 /// A prompt with little room drops history, but not its last messages, unless they are long.
 const SURELY_SHOWN: usize = 4;
 const SHORT_MESSAGE: usize = 500;
@@ -99,21 +101,32 @@ fn answer_to(reply: &str, message: &str) -> Option<Detail> {
 
 /// The details of at least that weight.
 fn told_in(message: &str, least: Weight) -> Vec<Detail> {
-    let (mut found, mut before) = (Vec::new(), "");
+    let (mut found, mut before) = (Vec::<Detail>::new(), "");
+    // The last piece was vital, or one of the short ones that follow such a piece.
+    let mut is_listing = false;
     for piece in sentences(message).into_iter().flat_map(pieces) {
         let words = Phrases::of(piece);
         let weight = weigh(&words);
+        // Under "Allergies:", a bare "kiwi" is vital.
+        let is_item = is_listing && !weight.is_vital() && words.tokens.len() <= LONGEST_ITEM && !is_question(piece);
+        if let Some(list) =
+            found.last_mut().filter(|list| is_item && length(&list.text) + length(piece) < LONGEST_DETAIL)
+        {
+            list.text.extend([" ", piece.trim()]);
+            continue;
+        }
+        let count = found.len();
         let is_detail = || {
             let is_personal = words.has(rules::TELLS_US);
             (is_personal || !is_question(piece)) && gist(piece).len() >= if is_personal { 1 } else { 2 }
         };
-        if weight <= least && (weight <= Weight::Named || is_detail()) {
+        if weight <= least && (weight <= Weight::Named || piece.contains(':') || is_detail()) {
             // In "I tried Zorvex. It gave me hives", the name is in the sentence before.
             let leans_back = weight.is_vital() && words.has(rules::REFERS_BACK);
             let lead = if leans_back && length(before) + length(piece) < LONGEST_DETAIL { before } else { "" };
             found.push(Detail { text: one_line(&[lead, piece].concat()), weight });
         }
-        before = piece;
+        (before, is_listing) = (piece, weight.is_vital() && found.len() > count);
     }
     found
 }

@@ -110,7 +110,7 @@ pub fn take_notes(message: &str, cases: &mut Casebook, facts: &mut FactBook, now
         if let (None, Some(area)) = (cases.current(), area) {
             // A model reads "New employment case" as being about a new job.
             let title = format!("Legal problem ({area})");
-            let case = Case { title, case_type: area.into(), description: text::one_line(sentence), ..Case::default() };
+            let case = Case { title, case_type: area.into(), ..Case::default() };
             changed |= cases.open(case, now).is_ok();
         }
         let Some(case) = cases.current() else { continue };

@@ -15,7 +15,7 @@ mod tests;
 use super::cases::{Case, Casebook, Source};
 use super::contract::{Conversation, Profile, Services};
 use crate::draft::{Checks, Draft, Flaw, Pending, Scene, Stage, Verdict, bind, guards, markdown, unbound, vary};
-use crate::facts::book::{FactBook, FactSource};
+use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::json::Value;
 use crate::memory::Speaker;
 use crate::rules::legal as rules;
@@ -41,16 +41,17 @@ pub struct Legal {
 impl Legal {
     /// The owner or another tab may have changed the books while the model wrote.
     fn reload(&mut self, services: &dyn Services) {
-        (self.cases, self.facts) = services.books();
+        ((self.cases, self.facts), _) = open_books(services);
         let withholds = |text: &str, time| services.withholds(text, time);
-        let case = self.cases.current().filter(|case| !withholds("", case.updated_at));
-        self.background = case.map(|case| describe(case, &self.facts, &withholds)).unwrap_or_default();
+        self.background = self.cases.current().map(|case| describe(case, &self.facts, &withholds)).unwrap_or_default();
     }
 
     async fn save(&mut self, services: &dyn Services) -> Result<(), String> {
-        let (cases, facts) = services.books();
+        let ((cases, facts), (mut all_cases, mut all_facts)) = open_books(services);
         if (&cases, &facts) != (&self.cases, &self.facts) {
-            services.save_books(&self.cases, &self.facts).await?;
+            all_cases.extend_from_slice(&self.cases.cases);
+            all_facts.extend_from_slice(&self.facts.0);
+            services.save_books(&Casebook { cases: all_cases, ..self.cases.clone() }, &FactBook(all_facts)).await?;
             self.reload(services);
         }
         Ok(())
@@ -115,7 +116,7 @@ impl Profile for Legal {
             let mut work =
                 Casework { cases: &mut self.cases, facts: &mut self.facts, said: &said, now: services.now(), search };
             let result = match tools::run(&call.name, &call.arguments, &mut work) {
-                ToolStep::Done(result) => result?,
+                ToolStep::Done(result) => without_withheld(result?, services),
                 ToolStep::Search(search) => {
                     let (status, body) = services.get(&search.url).await;
                     let (result, sources) = search.read(status, &body)?;
@@ -140,6 +141,26 @@ impl Profile for Legal {
 
     fn sources(&self, _: &str) -> Vec<Source> {
         self.found.clone()
+    }
+}
+
+/// The books as the model may use them, and the cases and facts that date from before a logout or a deletion.
+fn open_books(services: &dyn Services) -> ((Casebook, FactBook), (Vec<Case>, Vec<Fact>)) {
+    let (mut cases, mut facts) = services.books();
+    let shelved: Vec<_> = cases.cases.extract_if(.., |case| services.withholds("", case.updated_at)).collect();
+    let theirs = facts.0.extract_if(.., |fact| shelved.iter().any(|case| fact.case_id == Some(case.id))).collect();
+    ((cases, facts), (shelved, theirs))
+}
+
+/// A case's title, description and evidence may repeat a fact that has since been deleted or locked.
+fn without_withheld(result: Value, services: &dyn Services) -> Value {
+    match result {
+        Value::String(text) if services.withholds(&text, services.now()) => Value::Null,
+        Value::Array(items) => items.into_iter().map(|item| without_withheld(item, services)).collect(),
+        Value::Object(fields) => {
+            Value::Object(fields.into_iter().map(|(key, field)| (key, without_withheld(field, services))).collect())
+        }
+        other => other,
     }
 }
 

@@ -80,6 +80,8 @@ impl Casework<'_> {
             }
             "update_case" => {
                 revise(case, arguments);
+                let its_own = facts.0.iter_mut().filter(|fact| fact.case_id == Some(case.id));
+                its_own.for_each(|fact| fact.sensitive |= case.is_sensitive());
                 ("case", heading(case))
             }
             "create_evidence" => ("evidence", add_evidence(case, arguments, *now)?),
