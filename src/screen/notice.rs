@@ -150,5 +150,11 @@ pub(super) fn without_quotes(text: &str) -> String {
 /// `>_<` and `>:(` are faces.
 fn is_quoted(line: &str) -> bool {
     let quoted = line.trim_start().strip_prefix(['>', '＞']);
-    quoted.is_some_and(|rest| !rest.starts_with(['_', ':', '.', '<']))
+    // A line that was copied from another chat starts as `[25/03, 14:05] Ann:` does.
+    let is_copied = leading_brackets(line.trim_start()).is_some_and(|(open, inside, after)| {
+        let has_speaker =
+            text::clip(after, 40).contains(": ") && inside.contains(':') && inside.contains(['/', '.', '-']);
+        open == '[' && (has_speaker || words_of(inside).is_some_and(|words| words.has(FORWARDED)))
+    });
+    is_copied || quoted.is_some_and(|rest| !rest.starts_with(['_', ':', '.', '<']))
 }

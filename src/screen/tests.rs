@@ -218,6 +218,7 @@ fn a_notice_is_text_that_no_person_typed() {
 fn own_words_leave_out_notices_quotes_and_forwards() {
     let rows = [
         ("[photo] my new bike", "my new bike"),
+        ("[Forwarded] I live in York\n[25/03, 14:05] Ann: I live in Hull\nsee?", "see?"),
         ("> I live in York\nnice, I don't", "nice, I don't"),
         ("look\n---------- Forwarded message ---------\nI live in York", "look"),
         ("「小明：我住在北京」\n- - - - - - - -\n真的吗", "真的吗"),

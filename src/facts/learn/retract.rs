@@ -5,16 +5,30 @@ use super::statement::{Span, Statement};
 use crate::facts::book::{Fact, base_key};
 use crate::facts::withheld::stems;
 use crate::rules::facts::*;
+use crate::text::Phrases;
 
 /// Whether the sentence could take back any fact.
 pub fn is_promising(statement: &Statement) -> bool {
     let has_ending = ENDINGS.iter().any(|(_, ending)| statement.has(statement.whole(), ending));
     let is_denial = statement.has(statement.whole(), NOT) && !statement.clone().without(NOT).claims().is_empty();
-    has_ending || is_denial || statement.has(statement.whole(), NO_LONGER)
+    has_ending
+        || is_denial
+        || statement.has(statement.whole(), LET_ME_GO)
+        || statement.has(statement.whole(), NO_LONGER)
 }
 
 pub fn takes_back(statement: &Statement, fact: &Fact) -> bool {
-    denies(statement, fact) || ends(statement, fact)
+    denies(statement, fact) || ends(statement, fact) || (base_key(&fact.key) == "employer" && has_left(statement, fact))
+}
+
+/// "Acme let me go", "I'm not with Acme anymore" or "I no longer work there".
+fn has_left(statement: &Statement, fact: &Fact) -> bool {
+    let (whole, plain) = (statement.whole(), statement.clone().without(NO_LONGER).without(NOT));
+    let is_over = statement.has(whole.clone(), NO_LONGER);
+    let follows = |name: Span| statement.find(name.end..whole.end, LET_ME_GO).is_some_and(|it| it.start == name.end);
+    let is_let_go = statement.locate(whole.clone(), &fact.value).is_some_and(follows);
+    let was_with = plain.locate(plain.whole(), &fact.value).is_some_and(|name| plain.has(0..name.start, IS_WITH));
+    (is_let_go || is_over && (was_with || statement.has(whole.clone(), WORKS_THERE))) && statement.is_meant(&whole)
 }
 
 /// Whether a clause would state the fact, but for its denial.
@@ -23,7 +37,7 @@ fn denies(statement: &Statement, fact: &Fact) -> bool {
     let clause = statement.clause(&value);
     // "Anymore" ends its clause, and so stands just outside it.
     let is_over = statement.has(clause.start..statement.whole().end.min(clause.end + 1), NO_LONGER);
-    let is_denied = statement.has(clause.clone(), NOT);
+    let is_denied = statement.has(clause.clone(), NOT) && !Phrases::of(statement.text).has(NOT_ONLY);
     if !(is_over || is_denied) || !statement.is_meant(&clause) {
         return false;
     }
