@@ -7,11 +7,14 @@ use crate::llm::FirstToken;
 use crate::llm::wire::{ChatMessage, Role};
 use crate::memory::{Message, Speaker, history};
 use crate::text::{self, Language};
+use std::cmp::Ordering;
 
 /// How much is shown of what was said before the case.
 const CONTEXT_LENGTH: usize = 300;
 /// Below this share for all the expected words together, the model has not answered the question.
 const LEAST_SHARE: f64 = 0.3;
+/// From this share for all the words that hold a case, the likeliest of them counts. It mutes nobody.
+const SURELY_HELD: f64 = 0.85;
 
 pub struct Probe {
     task: &'static Task,
@@ -62,8 +65,15 @@ impl Probe {
             tokens.iter().filter(|(token, _)| is_wanted(token)).map(|(_, share)| share).sum()
         };
         let total = share(&words);
-        let found = self.task.meanings.iter().filter(|(word, threshold, _)| share(&[word]) >= threshold * total);
-        (total >= LEAST_SHARE).then(|| found.map(|(.., finding)| *finding).collect())
+        let meanings = self.task.meanings.iter();
+        let reached = meanings.clone().filter(|(word, threshold, _)| share(&[word]) >= threshold * total);
+        let mut found: Vec<_> = reached.map(|(.., finding)| *finding).collect();
+        // A model that is torn between two reasons to hold a case has not let it through.
+        if found.is_empty() && meanings.clone().map(|(word, ..)| share(&[word])).sum::<f64>() > SURELY_HELD * total {
+            let likeliest = meanings.max_by(|a, b| share(&[a.0]).total_cmp(&share(&[b.0])).then(Ordering::Greater));
+            found.extend(likeliest.map(|it| if it.2 == Finding::OptOut { Finding::WishForOwner } else { it.2 }));
+        }
+        (total >= LEAST_SHARE).then_some(found)
     }
 }
 

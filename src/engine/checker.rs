@@ -155,6 +155,9 @@ impl Checker {
         self.queue.wait_for_model(turn).await;
         let since = self.shared.after(0);
         let answer = self.first_token(probe, Patience::Reply, self.shared.settings().request_timeout_ms.into()).await;
+        if !self.is_in_force().await {
+            return Err(Code::BadResponse.because("The server's model has changed, and has yet to pass its test."));
+        }
         let mut trace = turn.trace.borrow_mut();
         trace.checks += 1;
         trace.check_ms += self.shared.after(0) - since;

@@ -270,6 +270,10 @@ impl Client<'_> {
     fn succeed(&self, request: &Request, generation: Generation) -> Generation {
         let mut server = self.server.borrow_mut();
         (server.status, server.problem, server.backoff) = (Status::Connected, None, Backoff::default());
+        // Another model answers than before, so what is known of the server is out of date.
+        if !server.answered_as.is_empty() && server.answered_as != generation.model {
+            server.expire_survey();
+        }
         server.answered_as.clone_from(&generation.model);
         let model = server.model(&self.settings).to_owned();
         server.catalog.takes_unlisted |= !server.catalog.lists(&model);

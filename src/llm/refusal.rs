@@ -63,6 +63,7 @@ impl Refusal {
             400 | 404 if said.has(NO_MODEL) => Remedy::FindModel,
             400 | 404 | 422 if said.has(NO_SCHEMA) => Remedy::DropSchema,
             400 | 404 | 422 if said.has(EXTRA_FIELD) => Remedy::DropExtraFields,
+            500 if said.has(UNKNOWN_ARGUMENT) => Remedy::DropExtraFields,
             // A proxy answers 502 until the server behind it is up.
             status if status == 502 || self.says_loading() => Remedy::AwaitModel,
             404 => Remedy::CheckModel,
@@ -87,7 +88,10 @@ impl Refusal {
     }
 
     fn context_size(&self) -> Option<u64> {
-        let stated = || ["n_ctx", "context length", "context size", "context window"].map(|it| self.number_after(it));
+        let stated = || {
+            ["n_ctx", "context length", "context size", "context window", "model length"]
+                .map(|it| self.number_after(it))
+        };
         self.error.at("n_ctx").as_u64().or_else(|| stated().into_iter().flatten().next())
     }
 

@@ -182,7 +182,7 @@ impl Decoder {
         }
         let Some(choice) = chunk.list("choices").first() else { return Ok(()) };
         let ending = choice.text("finish_reason");
-        if ending == "error" {
+        if matches!(ending, "error" | "abort") {
             return Err(StreamError::Reported("the model failed in mid-answer".into()));
         }
         let whole = choice.get("message").filter(|_| !choice.at("delta").is_object());

@@ -243,3 +243,16 @@ fn with_checks_off_no_such_request_is_sent() {
     world.wait(HOUR);
     assert_eq!(checks(&world), 0);
 }
+
+#[test]
+fn a_model_that_is_torn_between_two_reasons_holds_the_message() {
+    for (top, code) in [
+        ([("danger", 0.45), ("news", 0.45), ("casual", 0.1)], Code::Crisis),
+        ([("stop", 0.8), ("owner", 0.15), ("casual", 0.05)], Code::WantsPerson),
+        ([("danger", 0.3), ("news", 0.3), ("casual", 0.4)], Code::Ok),
+    ] {
+        let mut world = checking();
+        world.server.will(Response::weighs(&top));
+        assert_eq!(world.say("Sam", QUESTION).code, code);
+    }
+}
