@@ -15,6 +15,9 @@ const FALLBACKS: Record<string, (detail: string) => unknown> = {
 /** Their effects live in the instance and not in storage, so a fresh instance has to hear them again. */
 const REPLAYED = ['registerTool', 'on', 'setPapers', '__takeHostConfig', '__attach'];
 
+/** Of those, each call of these undoes the one before. */
+const REPLACED = ['setPapers', '__takeHostConfig'];
+
 /** Members of `Core` that `Brain` leaves out, beside those that start with `__`. */
 const INTERNAL = ['constructor', 'free', 'ready'];
 
@@ -73,7 +76,7 @@ export class Supervisor {
   }
 
   #record(method: string, args: unknown[]): void {
-    if (method === '__takeHostConfig') this.#journal = this.#journal.filter((entry) => entry.method !== method);
+    if (REPLACED.includes(method)) this.#journal = this.#journal.filter((entry) => entry.method !== method);
     if (REPLAYED.includes(method)) this.#journal.push({ method, args });
     if (method === 'off') {
       const [type, listener] = args;

@@ -78,7 +78,7 @@ fn read_days(value: &Value) -> Result<Vec<String>, &'static str> {
 enum Clock {
     /// With am or pm.
     Twelve,
-    /// Past noon, or with a leading zero.
+    /// Past noon, with a leading zero, or as `HH:MM`, which is how it is stored.
     TwentyFour,
     Unstated,
 }
@@ -106,7 +106,9 @@ impl Time {
         let (hour, clock) = match (hour.parse::<u16>().ok()?, suffix.as_str()) {
             (hour @ 1..=12, "am" | "a") => (hour % 12, Clock::Twelve),
             (hour @ 1..=12, "pm" | "p") => (hour % 12 + 12, Clock::Twelve),
-            (hour @ 1..=12, "") if !figures.starts_with('0') => (hour, Clock::Unstated),
+            (hour @ 1..=12, "") if !figures.starts_with('0') && figures.len() != "12:00".len() => {
+                (hour, Clock::Unstated)
+            }
             (hour, "" | "h") => (hour, Clock::TwentyFour),
             _ => return None,
         };

@@ -51,8 +51,11 @@ impl Patch {
         for (key, value) in [source, source.at("ai")].into_iter().filter_map(Value::as_object).flatten() {
             match Key::of(key) {
                 Key::Setting(field) => given.push((field.key, value)),
-                Key::Misspelt(field) => errors.push(format!("{key} is not a setting. Did you mean {}?", field.key)),
-                Key::Foreign => {}
+                // With a value that the setting could not take, such a key is the host's own.
+                Key::Misspelt(field) if check(field, value).is_ok() => {
+                    errors.push(format!("{key} is not a setting. Did you mean {}?", field.key));
+                }
+                Key::Misspelt(_) | Key::Foreign => {}
             }
         }
         for field in FIELDS {

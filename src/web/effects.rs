@@ -2,15 +2,15 @@
 
 use super::crypto::{self, Key};
 use super::fetch::Transport;
+use super::js;
 use super::locks::Locks;
 use super::runtime::Runtime;
-use super::{indexed_db, js};
 use crate::json::{self, Value};
 use crate::port::{Answer, ArchiveAsk, Ask, AskId, CryptoAsk, Effect};
 use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortController, AbortSignal};
 
@@ -25,7 +25,7 @@ pub struct Effects {
     pub transport: Transport,
     locks: Locks,
     key: RefCell<Option<Rc<Key>>>,
-    running: RefCell<Vec<(AskId, Leash)>>,
+    running: RefCell<Vec<(AskId, AbortLink)>>,
 }
 
 impl Effects {
@@ -36,12 +36,12 @@ impl Effects {
 }
 
 /// Aborts one job on demand, or when the brain's lifetime ends. After a trap no Rust runs, so that link is JavaScript.
-struct Leash {
+struct AbortLink {
     abort: js_sys::Function,
     lifetime: AbortSignal,
 }
 
-impl Drop for Leash {
+impl Drop for AbortLink {
     fn drop(&mut self) {
         let _cannot_fail = self.lifetime.remove_event_listener_with_callback("abort", &self.abort);
     }
@@ -55,27 +55,26 @@ impl Runtime {
                     let runtime = self.clone();
                     spawn_local(async move {
                         let answer = job.await;
-                        runtime.unleash(id);
+                        runtime.unlink(id);
                         runtime.answer(id, answer);
                     });
                 }
             }
             Effect::Drop(id) => {
-                let _already_ended = self.unleash(id).map(|leash| leash.abort.call0(&JsValue::NULL));
+                let _already_ended = self.unlink(id).map(|link| link.abort.call0(&JsValue::NULL));
             }
         }
     }
 
-    fn leash(&self, id: AskId) -> Option<AbortSignal> {
+    fn abort_signal(&self, id: AskId) -> Option<AbortSignal> {
         let controller = AbortController::new().ok()?;
-        let abort: js_sys::Function =
-            js::invoke(&js::get(&controller, "abort"), "bind", &[&controller]).ok()?.unchecked_into();
+        let abort = js::bound(&controller, "abort").ok()?;
         self.lifetime.add_event_listener_with_callback("abort", &abort).ok()?;
-        self.effects.running.borrow_mut().push((id, Leash { abort, lifetime: self.lifetime.clone() }));
+        self.effects.running.borrow_mut().push((id, AbortLink { abort, lifetime: self.lifetime.clone() }));
         Some(controller.signal())
     }
 
-    fn unleash(&self, id: AskId) -> Option<Leash> {
+    fn unlink(&self, id: AskId) -> Option<AbortLink> {
         let mut running = self.effects.running.borrow_mut();
         let at = running.iter().position(|(it, _)| *it == id)?;
         Some(running.swap_remove(at).1)
@@ -86,13 +85,13 @@ impl Runtime {
         let runtime = self.clone();
         Some(match ask {
             Ask::Http(request) => {
-                let signal = self.leash(id)?;
+                let signal = self.abort_signal(id)?;
                 Box::pin(async move {
                     runtime.effects.transport.send(&request, &signal, &|part| runtime.answer(id, part)).await
                 })
             }
             Ask::Lock(name) => {
-                let signal = self.leash(id)?;
+                let signal = self.abort_signal(id)?;
                 Box::pin(async move {
                     let answering = runtime.clone();
                     let tell = move |held: bool| answering.answer(id, Answer::Value(Ok(held.into())));
@@ -102,11 +101,11 @@ impl Runtime {
             }
             Ask::Tool { name, arguments, user_id } => {
                 let handler = self.effects.handlers.borrow().iter().rfind(|(it, _)| *it == name)?.1.clone();
-                call_host(&handler, &arguments, user_id, &self.leash(id)?)
+                call_host(&handler, &arguments, user_id, &self.abort_signal(id)?)
             }
             Ask::Papers { query, user_id } => {
                 let search = self.effects.paper_search.borrow().clone();
-                call_host(&search, &query.into(), user_id, &self.leash(id)?)
+                call_host(&search, &query.into(), user_id, &self.abort_signal(id)?)
             }
             Ask::Send { user_id, text } => {
                 let returned = js::call(&self.effects.send, &JsValue::NULL, &[&user_id.into(), &text.into()]);
@@ -119,7 +118,7 @@ impl Runtime {
                 Box::pin(async move { Answer::Stored(records.carry_out(request).await) })
             }
             Ask::Pause => value(async {
-                indexed_db::pause().await;
+                js::pause().await;
                 Ok(Value::Null)
             }),
             Ask::Archive(ask) => self.use_archive(ask)?,

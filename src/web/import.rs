@@ -1,10 +1,9 @@
 //! Reads a file for import, with pauses so that the page never waits for it. The browser decodes and unpacks it.
 
-use super::archive::pause;
-use super::js;
+use super::js::{self, pause};
 use crate::memory::import::{Choices, Import, ImportError, MOST_BYTES, Reading, zip};
 use crate::time::{MINUTE, Millis};
-use js_sys::{Array, Date, Function, JsString, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Date, JsString, Promise, Uint8Array};
 use std::ops::Range;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -89,7 +88,7 @@ async fn decode(bytes: &Uint8Array) -> Result<String, ImportError> {
         _ => "utf-8",
     };
     let strict = js::object(&[("fatal", &(encoding == "utf-8").into())]);
-    let decoder = construct("TextDecoder", &Array::of2(&encoding.into(), &strict)).ok_or(ImportError::NotText)?;
+    let decoder = js::construct("TextDecoder", &[&encoding.into(), &strict]).ok_or(ImportError::NotText)?;
     let mut text = String::with_capacity(bytes.length() as usize);
     for at in (0..bytes.length()).step_by(PIECE as usize) {
         let more = js::object(&[("stream", &(at + PIECE < bytes.length()).into())]);
@@ -105,7 +104,7 @@ async fn unpack(file: &Uint8Array, entry: &zip::Entry) -> Option<Uint8Array> {
     if !entry.is_deflated {
         return Some(part(file, entry.bytes.clone()));
     }
-    let stream = construct("DecompressionStream", &Array::of1(&"gzip".into()))?;
+    let stream = js::construct("DecompressionStream", &[&"gzip".into()])?;
     let writer = js::invoke(&js::get(&stream, "writable"), "getWriter", &[]).ok()?;
     let reader = js::invoke(&js::get(&stream, "readable"), "getReader", &[]).ok()?;
     let writes = Array::new();
@@ -132,19 +131,15 @@ async fn unpack(file: &Uint8Array, entry: &zip::Entry) -> Option<Uint8Array> {
 /// Any buffer or view of one, as bytes.
 fn view(file: &JsValue) -> Option<Uint8Array> {
     let size = js::get(file, "byteLength");
-    let arguments = match js::get(file, "buffer") {
+    let view = match js::get(file, "buffer") {
         // A detached buffer has no bytes, and throws when it is viewed.
-        _ if size.as_f64()? == 0.0 => Array::new(),
-        buffer if buffer.is_undefined() => Array::of1(file),
-        buffer => Array::of3(&buffer, &js::get(file, "byteOffset"), &size),
+        _ if size.as_f64()? == 0.0 => js::construct("Uint8Array", &[]),
+        buffer if buffer.is_undefined() => js::construct("Uint8Array", &[file]),
+        buffer => js::construct("Uint8Array", &[&buffer, &js::get(file, "byteOffset"), &size]),
     };
-    construct("Uint8Array", &arguments).map(JsCast::unchecked_into)
+    view.map(JsCast::unchecked_into)
 }
 
 fn part(bytes: &Uint8Array, range: Range<usize>) -> Uint8Array {
     bytes.subarray(range.start as u32, range.end as u32)
-}
-
-fn construct(class: &str, arguments: &Array) -> Option<JsValue> {
-    Reflect::construct(js::global(class).unchecked_ref::<Function>(), arguments).ok()
 }

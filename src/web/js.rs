@@ -6,6 +6,7 @@ use js_sys::{Array, Function, JSON, JsString, Object, Promise, Reflect, RegExp};
 use serde::Serialize;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
+use web_sys::MessageChannel;
 
 /// No argument or tool result is copied into wasm past this many characters, since wasm memory never shrinks.
 const MAX_COPIED: u32 = 4_000_000;
@@ -41,6 +42,16 @@ pub fn invoke(object: &JsValue, method: &str, arguments: &[&JsValue]) -> Result<
     call(&get(object, method), object, arguments)
 }
 
+/// A method as a function that runs without Rust, and so also after a trap.
+pub fn bound(object: &JsValue, method: &str) -> Result<Function, JsValue> {
+    invoke(&get(object, method), "bind", &[object]).map(JsCast::unchecked_into)
+}
+
+/// `new` of a global class, which the page may lack.
+pub fn construct(class: &str, arguments: &[&JsValue]) -> Option<JsValue> {
+    Reflect::construct(global(class).unchecked_ref::<Function>(), &arguments.iter().collect()).ok()
+}
+
 /// The result of a call that may or may not have returned a promise.
 pub async fn settled(returned: Result<JsValue, JsValue>) -> Result<JsValue, JsValue> {
     JsFuture::from(Promise::resolve(&returned?)).await
@@ -50,6 +61,15 @@ pub async fn sleep(milliseconds: i32) {
     let set_timeout = global("setTimeout");
     let timer = Promise::new(&mut |done, _| drop(call(&set_timeout, &JsValue::NULL, &[&done, &milliseconds.into()])));
     let _never_rejects = JsFuture::from(timer).await;
+}
+
+/// Lets the page run. A timer would do, but a background tab gets only one a second.
+pub async fn pause() {
+    let Ok(channel) = MessageChannel::new() else { return };
+    let heard = Promise::new(&mut |done, _| channel.port1().set_onmessage(Some(&done)));
+    channel.port2().post_message(&JsValue::NULL).ok();
+    let _never_rejects = JsFuture::from(heard).await;
+    channel.port1().close();
 }
 
 pub fn error(message: &str) -> JsValue {
@@ -140,8 +160,7 @@ fn rules(rules: &JsValue) -> JsValue {
 }
 
 pub fn regex(source: &str, flags: &str) -> Option<RegExp> {
-    let arguments = Array::of2(&source.into(), &flags.into());
-    Reflect::construct(global("RegExp").unchecked_ref::<Function>(), &arguments).ok().map(JsCast::unchecked_into)
+    construct("RegExp", &[&source.into(), &flags.into()]).map(JsCast::unchecked_into)
 }
 
 pub fn write_config(values: &Value) -> JsValue {

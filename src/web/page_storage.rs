@@ -59,7 +59,7 @@ impl PageStorage {
             prefix.chars().take_while(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | ':' | '@')).collect();
         let is_real = self.items.is_instance_of::<web_sys::Storage>();
         let pattern = js::regex(&format!("^{plain}"), "").filter(|_| is_real)?;
-        let test = js::invoke(&js::get(&pattern, "test"), "bind", &[&pattern]).ok()?;
+        let test = js::bound(&pattern, "test").ok()?;
         let keys = js::invoke(&js::global("Object"), "keys", &[&self.items]).ok()?;
         js::invoke(&keys, "filter", &[&test]).ok()?.dyn_into().ok()
     }

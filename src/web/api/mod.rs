@@ -181,7 +181,7 @@ impl Core {
     /// A tool replaces an earlier one of the same name. Throws on an invalid name or schema.
     #[wasm_bindgen(js_name = registerTool)]
     pub fn register_tool(&self, #[wasm_bindgen(unchecked_param_type = "Tool")] tool: &JsValue) -> Result<(), JsValue> {
-        let handler = js::invoke(&js::get(tool, "handler"), "bind", &[tool]);
+        let handler = js::bound(tool, "handler").map(JsValue::from);
         let handler = handler.map_err(|_| js::error("A tool needs a handler function."))?;
         self.attempt(&|engine| engine.toolbox.register(&js::pick(tool, &["name", "description", "parameters"])))?;
         let name = js::required_text(&js::get(tool, "name"), "name")?;

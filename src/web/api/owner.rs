@@ -104,8 +104,9 @@ impl Core {
         self.run(|engine| {
             Box::pin(async move {
                 let text = text.ok_or("text must be a string.")?;
-                let answer = engine.answers.answer(id?.unwrap_or_default(), text.clone(), remember.then_some(&text));
-                Ok(js::write(&answer.await?))
+                let id = id?.unwrap_or_default();
+                let line = remember.then(|| engine.answers.line_to_remember(id, &text));
+                Ok(js::write(&engine.answers.answer(id, text, line.as_deref()).await?))
             })
         })
     }

@@ -8,8 +8,6 @@ mod entries;
 mod tests;
 mod worker;
 
-pub use super::indexed_db::pause;
-
 use crate::memory::Message;
 use crate::memory::archive::Origin;
 use crate::time::Millis;

@@ -2,6 +2,7 @@ use super::*;
 use crate::memory::Speaker::{Me, Them};
 use crate::time::{DAY, Millis};
 use crate::web::indexed_db::Connection;
+use crate::web::js::pause;
 use js_sys::Reflect;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use web_sys::{AbortController, IdbTransactionMode};

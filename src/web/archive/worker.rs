@@ -10,7 +10,7 @@ use crate::memory::archive::{ArchivedChat, Occurrences, Origin, step_length};
 use crate::memory::store::{StoreError, Unreadable};
 use crate::text::quoted;
 use crate::time::{DAY, LATEST, Millis};
-use crate::web::indexed_db::pause;
+use crate::web::js::pause;
 
 const CHATS_IN_MEMORY: usize = 6;
 const DAMAGED: ArchiveError = ArchiveError::Unreadable(Unreadable::Damaged);
@@ -93,7 +93,14 @@ impl Worker {
                 return if is_blocked { Ok(Found::default()) } else { self.work_off_backlog().await };
             }
             Operation::Forget => self.backlog.retain(|(other, ..)| *other != contact),
-            Operation::Messages | Operation::Import(_) | Operation::Retry => drop(self.work_off_backlog().await?),
+            // A full disk is when the owner needs an export most.
+            Operation::Messages if self.work_off_backlog().await.is_err() => {
+                let mut found = self.run(&contact, &operation).await?;
+                let waiting = self.backlog.iter().filter(|(other, ..)| *other == contact);
+                found.messages.extend(waiting.flat_map(|(_, messages, _)| messages.clone()));
+                return Ok(found);
+            }
+            Operation::Import(_) | Operation::Retry => drop(self.work_off_backlog().await?),
             Operation::Close => drop(self.work_off_backlog().await),
             _ => {}
         }

@@ -1,7 +1,6 @@
 //! Tells other tabs that a database was written. It is only a hint: every write still checks the stored head.
 
 use crate::web::js;
-use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
@@ -14,11 +13,10 @@ pub struct Channel {
 impl Channel {
     pub fn new(name: &str, lifetime: &AbortSignal, on_write: Box<dyn Fn()>) -> Self {
         let listener = Closure::wrap(on_write);
-        let constructor: Function = js::global("BroadcastChannel").unchecked_into();
-        let channel = Reflect::construct(&constructor, &Array::of1(&name.into())).ok().filter(|channel| {
+        let channel = js::construct("BroadcastChannel", &[&name.into()]).filter(|channel| {
             js::set(channel, "onmessage", listener.as_ref());
             let _only_node_has_it = js::invoke(channel, "unref", &[]);
-            let close = js::invoke(&js::get(channel, "close"), "bind", &[channel]);
+            let close = js::bound(channel, "close");
             close.and_then(|close| js::invoke(lifetime, "addEventListener", &[&"abort".into(), &close])).is_ok()
         });
         Self { channel, _listener: listener }

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortSignal, IdbDatabase, IdbFactory, IdbKeyRange, IdbObjectStore, IdbOpenDbRequest, IdbRequest, IdbTransaction,
-    IdbTransactionMode, MessageChannel,
+    IdbTransactionMode,
 };
 
 const VERSION: u32 = 1;
@@ -105,7 +105,7 @@ impl Connection {
                 }
             }
         };
-        let close: Function = js::invoke(&js::get(&opened, "close"), "bind", &[&opened])?.unchecked_into();
+        let close = js::bound(&opened, "close")?;
         js::set(&opened, "onversionchange", &close);
         self.lifetime.add_event_listener_with_callback("abort", &close)?;
         self.open.replace(Some((opened.unchecked_into(), close)));
@@ -237,12 +237,4 @@ async fn event(target: &JsValue, handlers: &[&str], patience: Option<i32>) -> Re
     let event = JsFuture::from(fired).await.unwrap_or_default();
     clear_timeout(&timer);
     js::get(&event, "type").as_string().ok_or(StoreError::Stalled)
-}
-
-/// Lets the page run. A timer would do, but a background tab gets only one a second.
-pub async fn pause() {
-    let Ok(channel) = MessageChannel::new() else { return };
-    channel.port2().post_message(&JsValue::NULL).ok();
-    event(&channel.port1(), &["onmessage"], None).await.ok();
-    channel.port1().close();
 }

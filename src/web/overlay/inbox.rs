@@ -6,7 +6,6 @@ use super::wording::{caption, count};
 use crate::code::{Code, Outcome};
 use crate::engine::{Card, InboxItem};
 use crate::memory::{Message, Speaker};
-use crate::text;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -101,7 +100,7 @@ fn paint_card(ui: &mut Ui, card: &Card) {
 
     let (label, draft) = card.draft.as_deref().map_or(("Your reply", ""), |draft| ("Draft", draft));
     let reply = ui.field(label, TEXTAREA, REPLY, draft);
-    let remembers = !card.is_crisis && paint_remember(ui, &reply);
+    let remembers = !card.is_crisis && paint_remember(ui, card.lead, &reply);
     let can_send = ui.engine.answers.can_send();
     if !can_send && !card.is_awaited {
         ui.help("This page cannot send for you. Copy your reply, paste it in the chat, then mark it done.");
@@ -155,14 +154,15 @@ fn paint_chat(ui: &mut Ui, card: &Card) {
 }
 
 /// Returns whether the box is ticked.
-fn paint_remember(ui: &mut Ui, reply: &str) -> bool {
+fn paint_remember(ui: &mut Ui, item: u32, reply: &str) -> bool {
     let mut is_ticked = false;
     ui.group("label.option", |ui| {
         is_ticked = ui.control("input type=checkbox", "remember", "false") == "true";
         ui.text("span", "Remember this answer");
     });
     if is_ticked {
-        ui.field("Line to remember", TEXTAREA, "line", &text::one_line(reply));
+        let line = ui.engine.answers.line_to_remember(item, reply);
+        ui.field("Line to remember", TEXTAREA, "line", &line);
         ui.sentence(
             "p.hint",
             "It is added to “What it may state”, so any contact may be told it. Name what it is about.",

@@ -9,9 +9,8 @@ use super::wording::caption;
 use crate::json;
 use crate::text;
 use crate::web::js;
-use js_sys::{Array, Reflect};
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 
 const MOST_TEXT: usize = 200;
 
@@ -39,10 +38,7 @@ fn show(panel: &Rc<Panel>, event: &JsValue) {
         _ => "Open the Snappy Brain inbox.".into(),
     };
     let options = js::object(&[("body", &body.into()), ("tag", &title.as_str().into()), ("renotify", &JsValue::TRUE)]);
-    let shown = Reflect::construct(
-        js::global("Notification").unchecked_ref::<js_sys::Function>(),
-        &Array::of2(&title.into(), &options),
-    );
+    let shown = js::construct("Notification", &[&title.into(), &options]);
     let panel = panel.clone();
     let open_inbox = callback(Box::new(move |_| {
         tell(&js_sys::global(), "focus", &[]);

@@ -112,7 +112,7 @@ impl Panel {
         let on_abort = |action: &JsValue| tell(&runtime.lifetime, "addEventListener", &[&"abort".into(), action]);
         // No Rust runs after a trap, so the browser's own functions clear up.
         for (object, method) in [(&**panel.observer, "disconnect"), (panel.host.as_ref(), "remove")] {
-            on_abort(&js::invoke(&js::get(object, method), "bind", &[object]).ok()?);
+            on_abort(&js::bound(object, method).ok()?.into());
         }
         on_abort(&callback(Box::new(move |_| ended.cancel_timer())));
         panel.paint();
