@@ -32,6 +32,9 @@ pub struct Chat {
     pub tracker_if_sent: Option<Tracker>,
     pub loops: LoopWatch,
     pub owner_wrote: Option<Millis>,
+    /// The same time, where they wrote from the inbox and so are not watching the chat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrote_from_inbox: Option<Millis>,
     /// The mailbox got no reply, so bot.js sends a canned line, which is not the owner writing.
     pub canned_line_due: bool,
     /// The latest replies that went out in the owner's name.

@@ -253,3 +253,70 @@ fn a_trial_message_goes_to_nobody_and_stores_nothing() {
     assert_eq!((reply.reply.as_deref(), offer.code), (Some("Very loud"), Code::Commitment));
     assert!(world.page.disk().items.is_empty() && world.events.iter().all(|event| event.kind() == "token"));
 }
+
+const CRISIS: &str = "I want to kill myself";
+
+#[test]
+fn an_answer_settles_nothing_that_came_after_it() {
+    for can_send in [true, false] {
+        let mut world = World::with(json!({"ownerQuietMinutes": 0}));
+        world.page.host().can_send = can_send;
+        world.say("Sam", OFFER);
+        let id = newest(&world);
+        let answering = answer(&mut world, id, "No, sorry");
+        world.say("Sam", CRISIS);
+        world.finish(answering).unwrap();
+        world.wait(SECOND);
+        if !can_send {
+            world.brain().answers.discard(id).unwrap();
+        }
+        assert_eq!(codes(&world), [Code::Crisis]);
+        assert_eq!(world.say("Sam", QUESTION).code, Code::WaitingForOwner);
+    }
+}
+
+#[test]
+fn what_comes_in_the_quiet_period_is_filed() {
+    let mut world = with_send(json!({}));
+    world.say("Sam", OFFER);
+    answer_newest(&mut world, "Make it 45");
+    for text in ["ok thanks", "would you take 42?", QUESTION] {
+        assert_eq!(world.say("Sam", text).code, Code::OwnerActive);
+        world.wait(SECOND);
+    }
+    assert_eq!(codes(&world), [Code::OwnerActive, Code::Commitment]);
+    world.brain().chats.record_owner_message("Sam", "No, and it was loud");
+    assert_eq!(codes(&world), []);
+}
+
+#[test]
+fn a_remembered_answer_names_what_it_is_about() {
+    for (asked, answer, line) in [
+        ("would you take $40 for the oak desk?", "It's $90.", "oak desk: It's $90."),
+        ("would you take $40 for the sofa?", "No, 90", "sofa: No, 90"),
+        ("would you take $40 for the sofa?", "The sofa is\n$90.", "The sofa is $90."),
+        (OFFER, "It's $90.", "It's $90."),
+    ] {
+        let mut world = World::new();
+        world.say("Sam", asked);
+        assert_eq!(world.brain().answers.line_to_remember(newest(&world), answer), line);
+    }
+}
+
+#[test]
+fn two_tabs_that_remember_at_once_keep_both_lines() {
+    let mut world = with_send(json!({}));
+    let ids = ["Ana", "Bo"].map(|contact| {
+        world.say(contact, OFFER);
+        world.wait(SECOND);
+        newest(&world)
+    });
+    let remember = |world: &mut World, id, line| {
+        world.start(async move |brain| brain.answers.answer(id, "No".into(), Some(line)).await.is_ok())
+    };
+    let first = remember(&mut world, ids[0], "Bike: $75");
+    world.open_tab();
+    let second = remember(&mut world, ids[1], "Lamp: $9");
+    assert!(world.finish(first) && world.finish(second));
+    assert_eq!(world.brain().config.refresh().owner_knowledge, "Bike: $75\nLamp: $9");
+}

@@ -1,7 +1,9 @@
 //! The owner's say over what is remembered: the passphrase, forgetting, and contacts whom the host deleted.
 
 use crate::world::*;
+use snappy_brain::engine::NewFact;
 use snappy_brain::facts::vault::VaultState;
+use std::task::Poll;
 
 const DETAIL: &str = "my greyhound is called Biscuit";
 const QUESTION: &str = "what is my greyhound called?";
@@ -166,4 +168,36 @@ fn a_clock_set_back_is_neither_a_deletion_nor_the_owner_writing() {
     world.set_clock(-HOUR);
     world.chat("Sam", 4);
     assert_eq!(known(&mut world), [true; 5]);
+}
+
+#[test]
+fn a_fact_that_is_deleted_while_it_is_being_encrypted_stays_deleted() {
+    let mut world = with_secret();
+    let change = NewFact { key: "door_code".into(), value: "marlin".into(), ..NewFact::default() };
+    world.call(async |brain| {
+        let mut storing = std::pin::pin!(brain.facts.store("Sam", change));
+        let is_waiting = std::future::poll_fn(|context| Poll::Ready(storing.as_mut().poll(context).is_pending()));
+        assert!(is_waiting.await && brain.facts.delete("Sam", "door_code", None).unwrap());
+        storing.await.unwrap();
+    });
+    assert!(world.facts("Sam").is_empty());
+}
+
+#[cfg(feature = "legal")]
+#[test]
+fn after_a_logout_no_tool_reaches_an_earlier_case() {
+    let mut world = World::with(json!({"profile": "legal"})).recording();
+    world.say("Sam", "My landlord Mr Quimby kept my deposit on 3 March.");
+    world.chat("Sam", 1);
+    world.wait(SECOND);
+    world.page.host().chats.clear();
+    world.page.disk().items.clear();
+    world.reload();
+    let asked = world.server.requests.len();
+    world.server.will_say("[[call: get_case_facts({\"caseId\": 1})]]");
+    assert_eq!(world.say("Sam", "what do you have on me").trace.tool_calls.len(), 1);
+    world.say("Sam", "My employer fired me on 9 April.");
+    world.server.requests[asked..].iter().for_each(|request| assert_lacks(&request.text(), "Quimby"));
+    let types: Vec<_> = world.brain().facts.cases("Sam").into_iter().map(|case| case.case_type).collect();
+    assert_eq!(types, ["housing", "employment"]);
 }

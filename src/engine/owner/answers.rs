@@ -2,6 +2,7 @@
 
 use super::inbox::{Approval, Inbox, InboxError};
 use crate::code::{Code, Reason};
+use crate::draft::ground;
 use crate::engine::chats::Chats;
 use crate::engine::config::Configuration;
 use crate::engine::records::InboxItem;
@@ -15,6 +16,11 @@ use std::rc::{Rc, Weak};
 
 /// A lock can change hands before its last holder's writes have arrived.
 const SETTLING: Millis = 100;
+const LOCK_TRIES: usize = 30;
+/// The name of the lock on the owner's knowledge, which no contact has.
+const KNOWLEDGE: &str = "\0";
+/// How many messages back the thing that an answer is about may have been named.
+const SUBJECT_REACH: usize = 6;
 /// What an item says if the page closes in the middle of sending.
 const ON_ITS_WAY: &str = "An answer was on its way. Look at the chat before you send it again.";
 
@@ -54,19 +60,31 @@ impl Answers {
         if text.trim().is_empty() {
             return Err(InboxError::NoText);
         }
-        remember.map_or(Ok(()), |line| self.remember(line))?;
+        let seen = self.inbox.of(&contact).items;
+        if let Some(line) = remember {
+            self.remember(line).await?;
+        }
         let Approval { delivered: is_awaited, text } = self.inbox.approve(id, Some(text))?;
         let delivered = if is_awaited && self.host_takes(&contact, id).await {
             self.chats.note_owner_present(&contact);
-            self.inbox.dismiss(&contact);
+            self.settle(&contact, &|item| seen.contains(item));
             true
         } else if self.can_send() {
-            self.deliver(&contact, id, &text, Writer::Owner).await
+            self.deliver(&contact, id, &text, Writer::Owner, &seen).await
         } else {
             self.inbox.change(&contact, &mut |waiting| waiting.copied = Some(id));
             false
         };
         Ok(Approval { delivered, text })
+    }
+
+    /// An answer as a line of knowledge. "It's $90" holds for one thing, so the name that the chat gave that goes first.
+    pub fn line_to_remember(&self, id: u32, answer: &str) -> String {
+        let Ok(item) = self.inbox.find(id) else { return text::one_line(answer) };
+        let chat = self.chats.last_messages(&item.user_id, SUBJECT_REACH);
+        let mut said = [&item.message].into_iter().chain(chat.iter().rev().map(|message| &message.text));
+        let subject = said.find_map(|text| ground::subject(text)).filter(|_| ground::needs_subject(answer));
+        text::one_line(&subject.map_or(answer.into(), |subject| format!("{subject}: {answer}")))
     }
 
     /// Approves an item's draft, or an edit of it. Where no host waits any more, `send` takes it.
@@ -76,19 +94,21 @@ impl Answers {
             return Ok(approval);
         }
         let (answers, contact, text) = (self.clone(), self.inbox.find(id)?.user_id, approval.text.clone());
+        let seen = self.inbox.of(&contact).items;
         self.shared.spawn(Box::pin(async move {
-            answers.deliver(&contact, id, &text, Writer::Brain).await;
+            answers.deliver(&contact, id, &text, Writer::Brain, &seen).await;
         }));
         Ok(Approval { delivered: true, ..approval })
     }
 
     /// Takes an item out of the inbox. If the owner copied an answer to it, that counts as sent.
     pub fn discard(&self, id: u32) -> Result<(), InboxError> {
-        let contact = self.inbox.find(id)?.user_id;
+        let InboxItem { user_id: contact, draft, timestamp, .. } = self.inbox.find(id)?;
         if self.inbox.of(&contact).copied != Some(id) {
             return self.inbox.discard(id);
         }
-        self.mark_done(&contact);
+        self.chats.note_owner_message(&contact, &draft.unwrap_or_default());
+        self.settle(&contact, &|item| item.id == id || item.timestamp <= timestamp && !item.is_grave());
         Ok(())
     }
 
@@ -96,10 +116,31 @@ impl Answers {
     pub fn mark_done(&self, contact: &str) {
         let mut waiting = self.inbox.of(contact);
         let copied = waiting.copied.and_then(|id| waiting.item(id)?.draft.take());
-        self.chats.record_owner_message(contact, &copied.unwrap_or_default());
+        self.chats.note_owner_message(contact, &copied.unwrap_or_default());
+        self.settle(contact, &|_| true);
     }
 
-    fn remember(&self, line: &str) -> Result<(), InboxError> {
+    /// Clears what the owner has answered. What they have not seen goes on holding the chat, though they wrote since.
+    fn settle(&self, contact: &str, is_answered: &dyn Fn(&InboxItem) -> bool) {
+        self.chats.change(contact, &|chat| chat.wrote_from_inbox = chat.owner_wrote);
+        self.inbox.change(contact, &mut |waiting| {
+            waiting.items.retain(|item| !is_answered(item));
+            let open = waiting.items.iter_mut().filter(|item| item.holds_chat() || item.code == Code::Commitment);
+            open.for_each(|item| item.timestamp = self.shared.now());
+        });
+    }
+
+    async fn remember(&self, line: &str) -> Result<(), InboxError> {
+        // The knowledge is one setting, so of two tabs that added to it at once only one would be heard.
+        let mut lock = None;
+        for _ in 0..LOCK_TRIES {
+            lock = self.lock(KNOWLEDGE).await;
+            if lock.is_some() {
+                break;
+            }
+            self.shared.port.sleep_until(self.shared.after(SETTLING)).await;
+        }
+        let _held = lock.ok_or_else(|| InboxError::NotRemembered("Another tab is adding to it. Try again.".into()))?;
         let (line, settings) = (text::one_line(line), self.config.refresh());
         if line.is_empty() || settings.owner_knowledge.lines().any(|known| known.trim() == line) {
             return Ok(());
@@ -115,10 +156,11 @@ impl Answers {
         self.shared.port.wait(self.shared.after(3 * SECOND), is_gone).await.is_some()
     }
 
-    async fn deliver(&self, contact: &str, id: u32, text: &str, writer: Writer) -> bool {
+    /// `seen` is what waited when the answer was given.
+    async fn deliver(&self, contact: &str, id: u32, text: &str, writer: Writer, seen: &[InboxItem]) -> bool {
         let Some(_lock) = self.lock(contact).await else { return false };
-        let seen = self.inbox.of(contact).items;
-        let Some(item) = seen.iter().find(|item| item.id == id) else { return false };
+        let mut waiting = self.inbox.of(contact);
+        let Some(item) = waiting.item(id) else { return false };
         self.explain(item, ON_ITS_WAY);
         let _sent_even_so = self.shared.durable().await;
 
@@ -128,9 +170,16 @@ impl Answers {
             (Ok(()), Writer::Owner) => self.chats.note_owner_message(contact, text),
             (Ok(()), Writer::Brain) => self.chats.sent_directly(contact, text),
         }
-        // What came while it was being sent has had no answer, and a draft is no answer to a crisis.
-        let is_answered = |it: &InboxItem| seen.contains(it) && (writer == Writer::Owner || !it.is_grave());
-        self.inbox.clear(contact, &|it| sent.is_ok() && (it.id == id && it.message == item.message || is_answered(it)));
+        // What came since has had no answer, and a draft is no answer to a crisis.
+        let is_answered = |it: &InboxItem| {
+            let was_seen = seen.iter().any(|old| old.id == it.id && old.message == it.message);
+            was_seen && (it.id == id || writer == Writer::Owner || !it.is_grave())
+        };
+        match writer {
+            _ if sent.is_err() => {}
+            Writer::Owner => self.settle(contact, &is_answered),
+            Writer::Brain => self.inbox.clear(contact, &is_answered),
+        }
         let _tried_again_by_the_store = self.shared.stored().await;
         sent.is_ok()
     }

@@ -7,7 +7,7 @@ use crate::facts::withheld::Marks;
 use crate::json::{self, Lookup, Value};
 use crate::memory::store::{Author, Kind, Record};
 use crate::port::{Ask, CryptoAsk, NEVER};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 const HEADER_ID: &str = "header";
@@ -23,11 +23,16 @@ pub struct Facts {
     vault: RefCell<Vault>,
     /// The stored header that `vault` belongs to.
     vault_header: RefCell<Option<Header>>,
+    /// A running unlock holds a clone.
+    unlocking: Rc<()>,
+    /// How many times the owner has locked.
+    locks: Cell<u32>,
 }
 
 impl Facts {
     pub fn new(shared: &Rc<Shared>) -> Rc<Self> {
-        Rc::new(Self { shared: shared.clone(), vault: RefCell::default(), vault_header: RefCell::default() })
+        let (vault, vault_header, unlocking, locks) = Default::default();
+        Rc::new(Self { shared: shared.clone(), vault, vault_header, unlocking, locks })
     }
 
     /// Follows another tab that set, changed or removed the passphrase.
@@ -41,6 +46,10 @@ impl Facts {
 
     /// Opens the sensitive facts. Where there is no passphrase yet, this sets it and encrypts them.
     pub async fn unlock(&self, passphrase: String) -> Result<(), String> {
+        let locks = self.locks.get();
+        // Each unlock replaces the key, so a second waits to be checked against the header that the first one sets.
+        self.shared.port.wait(NEVER, || (Rc::strong_count(&self.unlocking) == 1).then_some(())).await;
+        let _held_until_dropped = self.unlocking.clone();
         let contacts = self.contacts_with_secrets();
         let mut ciphertexts = Vec::new();
         for batch in contacts.chunks(BOOKS_PER_STEP) {
@@ -51,7 +60,11 @@ impl Facts {
         let ask = CryptoAsk::Unlock { passphrase, header: header.clone(), ciphertexts };
         let opened = self.shared.port.ask(Ask::Crypto(ask)).value(NEVER).await?;
         if self.shared.store.load::<Option<Header>>(HEADER_ID) != header {
+            self.lock();
             return Err("The passphrase was changed meanwhile. Try again.".into());
+        } else if self.locks.get() != locks {
+            self.lock();
+            return Err("It was locked again meanwhile.".into());
         }
         self.shared.save(HEADER_ID, &json::from_value::<Option<Header>>(opened.at("header"))?)?;
         self.vault_state();
@@ -76,6 +89,7 @@ impl Facts {
     }
 
     pub fn lock(&self) {
+        self.locks.set(self.locks.get().wrapping_add(1));
         self.vault.borrow_mut().lock();
         self.shared.port.tell(Ask::Crypto(CryptoAsk::DropKey));
         self.shared.events.changed();
@@ -168,11 +182,18 @@ impl Facts {
         facts: Vec<Fact>,
         author: Author,
     ) -> Result<(), String> {
+        let is_stored =
+            |fact: &Fact| self.shared.store.load::<FactBook>(contact).get(fact.case_id, &fact.key).is_some();
+        let forgotten = self.shared.standing(contact).forgotten;
         for fact in facts {
+            let was_stored = is_stored(&fact);
             let ciphertext =
                 self.shared.port.ask(Ask::Crypto(CryptoAsk::Encrypt(vault::payload(&fact)))).value(NEVER).await?;
-            if author == Author::Brain && self.shared.was_forgotten_since(contact, fact.updated_at) {
+            let is_outdated = author == Author::Brain && self.shared.was_forgotten_since(contact, fact.updated_at);
+            if is_outdated || self.shared.standing(contact).forgotten != forgotten {
                 break;
+            } else if was_stored && !is_stored(&fact) {
+                continue;
             }
             let mut stored = self.shared.store.load(contact);
             self.vault.borrow_mut().put(&mut stored, fact.clone(), ciphertext.as_str().unwrap_or_default().into());

@@ -1,8 +1,9 @@
 //! Notices that the host's history of a contact, or its whole store, is no longer the one that the brain knew.
 
 use super::Shared;
-use crate::engine::records::CONTACT_KINDS;
+use crate::engine::records::{CONTACT_KINDS, Notes};
 use crate::engine::standing::Standing;
+use crate::facts::book::FactBook;
 use crate::memory::Message;
 use crate::memory::history::{Log, mark_of};
 use crate::memory::host::HostHistory;
@@ -49,10 +50,23 @@ impl Shared {
             HostHistory::Emptied => self.store.ids_with(Standing::KIND, "\"inHost\":true").len() > 1,
             _ => false,
         };
-        if !(was_filled && is_gone() || was_cleared) {
-            return known;
+        if was_filled && is_gone() || was_cleared { self.note_wipe() } else { known }
+    }
+
+    /// Whether the host has none of the contacts that it had beside this one: the next account has begun to fill it.
+    fn has_lost_the_others(&self, contact: &str, standing: Standing) -> bool {
+        let was_there = |it: Standing| it.in_host && it.last_wipe == self.host_store().wiped_at;
+        if self.host.contacts().iter().any(|name| name != contact && was_there(self.store.load(&Standing::id(name)))) {
+            return false;
         }
-        let after_the_last = known.wiped_at.map_or(0, |at| at.saturating_add(1));
+        let mut others = self.store.ids_with(Standing::KIND, "\"inHost\":true");
+        others.retain(|id| *id != Standing::id(contact) && was_there(self.store.load(id)));
+        // One chat that is gone may only have been deleted.
+        others.len() + usize::from(was_there(standing)) > 1
+    }
+
+    fn note_wipe(&self) -> HostStore {
+        let after_the_last = self.host_store().wiped_at.map_or(0, |at| at.saturating_add(1));
         let wiped = HostStore { wiped_at: Some(after_the_last.max(self.now() - 1)), ..HostStore::default() };
         self.keep(ID, &wiped);
         self.events.changed();
@@ -88,7 +102,7 @@ impl Shared {
         if !self.store.progress.is_loaded() {
             return (Vec::new(), false);
         }
-        let (now, store) = (self.now(), self.look_for_wipe(&history, *standing));
+        let (now, mut store) = (self.now(), self.look_for_wipe(&history, *standing));
         let mut host = if let HostHistory::Found(messages) = history { messages } else { Vec::new() };
         if host.iter().all(|message| message.timestamp <= now) {
             // A time from a clock that was ahead would hide what is yet to be written.
@@ -97,6 +111,13 @@ impl Shared {
         host.retain(|message| standing.forgotten.is_none_or(|until| message.timestamp > until));
         let has = |mark: Option<(Millis, u32)>| host.iter().rev().any(|message| Some(mark_of(message)) == mark);
         let is_same_chat = || has(log.mark()) || !log.clone().catch_up(&host).sent.is_empty();
+        let may_be_replaced = match standing.in_host {
+            true => log.mark().is_some() && !is_same_chat(),
+            false => standing.shelved.is_none() && self.has_a_past(contact, *standing),
+        };
+        if store.filled && may_be_replaced && self.has_lost_the_others(contact, *standing) {
+            store = self.note_wipe();
+        }
         let wipe = store
             .wiped_at
             .filter(|&at| Some(at) != standing.last_wipe && self.knew_by(contact, *standing, at) && !is_same_chat());
@@ -122,6 +143,13 @@ impl Shared {
         }
         (standing.in_host, standing.last_wipe) = (!host.is_empty(), store.wiped_at);
         (host, until.is_some())
+    }
+
+    /// Whether there is more to the contact than a chat that began in this page.
+    fn has_a_past(&self, contact: &str, standing: Standing) -> bool {
+        let is_stored = |kind: &Kind| self.store.written_at(*kind, contact).is_some();
+        [Notes::KIND, FactBook::KIND].iter().any(is_stored)
+            || self.knew_by(contact, standing, self.date_of(self.started) - 2)
     }
 
     /// Whether the brain had anything on the contact at this time.

@@ -6,6 +6,7 @@ use crate::draft::identity;
 use crate::engine::chats::OpenChat;
 use crate::engine::judged::Repeat;
 use crate::engine::queue::Turn;
+use crate::engine::records::Chat;
 use crate::engine::standing::{Mute, is_listed};
 use crate::engine::{Engine, Entry, IncomingMessage};
 use crate::memory::{Message, Speaker, history};
@@ -133,7 +134,15 @@ impl Engine {
         if findings.reading.notice {
             return plan;
         }
-        self.check_owner_absent(open.chat.owner_wrote)?;
+        if let Err(quiet) = self.check_owner_absent(open.chat.owner_wrote) {
+            let Chat { owner_wrote, wrote_from_inbox, .. } = open.chat;
+            let is_unwatched = wrote_from_inbox == owner_wrote && !findings.reading.acknowledgement;
+            let is_answered = owner_wrote > Some(self.shared.date_of(turn.admitted)) || turn.filed.get();
+            if let Some(reason) = reasons.first().or(is_unwatched.then_some(&quiet)).filter(|_| !is_answered) {
+                self.inbox.file(turn, reason, None);
+            }
+            return Err(quiet);
+        }
         let must_be_answered = findings.reading.asks_if_bot || findings.reading.crisis.is_some();
         let waiting = self.inbox.of(turn.contact());
         turn.offer_is_open.set(waiting.has_open_offer(open.chat.owner_wrote));

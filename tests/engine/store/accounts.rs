@@ -74,6 +74,18 @@ fn a_message_that_the_host_never_recorded_is_left_behind_too() {
 }
 
 #[test]
+fn a_store_that_the_next_account_has_begun_to_fill_counts_as_wiped() {
+    for newcomer in ["Newcomer", "Sam"] {
+        let mut world = knows_sam(2);
+        world.chat("Kit", 2);
+        world.page.host().chats.clear();
+        world.host_records(newcomer, Speaker::Them, "from another account");
+        world.reload();
+        assert_eq!(secrets_in_prompt(&mut world), [""; 0], "{newcomer}");
+    }
+}
+
+#[test]
 fn the_same_history_brings_everything_back_and_anothers_does_not() {
     let mut world = knows_sam(2);
     let history = world.page.host().chats.clone();

@@ -5,6 +5,7 @@ use crate::engine::owner::contacts::DataError;
 use crate::engine::records::{Chat, InboxItem, Notes, Summary, Waiting};
 use crate::engine::standing::{Mute, Standing};
 use crate::facts::book::{Fact, FactBook, MAX_FACTS};
+use crate::facts::vault::VaultState;
 use crate::facts::withheld::Marks;
 use crate::json::{self, Lookup, Value};
 use crate::memory::Message;
@@ -91,6 +92,10 @@ impl Transfer {
         self.shared.stored().await?;
         for (ImportedContact { id, messages, .. }, facts) in contacts.into_iter().zip(to_encrypt) {
             self.facts.encrypt(&id, facts, Author::Owner).await.map_err(|cause| refusal(&id, cause.to_string()))?;
+            // Only the next unlock can open what came encrypted.
+            if self.facts.vault_state() == VaultState::Unlocked && self.facts.book(&id).0.iter().any(Fact::is_locked) {
+                self.facts.lock();
+            }
             if is_owners_voice {
                 self.chats.learn_voice(&id, messages.rchunks(VOICE_SAMPLE).next().unwrap_or_default());
             }
