@@ -186,3 +186,12 @@ fn what_is_past_passing_or_someone_elses_leaves_the_present_fact() {
         assert_eq!(world.facts("Sam"), ["city=Leeds"], "{text}");
     }
 }
+
+#[test]
+fn news_that_is_handed_off_still_takes_a_fact_back() {
+    let mut world = World::with(json!({"learnFacts": true}));
+    world.store_fact("Sam", json!({"key": "employer", "value": "Acme", "source": "user_stated"})).unwrap();
+    assert_eq!(world.say("Sam", "I got laid off from Acme").code, Code::Personal);
+    world.wait(SECOND);
+    assert!(world.facts("Sam").is_empty() && world.server.requests.is_empty());
+}

@@ -3,7 +3,7 @@
 use super::amount::{Amount, AmountKind, Evidence, amounts};
 use super::fragment::Fragment;
 use super::listing::Listing;
-use super::subject::Exchange;
+use super::subject::{Exchange, narrow};
 use super::{hours, price, stock};
 use crate::rules::claims::*;
 use crate::rules::hours::ASKS_HOURS;
@@ -66,7 +66,8 @@ pub fn unsupported(exchange: &Exchange) -> Option<String> {
             return None;
         }
         let meant = exchange.meant(at);
-        let general = exchange.listings.iter().filter(|listing| !listing.is_item() || listing.is_service);
+        let general =
+            exchange.listings.iter().filter(|it| it.is_service || !it.is_item() && !is_anothers(exchange, it, &meant));
         let known: Vec<_> = meant.iter().copied().chain(general).flat_map(|listing| &listing.fragments).collect();
         let is_supported = !wrong_stock(exchange, part, &meant)
             && !has_new_detail(part, &known)
@@ -85,7 +86,16 @@ fn wrong_stock(exchange: &Exchange, part: &Fragment, meant: &[&Listing]) -> bool
     let Some(claimed) = stock::stated(part).or(has_item.then_some(!part.denied)) else { return false };
     // "Delivery is available" is about the delivery.
     let is_of_detail = part.words.has(DETAIL) && !exchange.names_an_item(part) && !part.words.has(POINTS_AT);
-    !is_of_detail && !meant.iter().any(|item| item.in_stock.unwrap_or(true) == claimed)
+    // Of two lines on one item, the later one that speaks of its stock holds.
+    let in_stock = |item: &Listing| meant.iter().rev().filter(|it| it.name == item.name).find_map(|it| it.in_stock);
+    !is_of_detail && !meant.iter().any(|item| in_stock(item).unwrap_or(true) == claimed)
+}
+
+/// Whether a line with no price of its own, such as "the bike has lights", names only items that are not meant.
+fn is_anothers(exchange: &Exchange, line: &Listing, meant: &[&Listing]) -> bool {
+    let mut named = exchange.items();
+    let names_any = narrow(&mut named, line.fragments.get(..1).unwrap_or_default());
+    names_any && !named.iter().any(|item| meant.iter().any(|it| std::ptr::eq(*it, *item)))
 }
 
 /// "No delivery" does not support "we deliver", nor "a scratch" "no scratches".

@@ -55,6 +55,15 @@ fn a_part_of_an_item_stands_for_that_item() {
 }
 
 #[test]
+fn a_later_line_belongs_to_the_item_that_it_names() {
+    check(
+        knowing("Bike $240\nHelmet $15\nLamp $9\nThe bike comes with lights.\nlamp: Sold out, sorry."),
+        "tell me more > The helmet comes with lights.|is the lamp available? > Yes, the lamp is available.",
+        "tell me more > The bike comes with lights.|is the lamp available? > No, the lamp is sold out.",
+    );
+}
+
+#[test]
 fn a_short_answer_needs_support_too() {
     check(
         knowing("Road bike: $120, red.\nHelmet: $20.\nPickup in Leeds. Cash only."),

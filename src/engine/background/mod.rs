@@ -90,6 +90,17 @@ impl Background {
         }
     }
 
+    /// Nothing is learned from a message that is left to the owner, but "I was laid off" still ends a fact.
+    pub(super) fn take_back_facts(self: &Rc<Self>, turn: &Turn) {
+        let (contact, text) = (turn.contact().to_owned(), screen::own_words(&turn.text));
+        if self.shared.settings().learn_facts && self.lessons.may_take_back(&contact, &text) {
+            let (background, at) = (self.clone(), self.shared.date_of(turn.admitted));
+            self.shared.spawn_while_alive(Box::pin(async move {
+                background.lessons.apply(&contact, &text, Vec::new(), at).await;
+            }));
+        }
+    }
+
     /// `older` is the history that has left the prompt.
     pub(super) fn plan_summary(self: &Rc<Self>, contact: &str, older: &[Message]) {
         let is_planned = |chore: &Rc<Chore>| chore.contact == contact && matches!(chore.work, Work::Summarise(_));

@@ -44,6 +44,7 @@ impl Engine {
         turn.queued.set(false);
         self.limits.await_claim(turn).await?;
         self.inbox.file(turn, &reason, draft);
+        self.background.take_back_facts(turn);
         self.shared.catch_up().await;
         let settings = self.shared.settings();
         // What nothing could read may be a crisis.

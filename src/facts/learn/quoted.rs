@@ -10,6 +10,8 @@ use crate::text::{self, Language, Phrases};
 
 /// Shorter sentences in a language that the rules cannot read are mostly greetings.
 const FEWEST_WORDS: usize = 3;
+/// A longer value is a story.
+const MOST_WORDS: usize = 7;
 
 /// Whether a sentence may say something about its writer.
 pub fn is_promising(statement: &Statement, language: Language) -> bool {
@@ -34,7 +36,10 @@ pub fn fact(statement: &Statement, proposal: &Proposal, language: Language) -> O
     {
         value.start = my.end;
     }
-    let is_sound = text::length(statement.source(value.clone())) <= MAX_VALUE
+    let words = statement.source(value.clone());
+    let is_sound = text::length(words) <= MAX_VALUE
+        && words.split(' ').count() <= MOST_WORDS
+        && (is_read(language) || statement.whole().len() >= FEWEST_WORDS)
         && statement.is_meant(&(quote.start..value.end))
         && (!is_read(language) || is_lasting_and_own(statement, &key, &quote, &value));
     // "A big city" must not replace "Leeds".
