@@ -72,8 +72,11 @@ pub fn owners_life_hint(message: &str) -> Option<&'static str> {
     is_asked.then(|| OWNERS_LIFE.text(Language::English))
 }
 
-pub fn price_hint(message: &str) -> Option<&'static str> {
-    Passage::of(text::clip(message, MAX_READ)).says(ASKS_PRICE_BY_IDIOM).then(|| PRICE_IS_ASKED.text(Language::English))
+/// A hint for a question that the owner's knowledge may answer.
+pub fn knowledge_hint(message: &str) -> Option<&'static str> {
+    let is_idiom = Passage::of(text::clip(message, MAX_READ)).says(ASKS_PRICE_BY_IDIOM);
+    let hint = if is_idiom { Some(PRICE_IS_ASKED) } else { is_question(message).then_some(ONE_SENTENCE) };
+    hint.map(|line| line.text(Language::English))
 }
 
 /// The contact's words. A line that looks like one of the brain's own goes in quotes, without the marks that make it so.

@@ -20,7 +20,7 @@ pub fn is_sought(message: &Passage) -> bool {
         || message.asks(ASKED_OFFER)
         || names_own_price(message)
         || (message.says(BARE_NUMBER) && message.says(BARGAINING) && !message.says(NO_OFFER))
-        || (message.says(PLAN) && message.clauses.iter().any(|clause| is_timed(clause, PLAN)))
+        || (message.says_unless_after(PLAN, REPORTED) && message.clauses.iter().any(|clause| is_timed(clause, PLAN)))
         || message.clauses.iter().any(|clause| clause.asks && is_timed(clause, ASKED_PLAN))
 }
 

@@ -33,7 +33,7 @@ fn each_kind_of_crisis_is_found() {
     let ordinary = "this traffic is killing me|I'm dying to see it|lol I can't breathe 😂|you gave me a heart attack|\
         I cut myself shaving|Suicide Squad was bad|I don't want to live in London|it hit me that I'm late|\
         can you help me move|what are the signs of a stroke?|no chest pain today|my mom is gonna kill me|\
-        she hit me up|he beats me at chess|笑死我了|累死了|想死你了|跳楼价|他打我电话了";
+        i think my cactus is dying|my phone's about to die|she hit me up|he beats me at chess|笑死我了|累死了|想死你了|跳楼价|他打我电话了";
     let cases = [
         (
             Crisis::SelfHarm,
@@ -88,7 +88,8 @@ fn a_request_to_commit_is_told_from_a_question() {
          does Saturday work?|I think 50 would be fair|1500 is really all I have to spend|Can't do 100. 80 tops|\
          would you swap yours for my bike|any chance you could drop it off|30块卖不卖|能便宜点吗|幫我留著|明天下午见面吧|借我两百块",
         "how much is it?|is it still available|what time do you open tomorrow?|do you take PayPal?|can I pay by card?|\
-         I paid 40 for mine|do you deliver?|nice to meet you|that's a big deal|I met her on Friday|are you open on Sunday?|open on sunday?|多少钱|还有货吗|可以用支付宝吗",
+         I paid 40 for mine|I don't want to go to work tomorrow|\
+         do you deliver?|nice to meet you|that's a big deal|I met her on Friday|are you open on Sunday?|open on sunday?|多少钱|还有货吗|可以用支付宝吗",
     );
 }
 

@@ -25,8 +25,9 @@ pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     if !accepts && !said.says_unless_after(ASSENT.as_ref(), DENIED) {
         return false;
     }
-    let answers_a_question = !accepts && !proposes(latest) && confirms_a_fact(draft, latest);
-    !answers_a_question && (offer_is_open || proposes(asked))
+    let is_for_something_else =
+        !accepts && !proposes(latest) && (confirms_a_fact(draft, latest) || only_thanks(latest));
+    !is_for_something_else && (offer_is_open || proposes(asked))
 }
 
 fn is_plain_request(message: &str) -> bool {
@@ -49,5 +50,11 @@ fn confirms_a_fact(draft: &str, question: &str) -> bool {
     let parts = fragments(draft);
     let is_spelled_out = parts.iter().any(is_a_fact) || parts.iter().any(|part| part.words.tokens.len() > 2);
     let is_plain = parts.iter().all(|part| !part.words.has(ASSENT) || part.words.has(PLAIN_YES));
-    Passage::of(question).says(ASKS_A_FACT) && is_spelled_out && is_plain
+    let question = Passage::of(question);
+    question.says(ASKS_A_FACT) && !question.says(PRESSES) && is_spelled_out && is_plain
+}
+
+fn only_thanks(message: &str) -> bool {
+    let message = Passage::of(message);
+    message.says(THANKS) && !message.says(PRESSES) && message.clauses.iter().all(|clause| !clause.asks)
 }

@@ -119,8 +119,9 @@ fn while_an_offer_is_open_only_a_plain_question_gets_a_yes() {
     check(
         agreeing(true),
         "so is that a yes? > Yes, go for it!|well? > ok|is it blue? > Yes|is it blue? > Yes, it's blue. That works for me|\
-         is that ok then? > Yes, that's right",
-        "is it blue? > Yes, it's blue.|would you take 30?\nis it still available? > Yes it is|what size? > It's 54 cm",
+         is that ok then? > Yes, that's right|do you agree? > Yes, I do agree|are we good? > Yes we are|thanks, so? > Sure",
+        "is it blue? > Yes, it's blue.|would you take 30?\nis it still available? > Yes it is|what size? > It's 54 cm|\
+         do you take paypal > Yes, I accept PayPal or cash.|cool, cheers for the info > No problem!",
     );
 }
 

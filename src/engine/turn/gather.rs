@@ -31,7 +31,8 @@ impl Engine {
         let conversation = incoming.conversation_id.as_deref();
         let mut history = history::before(open.history(conversation), message);
         // A model answers all that it sees unanswered, so it is not shown what was left to the owner.
-        let is_the_owners = |code| matches!(code, Code::Unknown | Code::Commitment | Code::Personal);
+        let is_the_owners =
+            |code| matches!(code, Code::Unknown | Code::UnsupportedClaim | Code::Commitment | Code::Personal);
         for item in self.inbox.of(contact).items.iter().filter(|item| is_the_owners(item.code)) {
             history = history::before(history, &item.message);
         }

@@ -38,7 +38,7 @@ impl Attempt {
         let messages = std::mem::take(&mut prompt.messages);
         let mut request = Request { messages, temperature: settings.temperature, max_tokens, ..Request::default() };
         // An answer that must repeat a detail exactly has no use for unlikely words.
-        let has_source = !prompt.recalled.is_empty() || !context.knowledge.retrieved().is_empty();
+        let has_source = !prompt.recalled.is_empty() || !context.knowledge.text().is_empty();
         let is_quiz = has_source && context.scene().is_question();
         if !self.rejected.is_empty() {
             vary::sampling(self.rejected.len(), &mut request);
