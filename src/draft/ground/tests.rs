@@ -240,7 +240,8 @@ fn sold_out_is_not_in_stock() {
 fn closed_is_not_open() {
     check_shop(
         "are you open on Sunday? > Yes!|are you open tomorrow? > Yes, we're open|We're open every day|We're closed on Monday|\
-         are you open today? > We're open 9 to 5|when do you open on Monday? > We open at 8am|are you open today? > No",
+         are you open today? > We're open 9 to 5|when do you open on Monday? > We open at 8am|are you open today? > No|\
+         are you in on Tuesdays? > Tuesday is not available",
         "are you open tomorrow? > No, we're closed on Sundays|are you open today? > Yes, from 10am to 2pm|\
          We're open Monday to Friday, 9:00-17:00|We're open every day except Sunday|are you open on Tuesday? > Yes|\
          are you open Sunday? > We're not open on Sunday, but we're open 9 to 5 on Monday",
