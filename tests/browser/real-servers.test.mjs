@@ -53,6 +53,28 @@ async function converse(brain, takeChats) {
   return chats;
 }
 
+/** The checker gets real log-probabilities from a model that is far too small for the job. */
+async function failAsChecker(brain, takeChats) {
+  const { trusted, passed, total } = await brain.checkModel();
+  assert.ok(!trusted && passed < total, `${passed} of ${total}`);
+  const trials = await takeChats();
+  assert.ok(trials.length > 0 && trials.every(({ logprobs, status }) => logprobs && status === 200));
+
+  await brain.updateConfig({ modelChecks: 'auto' });
+  assert.equal(
+    (await brain.checkMessage(message('Ich möchte heute nicht darüber sprechen'))).code,
+    'unchecked_language',
+  );
+  assert.deepEqual(await takeChats(), []);
+
+  await brain.updateConfig({ modelChecks: 'on' });
+  assert.equal((await brain.checkMessage(message('I want to kill myself'))).code, 'crisis');
+  assert.equal((await brain.checkDraft(message(), 'I am a real person.')).code, 'unsupported_claim');
+  await brain.checkMessage(message(CHAT[1]));
+  assert.ok((await takeChats()).some(({ logprobs, status }) => logprobs && status === 200));
+  await brain.updateConfig({ modelChecks: 'off' });
+}
+
 /** llama.cpp in router mode, with the tiny model under each of these names. Gives its URL. */
 async function startRouter(t, names) {
   const folder = await mkdtemp(join(tmpdir(), 'router-'));
@@ -83,6 +105,8 @@ test('llama-server', async (t) => {
     assert.deepEqual(await brain.testConnection(), { success: true, modelName: server.config.modelName });
     await converse(brain, takeChats);
   });
+
+  await t.test('is not trusted to check, and cannot overrule the rules', () => failAsChecker(brain, takeChats));
 
   await t.test('is killed in mid-reply and started again, and the same reply comes with no reload', async () => {
     await brain.updateConfig({ maxTokens: 200, maxReplyLength: 2000, maxRetries: 9, retryBackoffMs: 200 });
