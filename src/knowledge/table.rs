@@ -27,6 +27,8 @@ enum Holds {
     /// What the owner paid, where another column has the price.
     Cost,
     Stock,
+    Opens,
+    Closes,
     Detail,
 }
 
@@ -43,7 +45,7 @@ impl Table {
     /// Takes the next row off the text, as `Lamp; Price: $15`. It is empty where the row holds nothing.
     pub fn next_row(&self, text: &mut &str) -> Option<String> {
         let row = text.trim_start_matches('\n');
-        let (cells, rest) = cells(row, self.separator);
+        let (mut cells, rest) = cells(row, self.separator);
         // A spreadsheet leaves out empty cells at the end, and a sentence with a comma is no row.
         let has_figure = cells.iter().skip(1).any(|cell| is_figure(cell));
         let is_ambiguous = self.separator == ',' || row.len() < text.len();
@@ -52,7 +54,8 @@ impl Table {
             return None;
         }
         *text = rest;
-        let has_price = self.columns.iter().any(|column| column.holds == Holds::Price);
+        let has_price = self.place_of(Holds::Price).is_some();
+        let hours = self.take_hours(&mut cells);
         let (mut name, mut details) = (Vec::new(), Vec::new());
         for (at, cell) in cells.into_iter().enumerate().filter(|(_, cell)| !cell.trim_matches(['-', ':']).is_empty()) {
             match self.columns.get(at) {
@@ -62,8 +65,24 @@ impl Table {
                 None => details.push(cell),
             }
         }
-        details.splice(..0, (!name.is_empty()).then(|| name.join(" ")));
+        details.splice(..0, (!name.is_empty()).then(|| name.join(" ")).into_iter().chain(hours));
         Some(details.join("; "))
+    }
+
+    fn place_of(&self, holds: Holds) -> Option<usize> {
+        self.columns.iter().position(|column| column.holds == holds)
+    }
+
+    /// Joins the times of opening and closing, since `Close: 17:00` says little alone.
+    fn take_hours(&self, cells: &mut [String]) -> Option<String> {
+        let places = [self.place_of(Holds::Opens)?, self.place_of(Holds::Closes)?];
+        let [from, until] = places.map(|at| cells.get_mut(at).map(std::mem::take).unwrap_or_default());
+        let is_time = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+        match from.trim_matches(['-', ':']) {
+            "" => None,
+            from if is_time(from) && !until.is_empty() => Some(format!("Hours: {from} to {until}")),
+            from => Some(format!("Hours: {from}")),
+        }
     }
 }
 
@@ -75,7 +94,13 @@ impl Column {
         let label = name.get(..end).unwrap_or(name).trim_end_matches([' ', '(', '（', '[', '_', '?']);
         let names_item = label.split([' ', '_']).all(|word| NAME_COLUMN.has(&text::normalize(word)));
         let words = Phrases::of(label);
-        let kinds = [(COST_COLUMN, Holds::Cost), (PRICE_COLUMN, Holds::Price), (STOCK_COLUMN, Holds::Stock)];
+        let kinds = [
+            (COST_COLUMN, Holds::Cost),
+            (PRICE_COLUMN, Holds::Price),
+            (STOCK_COLUMN, Holds::Stock),
+            (OPENS_COLUMN, Holds::Opens),
+            (CLOSES_COLUMN, Holds::Closes),
+        ];
         let holds = kinds.iter().find(|(pattern, _)| words.has(pattern)).map_or(Holds::Detail, |(_, holds)| *holds);
         Self { holds: if names_item { Holds::Name } else { holds }, label: label.into(), currency }
     }

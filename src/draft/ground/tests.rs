@@ -250,6 +250,23 @@ fn closed_is_not_open() {
 }
 
 #[test]
+fn hours_may_be_pasted_from_a_spreadsheet() {
+    for table in [
+        "Day,Open,Close\nMonday,09:00,17:00\nSaturday,10:00,14:00\nSunday,Closed,Closed",
+        "Day\tOpens at\tCloses at\nMon\t9am\t5pm\nSat\t10am\t2pm\nSun\t-\t-",
+        "| Day | Hours |\n| --- | --- |\n| Monday | 9-5 |\n| Saturday | 10-2 |\n| Sunday | closed |",
+        "星期,开门时间,关门时间\n周一,9:00,17:00\n周六,10:00,14:00\n周日,休息,",
+    ] {
+        check(
+            knowing(table),
+            "are you open on Sunday? > Yes!|are you open today? > We're open 9 to 5|are you open Monday? > No",
+            "are you open on Monday? > Yes, from 9am to 5pm|when do you close today? > We close at 2pm|\
+             are you open tomorrow? > No, we're closed on Sundays",
+        );
+    }
+}
+
+#[test]
 fn a_statement_about_the_goods_needs_the_owners_word() {
     check(
         knowing(
