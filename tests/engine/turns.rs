@@ -65,6 +65,20 @@ fn the_active_conversation_goes_on_and_a_returning_contact_has_their_history() {
 }
 
 #[test]
+fn a_message_in_a_conversation_that_is_left_or_reset_goes_to_the_inbox() {
+    let ways: [fn(&Engine); 2] =
+        [|brain| brain.chats.set_active_conversation("Ana"), |brain| brain.chats.reset_conversation("Sam")];
+    for leave in ways {
+        let mut world = World::new();
+        let reply = world.send("Sam", "how was the concert?");
+        leave(&world.brain());
+        world.finish(reply);
+        let items: Vec<_> = world.brain().inbox.items().into_iter().map(|item| (item.code, item.message)).collect();
+        assert_eq!(items, [(Code::Cancelled, "how was the concert?".into())]);
+    }
+}
+
+#[test]
 fn a_reset_conversation_starts_afresh() {
     let mut world = World::new();
     world.chat("Sam", 2);

@@ -2,9 +2,11 @@
 
 use super::Chats;
 use crate::code::Code;
+use crate::engine::queue::Turn;
 use crate::engine::records::Chat;
 use crate::json::Value;
 use crate::memory::store::Record;
+use crate::screen;
 
 impl Chats {
     /// The conversation that the contact last wrote in, unless it is their own.
@@ -18,18 +20,27 @@ impl Chats {
     }
 
     pub fn set_active_conversation(&self, active: &str) {
-        let moved_on = Code::Cancelled.because("Another conversation became the active one.");
-        self.queue.stop(&|turn| turn.incoming.conversation() != active, &moved_on);
+        self.cancel(&|turn| turn.incoming.conversation() != active, "Another conversation became the active one.");
         let (kept, left) = self.conversations.take().into_iter().partition(|(_, id)| id == active);
         self.conversations.replace(kept);
         left.iter().for_each(|(contact, id)| self.clear_context(contact, id));
     }
 
     pub fn reset_conversation(&self, id: &str) {
-        let reset = Code::Cancelled.because("The conversation was reset.");
-        self.queue.stop(&|turn| turn.incoming.conversation() == id, &reset);
+        self.cancel(&|turn| turn.incoming.conversation() == id, "The conversation was reset.");
         let contacts = self.shared.store.ids_with(Chat::KIND, &Value::from(id).to_string());
         contacts.iter().map(String::as_str).chain([id]).for_each(|contact| self.clear_context(contact, id));
+    }
+
+    /// Files the messages at once. With their context cleared, their senders would look forgotten.
+    fn cancel(&self, which: &dyn Fn(&Turn) -> bool, why: &str) {
+        let (reason, turns) = (Code::Cancelled.because(why), self.queue.turns.borrow().clone());
+        for turn in turns.iter().filter(|turn| turn.is_live() && which(turn)) {
+            if !turn.filed.get() && !screen::only_acknowledges(&turn.text) {
+                self.inbox.file(turn, &reason, None);
+            }
+        }
+        self.queue.stop(which, &reason);
     }
 
     fn clear_context(&self, contact: &str, id: &str) {
