@@ -47,7 +47,7 @@ impl<'a> Header<'a> {
         if numbers.len() > 3 && numbers.first()?.1 == ':' {
             numbers.rotate_right(3);
         }
-        let ([(first, joint @ ('/' | '.' | '-')), (second, again), (third, _), (hour, ':' | '.'), (minute, _)], more) =
+        let ([(first, joint @ ('/' | '.' | '-')), (second, again), (third, _), (hour, clock), (minute, _)], more) =
             numbers.split_first_chunk().map(|(five, more)| (*five, more))?
         else {
             return None;
@@ -60,7 +60,9 @@ impl<'a> Header<'a> {
             _ => hour,
         };
         let time = hour * HOUR + minute * MINUTE + more.first().map_or(0, |(second, _)| second * SECOND);
-        let is_sound = joint == again && more.len() <= 1 && minute < 60 && time <= DAY;
+        // Canadian French writes `18 h 20`.
+        let is_clock = matches!(clock, ':' | '.') || matches!(marker.as_str(), "h" | "hmins");
+        let is_sound = is_clock && joint == again && more.len() <= 1 && minute < 60 && time <= DAY;
         is_sound.then_some(Self { text, has_brackets, date: [first, second, third], time, rest })
     }
 }
