@@ -94,6 +94,16 @@ pub fn text(value: &JsValue) -> Option<String> {
     value.dyn_ref::<JsString>().map(|text| text.substring(0, MAX_COPIED).into())
 }
 
+/// Refuses a string that [`text`] would cut, for a field with no limit of its own.
+pub fn check_length(value: &JsValue, name: &str) -> Result<(), JsValue> {
+    match value.dyn_ref::<JsString>() {
+        Some(text) if text.length() > MAX_COPIED => {
+            Err(error(&format!("{name} is over {MAX_COPIED} characters long.")))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub fn required_text(value: &JsValue, name: &str) -> Result<String, JsValue> {
     text(value).ok_or_else(|| error(&format!("{name} must be a string.")))
 }

@@ -246,3 +246,10 @@ describe('storage', () => {
     assert.match((await brain.getStatus()).warnings.join('\n'), /notes:Sam is damaged/);
   });
 });
+
+test('notes that are too long to take whole are refused, and the old ones stay', async (t) => {
+  const { brain } = await setUp(t);
+  await brain.setUserMemory('Sam', { notes: 'Likes tea' });
+  await assert.rejects(brain.setUserMemory('Sam', { notes: 'x'.repeat(4_000_001) }), /notes is over/);
+  assert.equal((await brain.getUserMemory('Sam')).notes, 'Likes tea');
+});

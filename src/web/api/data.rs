@@ -29,6 +29,7 @@ impl Core {
         #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "{ notes?: string; facts?: string[] }")] memory: &JsValue,
     ) -> Result<(), JsValue> {
+        js::check_length(&js::get(memory, "notes"), "notes")?;
         self.attempt(&|engine| {
             Ok(engine.contacts.set_user_memory(&user(id)?, &js::pick(memory, &["notes", "facts"]))?)
         })
