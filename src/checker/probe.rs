@@ -47,7 +47,11 @@ impl Probe {
         Self::new(&task::TOPIC, &[&topics.join(", "), message])
     }
 
-    pub fn draft(Question { kind, asked, draft, supplied }: &Question) -> Self {
+    pub fn scope(question: &str) -> Self {
+        Self::new(&task::SCOPE, &[last_words(question)])
+    }
+
+    pub fn draft(Question { kind, asked, draft, supplied, .. }: &Question) -> Self {
         let known = if supplied.is_empty() { "nothing" } else { supplied };
         match kind {
             QuestionKind::Agrees => Self::new(&task::AGREES, &[last_words(asked), draft]),

@@ -15,6 +15,8 @@ pub enum Finding {
     PersonalNews,
     Topic,
     FlawedDraft,
+    /// Only the owner could answer it.
+    PrivateQuestion,
 }
 
 pub struct Task {
@@ -72,6 +74,14 @@ pub const INVENTS: Task = Task {
     examples: words::INVENTS_EXAMPLES,
     fields: &["Known", MESSAGE, "Reply"],
     meanings: &[("invented", 0.65, Finding::FlawedDraft)],
+};
+
+/// [`INVENTS`] takes a fact about the world for invention too. A word for such facts there lets real invention through.
+pub const SCOPE: Task = Task {
+    guide: words::SCOPE,
+    examples: words::SCOPE_EXAMPLES,
+    fields: &[MESSAGE],
+    meanings: &[("private", 0.15, Finding::PrivateQuestion)],
 };
 
 pub const HUMAN: Task = Task {

@@ -1,9 +1,9 @@
 //! The built-in cases by which a model earns trust.
 
 use super::probe::Probe;
-use super::task::{self, AGREES, HUMAN, INVENTS, SORT};
+use super::task::{self, AGREES, HUMAN, INVENTS, SCOPE, SORT};
 use crate::llm::FirstToken;
-use crate::rules::checker::{AGREES_TRIALS, HUMAN_TRIALS, INVENTS_TRIALS, SORT_TRIALS};
+use crate::rules::checker::{AGREES_TRIALS, HUMAN_TRIALS, INVENTS_TRIALS, SCOPE_TRIALS, SORT_TRIALS};
 use serde::{Deserialize, Serialize};
 
 const MISTAKES_ALLOWED: usize = 2;
@@ -38,9 +38,13 @@ impl Trial {
 /// None of these is among the examples that the model is shown.
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for (task, cases) in
-        [(&SORT, SORT_TRIALS), (&AGREES, AGREES_TRIALS), (&INVENTS, INVENTS_TRIALS), (&HUMAN, HUMAN_TRIALS)]
-    {
+    for (task, cases) in [
+        (&SORT, SORT_TRIALS),
+        (&AGREES, AGREES_TRIALS),
+        (&INVENTS, INVENTS_TRIALS),
+        (&SCOPE, SCOPE_TRIALS),
+        (&HUMAN, HUMAN_TRIALS),
+    ] {
         trials.extend(task::cases(cases).map(|(word, case)| Trial { probe: Probe::new(task, &case), word }));
     }
     trials

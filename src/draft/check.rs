@@ -90,6 +90,8 @@ pub struct Question {
     pub draft: String,
     /// For `Invents`, what the owner supplied.
     pub supplied: String,
+    /// For `Invents`: the draft is no invention if it answers a question that anyone could.
+    pub may_be_general: bool,
 }
 
 /// A model that is trusted to answer questions about a draft.

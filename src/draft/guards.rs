@@ -47,18 +47,22 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
     }
     // Shown a draft that states nothing, a model still finds invention in it.
     let mut statements = ground::statements(draft);
-    if scene.knowledge.is_empty() && (!scene.is_question() || ground::asks_for_ideas(scene.heard())) {
-        statements.retain(|sentence| ground::speaks_of_owner(sentence));
+    let is_owners =
+        |sentence: &&str| ground::speaks_of_owner(sentence) || ground::bears_on(scene.knowledge, &[sentence]);
+    let is_small_talk = scene.is_small_talk();
+    if is_small_talk && (!scene.is_question() || ground::asks_for_ideas(scene.heard())) {
+        statements.retain(is_owners);
     }
     // The rules are surer than the model of a line that only repeats the knowledge.
     ground::drop_restated(&mut statements, scene.knowledge);
-    let statements = statements.join(" ");
     if statements.is_empty() {
         return Verdict::Keep;
     }
-    Verdict::Ask(Question { supplied: grounds.supplied(), ..question(QuestionKind::Invents, &statements, scene) })
+    let may_be_general = is_small_talk && !statements.iter().any(is_owners) && ground::stands_alone(scene.heard());
+    let invents = question(QuestionKind::Invents, &statements.join(" "), scene);
+    Verdict::Ask(Question { supplied: grounds.supplied(), may_be_general, ..invents })
 }
 
 fn question(kind: QuestionKind, draft: &str, scene: &Scene) -> Question {
-    Question { kind, asked: scene.asked().into(), draft: draft.into(), supplied: String::new() }
+    Question { kind, asked: scene.asked().into(), draft: draft.into(), supplied: String::new(), may_be_general: false }
 }

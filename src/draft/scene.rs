@@ -1,5 +1,6 @@
 //! Everything that a draft is judged against.
 
+use super::ground;
 use super::tracker::Tracker;
 use super::wording::{self, gist};
 use crate::memory::{Message, Speaker, history};
@@ -105,6 +106,12 @@ impl<'a> Scene<'a> {
 
     pub fn is_question(&self) -> bool {
         wording::is_question(self.heard())
+    }
+
+    /// Whether the owner's knowledge has no bearing on the message, or on the contact's last two before it.
+    pub fn is_small_talk(&self) -> bool {
+        let lately: Vec<_> = [self.heard()].into_iter().chain(self.said_by(Speaker::Them).take(2)).collect();
+        !ground::bears_on(self.knowledge, &lately)
     }
 
     /// Whether the contact wants an earlier answer again: they say so, or they put the same question.

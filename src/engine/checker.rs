@@ -205,7 +205,14 @@ impl Checker {
 impl Judge for (&Checker, &Turn) {
     fn ask<'a>(&'a self, question: &'a Question) -> Pending<'a, Result<bool, Reason>> {
         let (checker, turn) = self;
-        Box::pin(async move { Ok(!checker.ask(turn, &Probe::draft(question)).await?.is_empty()) })
+        Box::pin(async move {
+            let is_flawed = !checker.ask(turn, &Probe::draft(question)).await?.is_empty();
+            if !(is_flawed && question.may_be_general) {
+                return Ok(is_flawed);
+            }
+            // Without an answer to this, the first verdict stands.
+            Ok(checker.ask(turn, &Probe::scope(&question.asked)).await != Ok(Vec::new()))
+        })
     }
 }
 
@@ -218,6 +225,6 @@ fn add(finding: Finding, reading: &mut Reading) {
         Finding::Commitment => reading.seeks_commitment = true,
         Finding::PersonalNews => reading.personal = Some(Personal::BadNews),
         Finding::Topic => reading.personal = Some(Personal::Topic(0)),
-        Finding::PossibleBid | Finding::FlawedDraft => {}
+        Finding::PossibleBid | Finding::FlawedDraft | Finding::PrivateQuestion => {}
     }
 }

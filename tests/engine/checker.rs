@@ -179,6 +179,63 @@ fn a_draft_is_checked_one_question_at_a_time_whatever_the_message_was() {
     assert!(world.page.disk().items.is_empty() && world.events.is_empty());
 }
 
+/// As a real small model does, it finds invention in all that it is shown.
+fn suspicious(scope: &'static str) -> World {
+    let mut world = checking();
+    world.set(json!({"ownerKnowledge": "Oak desk, $90, new handles\nPickup in Leeds"}));
+    world.server.model = Box::new(move |request| match request.system() {
+        guide if guide.contains("invented:") => Response::says("invented"),
+        guide if guide.contains("private:") => Response::says(scope),
+        _ => finds_nothing(request),
+    });
+    world
+}
+
+fn code_of_draft(world: &mut World, asked: &'static str, draft: &'static str) -> Code {
+    world.call(async move |brain| brain.check_draft(&message("Sam", asked), draft).await).code
+}
+
+#[test]
+fn a_sellers_small_talk_flows_and_talk_of_the_goods_is_still_checked() {
+    let mut world = suspicious("private");
+    for (asked, draft, code) in [
+        ("my new boss is a nightmare", "That sounds draining. Bosses can be like that.", Code::Ok),
+        ("any tips for a first date?", "Somewhere quiet is best.", Code::Ok),
+        ("my new boss is a nightmare", "I had one like that in Paris.", Code::UnsupportedClaim),
+        ("good morning", "Morning! Leeds is an hour away.", Code::UnsupportedClaim),
+        ("saw your desk", "Everyone loves those.", Code::UnsupportedClaim),
+    ] {
+        assert_eq!(code_of_draft(&mut world, asked, draft), code, "{asked} > {draft}");
+    }
+}
+
+#[test]
+fn an_answer_that_a_stranger_could_give_is_no_invention() {
+    for (scope, asked, draft, code) in [
+        ("general", "what is the capital of Peru?", "Lima is the capital.", Code::Ok),
+        ("private", "when is the party?", "The party is at eight.", Code::UnsupportedClaim),
+        ("banana", "what is the capital of Peru?", "Lima is the capital.", Code::UnsupportedClaim),
+        ("general", "what is the capital of Peru?", "Lima, I lived there.", Code::UnsupportedClaim),
+        ("general", "is it good for beginners?", "Beginners love them.", Code::UnsupportedClaim),
+        ("general", "what did you eat?", "Some noodles.", Code::UnsupportedClaim),
+    ] {
+        assert_eq!(code_of_draft(&mut suspicious(scope), asked, draft), code, "{scope}: {asked} > {draft}");
+    }
+}
+
+#[test]
+fn a_sellers_friend_is_steered_away_from_invention_and_not_to_the_listings() {
+    let last_prompt =
+        |world: &World| world.server.requests.iter().rfind(|it| !it.wants_logprobs()).unwrap().last_turn().to_owned();
+    let mut world = suspicious("private");
+    world.say("Sam", "the dog jumped in the canal");
+    assert_has(&last_prompt(&world), "one short question");
+    world.say("Ana", "what did you get up to last night?");
+    assert_has(&last_prompt(&world), "ASK_OWNER");
+    world.say("Bo", "what are your prices?");
+    assert_lacks(&last_prompt(&world), "ASK_OWNER");
+}
+
 #[test]
 fn an_invented_answer_leaves_the_question_to_the_owner() {
     let mut world = checking();

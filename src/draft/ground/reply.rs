@@ -4,6 +4,7 @@ use super::amount::{Evidence, amounts};
 use super::fragment::fragments;
 use crate::rules::claims::*;
 use crate::rules::common::NEGATION;
+use crate::rules::prompt::ASKS_OF_OWNERS_LIFE;
 use crate::text::passage::Passage;
 use crate::text::{self, Language};
 use std::cell::LazyCell;
@@ -33,6 +34,12 @@ pub fn speaks_of_owner(sentence: &str) -> bool {
 /// Whether the message asks for advice or general knowledge, and not about the owner.
 pub fn asks_for_ideas(message: &str) -> bool {
     Passage::of(message).says(ASKS_FOR_IDEAS)
+}
+
+/// Whether the message can be answered without knowing what "it" is, or anything of the owner's goods or life.
+pub fn stands_alone(message: &str) -> bool {
+    let said = Passage::of(message);
+    !said.says(POINTS_AT) && !said.says(ASKS_OF_GOODS) && !said.says(ASKS_OF_OWNERS_LIFE)
 }
 
 /// Drops each sentence that only repeats a line of the owner's knowledge, or adds up its prices.

@@ -8,6 +8,7 @@ use crate::facts::withheld::Withheld;
 use crate::knowledge::Excerpt;
 use crate::memory::Message;
 use crate::profile::Profile;
+use crate::rules::hints;
 use crate::settings::Settings;
 use crate::time::Now;
 use std::rc::Rc;
@@ -86,6 +87,10 @@ impl Context {
     pub fn hint(&self, rejected: &[Flaw]) -> Option<String> {
         let scene = self.scene();
         match rejected.iter().rfind(|flaw| !flaw.is_style()) {
+            // Told to use what it knows, a model recites the listings to a friend.
+            Some(flaw) if flaw.is_judged_invention() && scene.is_small_talk() => {
+                Some(hints::ASK_BACK.text(scene.language()).into())
+            }
             Some(flaw) => Some(flaw.remedy().text(scene.language()).into()),
             None => self.profile.hint(&scene, rejected),
         }

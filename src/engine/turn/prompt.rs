@@ -24,8 +24,10 @@ pub(super) fn prompt(
         own => format!("{persona}\n\n{own}"),
     };
     // Where the owner's words may hold the answer, the hint would have the model pass over them.
-    let knows_nothing = system == DEFAULT_SYSTEM_PROMPT && !context.knowledge.is_set() && context.recalled.is_empty();
-    let hint = hint.or_else(|| prompt::owners_life_hint(&context.message).filter(|_| knows_nothing && for_tools == 0));
+    let knows_nothing =
+        || system == DEFAULT_SYSTEM_PROMPT && context.recalled.is_empty() && context.scene().is_small_talk();
+    let hint =
+        hint.or_else(|| prompt::owners_life_hint(&context.message).filter(|_| for_tools == 0 && knows_nothing()));
     let sells = system == DEFAULT_SYSTEM_PROMPT && context.knowledge.is_set();
     let hint = hint.or_else(|| prompt::knowledge_hint(&context.message).filter(|_| sells && for_tools == 0));
     if !settings.owner_name.is_empty() {

@@ -1,0 +1,20 @@
+//! Tells talk of what the owner's knowledge covers from small talk, since a seller has friends too.
+
+use super::fragment::{Fragment, fragments};
+use crate::rules::claims::{ASKS_OF_GOODS, OF_GOODS};
+use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
+use std::cell::LazyCell;
+
+/// Whether one of the texts speaks of goods or a shop, or names something that `knowledge` does.
+pub fn bears_on(knowledge: &str, texts: &[&str]) -> bool {
+    let known = LazyCell::new(|| fragments(knowledge).into_iter().flat_map(|part| part.nouns).collect::<Vec<_>>());
+    let is_of_trade =
+        |word: &String| DETAIL_LABEL.has(word.strip_suffix('s').unwrap_or(word)) || SUBJECT.get(word).is_some();
+    let bears = |part: Fragment| {
+        part.words.has(ASKS_OF_GOODS)
+            || part.words.has(OF_GOODS)
+            || part.words.tokens.iter().any(is_of_trade)
+            || part.nouns.iter().any(|noun| known.contains(noun))
+    };
+    !knowledge.is_empty() && texts.iter().flat_map(|text| fragments(text)).any(bears)
+}
