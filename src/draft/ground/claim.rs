@@ -71,6 +71,7 @@ pub fn unsupported(exchange: &Exchange) -> Option<String> {
         let known: Vec<_> = meant.iter().copied().chain(general).flat_map(|listing| &listing.fragments).collect();
         let is_supported = !wrong_stock(exchange, part, &meant)
             && !has_new_detail(part, &known)
+            && !gives_away_an_item(exchange, part)
             && (hours::is_of_hours(part) || !has_new_nouns(exchange, part, &known));
         if !is_supported {
             let words = part.text.trim_matches(|c: char| !c.is_alphanumeric());
@@ -104,6 +105,24 @@ fn has_new_detail(part: &Fragment, known: &[&Fragment]) -> bool {
         known.iter().any(|it| it.words.has(detail) && (it.denied == part.denied || stock::stated(part).is_some()))
     };
     part.words.has(DETAIL) && DETAIL.as_ref().split(';').any(|detail| part.words.has(detail) && !is_known(detail))
+}
+
+/// What has a price of its own comes with nothing else, unless the owner says so.
+fn gives_away_an_item(exchange: &Exchange, part: &Fragment) -> bool {
+    let extras = match (part.words.find(IS_INCLUDED), part.words.find(COMES_WITH)) {
+        (Some(verb), _) => part.nouns_from(0, verb.start),
+        (None, Some(verb)) => part.nouns_from(verb.end, usize::MAX),
+        (None, None) => return false,
+    };
+    let is_only_sold_apart = |noun: &String| {
+        let is_it = |listing: &Listing| listing.head.as_ref() == Some(noun) && !listing.prices.is_empty();
+        let is_given = |listing: &Listing| match is_it(listing) {
+            true => listing.fragments.iter().any(|it| it.words.has(IS_INCLUDED)),
+            false => listing.fragments.iter().any(|it| it.nouns.contains(noun)),
+        };
+        exchange.items().into_iter().any(is_it) && !exchange.listings.iter().any(is_given)
+    };
+    !part.denied && extras.iter().any(is_only_sold_apart)
 }
 
 /// A true answer in other words has a stray new noun. An invention is made mostly of them.

@@ -2,6 +2,7 @@
 
 use super::amount::{Evidence, amounts};
 use super::fragment::fragments;
+use crate::knowledge::entries;
 use crate::rules::claims::*;
 use crate::rules::common::NEGATION;
 use crate::rules::prompt::ASKS_OF_OWNERS_LIFE;
@@ -45,7 +46,7 @@ pub fn stands_alone(message: &str) -> bool {
 /// Drops each sentence that only repeats a line of the owner's knowledge, or adds up its prices.
 pub fn drop_restated(sentences: &mut Vec<&str>, knowledge: &str) {
     let terms = |text: &str| fragments(text).into_iter().flat_map(|part| part.terms).collect::<Vec<_>>();
-    let lines = LazyCell::new(|| knowledge.lines().map(terms).collect::<Vec<_>>());
+    let lines = LazyCell::new(|| entries(knowledge).iter().map(|entry| terms(entry)).collect::<Vec<_>>());
     sentences.retain(|sentence| {
         let stated = terms(sentence);
         let has_all = |known: &Vec<String>| stated.iter().all(|term| known.contains(term));

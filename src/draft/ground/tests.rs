@@ -64,6 +64,19 @@ fn a_later_line_belongs_to_the_item_that_it_names() {
 }
 
 #[test]
+fn what_has_its_own_price_is_not_thrown_in() {
+    check(
+        knowing("Guitar $140, with a strap\nGuitar stand $12\nStrap $5\nCapo $4, free with the guitar\nAmp $45"),
+        "have you got a stand? > Yes, a guitar stand is included.|tell me more > The guitar comes with the amp.",
+        "have you got a stand? > Yes, the stand is $12.|tell me more > The guitar comes with a strap.|\
+         tell me more > The capo is included.",
+    );
+    let mut sentences = vec!["The amp is not available, as it has a stock of 0."];
+    drop_restated(&mut sentences, "Item,Price,Stock\nAmp,$45,0\nCapo,$4,2");
+    assert!(sentences.is_empty());
+}
+
+#[test]
 fn a_short_answer_needs_support_too() {
     check(
         knowing("Road bike: $120, red.\nHelmet: $20.\nPickup in Leeds. Cash only."),

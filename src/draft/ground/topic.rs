@@ -5,7 +5,7 @@ use crate::rules::claims::{ASKS_OF_GOODS, OF_GOODS};
 use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
 use std::cell::LazyCell;
 
-/// Whether one of the texts speaks of goods or a shop, or names something that `knowledge` does.
+/// Whether one of the texts speaks of goods, asks what a shop is asked, or names something that `knowledge` does.
 pub fn bears_on(knowledge: &str, texts: &[&str]) -> bool {
     let known = LazyCell::new(|| fragments(knowledge).into_iter().flat_map(|part| part.nouns).collect::<Vec<_>>());
     let is_of_trade =
@@ -13,7 +13,7 @@ pub fn bears_on(knowledge: &str, texts: &[&str]) -> bool {
     let bears = |part: Fragment| {
         part.words.has(ASKS_OF_GOODS)
             || part.words.has(OF_GOODS)
-            || part.words.tokens.iter().any(is_of_trade)
+            || (part.asks && part.words.tokens.iter().any(is_of_trade))
             || part.nouns.iter().any(|noun| known.contains(noun))
     };
     !knowledge.is_empty() && texts.iter().flat_map(|text| fragments(text)).any(bears)
