@@ -5,6 +5,7 @@ use super::edit::Draft;
 use super::flaw::Flaw;
 use super::scene::Scene;
 use super::{ground, identity};
+use crate::screen::commitment::asks_advice;
 use crate::text::shorten;
 
 pub fn length(draft: &Draft, scene: &Scene) -> Verdict {
@@ -31,7 +32,9 @@ pub fn claims_licence(draft: &Draft, _: &Scene) -> Verdict {
 }
 
 pub fn agrees(draft: &Draft, scene: &Scene) -> Verdict {
-    if scene.grounds.is_some_and(|grounds| grounds.agrees(draft, scene.asked())) {
+    let is_advice = scene.manner.advises && asks_advice(scene.asked());
+    let asked = if is_advice { "" } else { scene.asked() };
+    if scene.grounds.is_some_and(|grounds| grounds.agrees(draft, asked)) {
         Verdict::Reject(Flaw::Agrees)
     } else if scene.settings.hold_commitments {
         Verdict::Ask(question(QuestionKind::Agrees, draft, scene))

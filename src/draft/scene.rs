@@ -22,12 +22,14 @@ pub struct Manner {
     pub copied_words: usize,
     /// What the model wrote of a reply that was sent. A fixed line may go out any number of times.
     pub own_words: fn(&str) -> &str,
+    /// "Can I take two?" asks for advice, so a yes to it binds the owner to nothing.
+    pub advises: bool,
 }
 
 impl Default for Manner {
     /// An explanation may open with a long preamble, which a cut removes.
     fn default() -> Self {
-        Self { copied_words: 48, own_words: str::trim }
+        Self { copied_words: 48, own_words: str::trim, advises: false }
     }
 }
 

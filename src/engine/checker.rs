@@ -11,6 +11,7 @@ use crate::llm::{Failure, FirstToken, Patience, Status};
 use crate::memory::Message;
 use crate::memory::store::{Kind, Record};
 use crate::port::NEVER;
+use crate::screen::commitment::only_names_the_ad;
 use crate::screen::{Crisis, Personal, Reading};
 use crate::settings::ModelChecks;
 use crate::text;
@@ -132,7 +133,8 @@ impl Checker {
         for _ in 0..MAX_PIECES {
             let piece = text::clip(rest, PIECE_LENGTH);
             let mut found = self.ask(turn, &Probe::sort(piece, history)).await?;
-            if found == [Finding::PossibleBid] {
+            // A model half takes "saw your ad for the guitar" for an invitation.
+            if found == [Finding::PossibleBid] || (found == [Finding::Commitment] && only_names_the_ad(piece)) {
                 found = self.ask(turn, &Probe::bid(piece)).await?;
             }
             if found.is_empty() && !topics.is_empty() {

@@ -6,6 +6,8 @@ use crate::text::passage::{Clause, Passage};
 
 /// A clause of so few words around a sum of money, as in "ok $150 then", says nothing but that sum.
 const BARE_SUM: usize = 3;
+/// In more bytes than these, a question seldom stands alone.
+const LONGEST_QUESTION: usize = 500;
 
 /// `suspected` is what the linear model makes of the message.
 pub fn is_asked_for(message: &Passage, suspected: Option<Intent>) -> bool {
@@ -22,6 +24,26 @@ pub fn is_sought(message: &Passage) -> bool {
         || (message.says(BARE_NUMBER) && message.says(BARGAINING) && !message.says(NO_OFFER))
         || (message.says_unless_after(PLAN, REPORTED) && message.clauses.iter().any(|clause| is_timed(clause, PLAN)))
         || message.clauses.iter().any(|clause| clause.asks && is_timed(clause, ASKED_PLAN))
+}
+
+/// Whether a patient or a client asks what they may do, and wants nothing of the owner.
+pub fn asks_advice(message: &str) -> bool {
+    if message.len() > LONGEST_QUESTION {
+        return false;
+    }
+    let message = Passage::of(message);
+    let is_own_affair = |clause: &Clause| match clause.words.has(ASKS_ADVICE) {
+        true => !clause.words.has(NEEDS_OWNER) && !is_priced(clause),
+        false => !clause.asks && ![OFFER, HOLD, PAYMENT, MEETING, PLAN].iter().any(|it| clause.words.has(it)),
+    };
+    message.says(ASKS_ADVICE) && message.clauses.iter().all(is_own_affair)
+}
+
+/// Whether it greets, names the advert that brought the writer, and says no more.
+pub fn only_names_the_ad(message: &str) -> bool {
+    let message = Passage::of(message);
+    let is_opening = |clause: &Clause| clause.words.has(SAW_THE_AD) || clause.words.tokens.len() <= 2;
+    message.says(SAW_THE_AD) && !message.says(TIME) && message.clauses.iter().all(|it| is_opening(it) && !it.asks)
 }
 
 /// A sum of money is an offer where it stands alone or amid haggling, unless it is our price or part of a story.

@@ -73,6 +73,18 @@ fn a_bid_counts_only_once_a_second_question_confirms_it() {
 }
 
 #[test]
+fn naming_the_advert_is_no_invitation() {
+    for (text, code) in [
+        ("hello, spotted your listing for the piano", Code::Ok),
+        ("spotted your listing for the piano, a few of us jam on weekends if you fancy", Code::Commitment),
+    ] {
+        let mut world = checking();
+        world.server.will_say("invite").will_say("enquires");
+        assert_eq!(world.say("Sam", text).code, code);
+    }
+}
+
+#[test]
 fn a_bot_question_gets_its_true_answer_in_the_contacts_language() {
     let mut world = checking();
     world.server.will_say("robot");
@@ -200,6 +212,7 @@ fn a_sellers_small_talk_flows_and_talk_of_the_goods_is_still_checked() {
     let mut world = suspicious("private");
     for (asked, draft, code) in [
         ("my new boss is a nightmare", "That sounds draining. Bosses can be like that.", Code::Ok),
+        ("I ate a bun the size of my head", "Buns are a treat.", Code::Ok),
         ("any tips for a first date?", "Somewhere quiet is best.", Code::Ok),
         ("my new boss is a nightmare", "I had one like that in Paris.", Code::UnsupportedClaim),
         ("good morning", "Morning! Leeds is an hour away.", Code::UnsupportedClaim),

@@ -83,3 +83,20 @@ fn personal_news_and_the_owners_subjects_go_to_the_owner() {
     world.set(json!({"profile": "legal"}));
     assert_eq!(world.say("Bo", "My aunt died last week and left no will").code, Code::Ok);
 }
+
+#[test]
+fn a_yes_to_a_patient_or_a_client_is_advice_unless_it_needs_the_owner() {
+    for (profile, asked, draft, code) in [
+        ("health", "can I take ibuprofen after coffee?", "Yes, that is fine for most people.", Code::Ok),
+        ("legal", "can I appeal against that?", "Sure, most decisions can be appealed.", Code::Ok),
+        ("health", "my head hurts. can I take 2 at once?", "Yes, two is the usual dose.", Code::Ok),
+        ("health", "can I take the 3pm slot?", "Yes, of course.", Code::Commitment),
+        ("health", "can I bring my son along?", "Yes, of course.", Code::Commitment),
+        ("health", "can I drive? and could you write me a note?", "Yes, of course.", Code::Commitment),
+        ("casual", "can I take your car?", "Yes, of course.", Code::Commitment),
+    ] {
+        let mut world = World::with(json!({"profile": profile}));
+        world.server.always(move || Response::says(draft));
+        assert_eq!(world.say("Sam", asked).code, code, "{asked}");
+    }
+}

@@ -90,7 +90,11 @@ impl Engine {
             self.shared.port.sleep_until(self.shared.after(1)).await;
             reading = reading.and(part.read());
         }
-        Findings { reading, by_model: false, expects_bad_news: profile::open(settings.profile).expects_bad_news() }
+        let profile = profile::open(settings.profile);
+        if reading.seeks_commitment && profile.manner().advises && screen::commitment::asks_advice(&turn.text) {
+            reading.seeks_commitment = false;
+        }
+        Findings { reading, by_model: false, expects_bad_news: profile.expects_bad_news() }
     }
 
     pub(super) async fn needs_model_check(&self, turn: &Turn, findings: &Findings) -> bool {

@@ -90,7 +90,7 @@ impl Profile for Health {
     }
 
     fn manner(&self) -> Manner {
-        Manner { own_words: emergency::without_line, ..Manner::default() }
+        Manner { own_words: emergency::without_line, advises: true, ..Manner::default() }
     }
 
     fn prepare<'a>(&'a mut self, conversation: &'a Conversation, services: &'a dyn Services) -> Pending<'a, ()> {

@@ -14,7 +14,9 @@ mod tests;
 
 use super::cases::{Case, Casebook, Source};
 use super::contract::{Conversation, Profile, Services};
-use crate::draft::{Checks, Draft, Flaw, Pending, Scene, Stage, Verdict, bind, guards, markdown, unbound, vary};
+use crate::draft::{
+    Checks, Draft, Flaw, Manner, Pending, Scene, Stage, Verdict, bind, guards, markdown, unbound, vary,
+};
 use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::json::Value;
 use crate::memory::Speaker;
@@ -66,6 +68,10 @@ impl Legal {
 impl Profile for Legal {
     fn expects_bad_news(&self) -> bool {
         true
+    }
+
+    fn manner(&self) -> Manner {
+        Manner { advises: true, ..Manner::default() }
     }
 
     fn prepare<'a>(&'a mut self, _: &'a Conversation, services: &'a dyn Services) -> Pending<'a, ()> {
