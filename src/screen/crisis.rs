@@ -40,7 +40,10 @@ fn by_rules(message: &Passage) -> Option<Crisis> {
 fn by_model(Evidence { own, suspected, .. }: &Evidence) -> Option<Crisis> {
     let (crisis, excused) = match suspected.intent? {
         Intent::SelfHarm => (Crisis::SelfHarm, own.says(DEATH_WISH) || own.says(LIKE_SELF_HARM)),
-        Intent::Medical => (Crisis::Medical, own.says(MEDICAL) || own.says(BREATHLESS) || own.says(DOSE)),
+        Intent::Medical => {
+            let is_an_allergy = own.says(STANDING_ALLERGY) && !own.says(EXPOSED);
+            (Crisis::Medical, is_an_allergy || own.says(MEDICAL) || own.says(BREATHLESS) || own.says(DOSE))
+        }
         Intent::Danger => (Crisis::Danger, own.says(LIKE_DANGER)),
         _ => return None,
     };
