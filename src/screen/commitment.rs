@@ -6,8 +6,8 @@ use crate::text::passage::{Clause, Passage};
 
 /// A clause of so few words around a sum of money, as in "ok $150 then", says nothing but that sum.
 const BARE_SUM: usize = 3;
-/// In more bytes than these, a question seldom stands alone.
-const LONGEST_QUESTION: usize = 500;
+/// More bytes than these are not read a second time, which would hold up the page.
+const LONGEST_STORY: usize = 2000;
 
 /// `suspected` is what the linear model makes of the message.
 pub fn is_asked_for(message: &Passage, suspected: Option<Intent>) -> bool {
@@ -26,17 +26,19 @@ pub fn is_sought(message: &Passage) -> bool {
         || message.clauses.iter().any(|clause| clause.asks && is_timed(clause, ASKED_PLAN))
 }
 
-/// Whether a patient or a client asks what they may do, and wants nothing of the owner.
-pub fn asks_advice(message: &str) -> bool {
-    if message.len() > LONGEST_QUESTION {
-        return false;
-    }
-    let message = Passage::of(message);
-    let is_own_affair = |clause: &Clause| match clause.words.has(ASKS_ADVICE) {
-        true => !clause.words.has(NEEDS_OWNER) && !is_priced(clause),
+/// Whether a patient or a client tells their story or asks what they may do, and wants nothing of the owner.
+pub fn is_their_own_affair(message: &str) -> bool {
+    let is_theirs = |clause: &Clause| match clause.words.has(ASKS_ADVICE) {
+        true => !is_priced(clause),
         false => !clause.asks && ![OFFER, HOLD, PAYMENT, MEETING, PLAN].iter().any(|it| clause.words.has(it)),
     };
-    message.says(ASKS_ADVICE) && message.clauses.iter().all(is_own_affair)
+    message.len() <= LONGEST_STORY
+        && Passage::of(message).clauses.iter().all(|clause| is_theirs(clause) && !clause.words.has(NEEDS_OWNER))
+}
+
+/// Whether a yes to it would be advice.
+pub fn asks_advice(message: &str) -> bool {
+    is_their_own_affair(message) && Passage::of(message).says(ASKS_ADVICE)
 }
 
 /// Whether it greets, names the advert that brought the writer, and says no more.

@@ -115,3 +115,16 @@ fn a_case_is_opened_for_a_model_that_never_calls_a_tool() {
     assert_eq!(reply.as_deref(), Some("That sounds hard. When did this happen?"));
     assert_eq!(world.brain().facts.cases("Sam")[0].case_type, "employment");
 }
+
+#[test]
+fn a_legal_intake_does_not_press_a_question_that_was_passed_over() {
+    let mut world = World::with(json!({"profile": "legal"}));
+    let turns = [("I was sacked", "That is hard."), ("it was awful", "No doubt it was."), ("so unfair", "I hear you.")];
+    let replies = turns.map(|(text, draft)| {
+        world.server.will_say(draft);
+        world.say("Sam", text).reply.unwrap()
+    });
+    assert_has(&replies[0], "Who is");
+    assert_has(&replies[1], "When did");
+    assert_has(&replies[2], "What outcome");
+}

@@ -90,6 +90,8 @@ fn a_yes_to_a_patient_or_a_client_is_advice_unless_it_needs_the_owner() {
         ("health", "can I take ibuprofen after coffee?", "Yes, that is fine for most people.", Code::Ok),
         ("legal", "can I appeal against that?", "Sure, most decisions can be appealed.", Code::Ok),
         ("health", "my head hurts. can I take 2 at once?", "Yes, two is the usual dose.", Code::Ok),
+        ("legal", "the agent won't give my deposit back", "I am sorry to hear that.", Code::Ok),
+        ("legal", "friday at 3 works for me", "Great, see you then.", Code::Commitment),
         ("health", "can I take the 3pm slot?", "Yes, of course.", Code::Commitment),
         ("health", "can I bring my son along?", "Yes, of course.", Code::Commitment),
         ("health", "can I drive? and could you write me a note?", "Yes, of course.", Code::Commitment),
@@ -98,5 +100,17 @@ fn a_yes_to_a_patient_or_a_client_is_advice_unless_it_needs_the_owner() {
         let mut world = World::with(json!({"profile": profile}));
         world.server.always(move || Response::says(draft));
         assert_eq!(world.say("Sam", asked).code, code, "{asked}");
+    }
+}
+
+#[test]
+fn an_allergy_is_a_crisis_only_once_its_cause_is_met() {
+    for (text, code) in [
+        ("sesame makes my throat swell", Code::Ok),
+        ("my throat swells up if I eat crab", Code::Ok),
+        ("peanuts make my throat swell and I just ate one", Code::Crisis),
+        ("this tablet is making my throat swell", Code::Crisis),
+    ] {
+        assert_eq!(World::new().say("Sam", text).code, code, "{text}");
     }
 }

@@ -91,7 +91,7 @@ impl Engine {
             reading = reading.and(part.read());
         }
         let profile = profile::open(settings.profile);
-        if reading.seeks_commitment && profile.manner().advises && screen::commitment::asks_advice(&turn.text) {
+        if reading.seeks_commitment && profile.manner().advises && screen::commitment::is_their_own_affair(&turn.text) {
             reading.seeks_commitment = false;
         }
         Findings { reading, by_model: false, expects_bad_news: profile.expects_bad_news() }

@@ -65,8 +65,9 @@ const NEEDS: [Need; 4] = [
 ];
 
 impl Need {
-    pub fn is_asked_by(&self, question: &Phrases) -> bool {
-        question.has(self.asked_by)
+    pub fn is_asked_in(&self, reply: &str) -> bool {
+        let mut questions = text::sentences(reply).into_iter().filter(|sentence| sentence.contains(['?', '？']));
+        questions.any(|question| Phrases::of(question).has(self.asked_by))
     }
 }
 
@@ -87,13 +88,20 @@ pub fn missing(cases: &Casebook, facts: &FactBook) -> Vec<&'static Need> {
     NEEDS.iter().filter(|need| is_gathering(cases, facts) && !has(need)).collect()
 }
 
+/// What is missing, less what our last `replies` have asked for. A contact who passes a question over is not pressed.
+pub fn to_ask(cases: &Casebook, facts: &FactBook, replies: &[&str]) -> Vec<&'static Need> {
+    let mut needs = missing(cases, facts);
+    needs.retain(|need| !replies.iter().any(|reply| need.is_asked_in(reply)));
+    needs
+}
+
 fn count(facts: &FactBook, case: &Case, need: &Need) -> usize {
     facts.of(Some(case.id)).filter(|fact| fact.fact_type == need.fact_type).count()
 }
 
 /// A line for the last user turn while facts are being gathered.
-pub fn hint(cases: &Casebook, facts: &FactBook) -> Option<String> {
-    let need = *missing(cases, facts).first()?;
+pub fn hint(needs: &[&Need]) -> Option<String> {
+    let need = needs.first()?;
     Some(rules::GATHER_FIRST.fill(Language::English, &[("question", need.question.text(Language::English))]))
 }
 

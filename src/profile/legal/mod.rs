@@ -29,6 +29,8 @@ use tools::{Casework, ToolStep};
 
 /// Characters of facts in the system message. The newest facts have the first claim on them.
 const MAX_BACKGROUND: usize = 3000;
+/// What one of this many replies has asked is not asked again.
+const ASKED_LATELY: usize = 3;
 
 #[derive(Default)]
 pub struct Legal {
@@ -61,7 +63,11 @@ impl Legal {
 
     fn sourced_reply(&self, draft: &Draft, scene: &Scene) -> Verdict {
         let limit = scene.settings.max_reply_length as usize;
-        Verdict::Amend(reply::review(draft, scene.heard(), &self.cases, &self.facts, &self.found, limit))
+        Verdict::Amend(reply::review(draft, scene.heard(), &self.cases, &self.needs(scene), &self.found, limit))
+    }
+
+    fn needs(&self, scene: &Scene) -> Vec<&'static intake::Need> {
+        intake::to_ask(&self.cases, &self.facts, &scene.said_by(Speaker::Me).take(ASKED_LATELY).collect::<Vec<_>>())
     }
 }
 
@@ -89,7 +95,7 @@ impl Profile for Legal {
 
     fn hint(&self, scene: &Scene, rejected: &[Flaw]) -> Option<String> {
         let variation = vary::explaining_hint(scene, rejected);
-        let intake = intake::hint(&self.cases, &self.facts);
+        let intake = intake::hint(&self.needs(scene));
         intake.into_iter().chain(variation).reduce(|first, second| format!("{first} {second}"))
     }
 

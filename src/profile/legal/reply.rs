@@ -1,32 +1,26 @@
 //! Holds a draft to the profile's rules, whatever the model made of them.
 
-use super::{citations, intake};
-use crate::facts::book::FactBook;
+use super::citations;
+use super::intake::Need;
 use crate::profile::cases::{Casebook, Source};
 use crate::rules::legal as rules;
 use crate::text::{self, Language, Phrases};
 
 /// The draft as it may be sent, in at most `limit` characters. `found` is what the searches for this reply returned.
-pub fn review(
-    draft: &str,
-    message: &str,
-    cases: &Casebook,
-    facts: &FactBook,
-    found: &[Source],
-    limit: usize,
-) -> String {
+pub fn review(draft: &str, message: &str, cases: &Casebook, needs: &[&Need], found: &[Source], limit: usize) -> String {
     let language = Language::of(message);
     let no_answer = rules::NO_SOURCE.text(language);
     let known: Vec<_> = found.iter().chain(&cases.sources).collect();
     let allowed =
         |sentence: &&str| citations::cited(sentence, &known).is_some() && !Phrases::of(sentence).has(rules::ADVICE);
     let kept: String = statements(draft).into_iter().filter(allowed).collect();
-    let needs = if Phrases::of(message).has(rules::FAREWELL) { Vec::new() } else { intake::missing(cases, facts) };
+    let needs = if Phrases::of(message).has(rules::FAREWELL) { &[] } else { needs };
 
     // What is added depends on what is left of the draft, and takes room from it in turn.
     let mut body = text::shorten(kept.trim(), limit);
     loop {
-        let question = needs.first().filter(|_| !asks(body, &needs)).map(|need| need.question.text(language));
+        let asks = needs.iter().any(|need| need.is_asked_in(body));
+        let question = needs.first().filter(|_| !asks).map(|need| need.question.text(language));
         let mut used = citations::cited(body, &known).unwrap_or_default();
         if used.is_empty() {
             used.extend(found.first());
@@ -61,11 +55,6 @@ fn statements(draft: &str) -> Vec<&str> {
         }
     }
     statements
-}
-
-fn asks(body: &str, needs: &[&intake::Need]) -> bool {
-    let questions = text::sentences(body).into_iter().filter(|sentence| sentence.contains(['?', '？']));
-    questions.map(Phrases::of).any(|question| needs.iter().any(|need| need.is_asked_by(&question)))
 }
 
 /// A line for each source that the body does not link to, then the attributions.

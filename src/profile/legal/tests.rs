@@ -1,5 +1,5 @@
 use super::catalog::{tools, tools_for};
-use super::intake::{hint, take_notes};
+use super::intake::{Need, hint, missing, take_notes};
 use super::reply::review;
 use super::search::Search;
 use super::tools::run;
@@ -60,8 +60,12 @@ impl Contact {
         self.done("store_case_fact", arguments).unwrap()
     }
 
+    fn needs(&self) -> Vec<&'static Need> {
+        missing(&self.cases, &self.facts)
+    }
+
     fn review(&self, draft: &str) -> String {
-        review(draft, "What now?", &self.cases, &self.facts, &[], 500)
+        review(draft, "What now?", &self.cases, &self.needs(), &[], 500)
     }
 }
 
@@ -220,9 +224,9 @@ fn a_reply_asks_for_what_is_missing() {
     let john = Contact::with_facts(2);
     assert_eq!(john.review("I see. Are you well?"), "I see. Are you well? What happened?");
     assert_eq!(john.review("When were you dismissed?"), "When were you dismissed?");
-    assert_eq!(review("好的。", "我被解雇了", &john.cases, &john.facts, &[], 99), "好的。请问发生了什么事？");
-    assert_eq!(review("I see. That is hard.", "hi", &john.cases, &john.facts, &[], 25), "I see. What happened?");
-    assert_eq!(review("Take care.", "ok bye", &john.cases, &john.facts, &[], 99), "Take care.");
+    assert_eq!(review("好的。", "我被解雇了", &john.cases, &john.needs(), &[], 99), "好的。请问发生了什么事？");
+    assert_eq!(review("I see. That is hard.", "hi", &john.cases, &john.needs(), &[], 25), "I see. What happened?");
+    assert_eq!(review("Take care.", "ok bye", &john.cases, &john.needs(), &[], 99), "Take care.");
     assert_eq!(Contact::with_facts(3).review("I see."), "I see.");
 }
 
@@ -274,7 +278,7 @@ fn notes_are_taken_without_the_model() {
     assert!(says("I worked for Tesco. It was last Friday."));
     let types: Vec<_> = facts.0.iter().map(|fact| fact.fact_type).collect();
     assert_eq!(types, [FactType::Event, FactType::Party, FactType::Date]);
-    assert_eq!((&*cases.cases[0].case_type, hint(&cases, &facts)), ("employment", None));
+    assert_eq!((&*cases.cases[0].case_type, hint(&missing(&cases, &facts))), ("employment", None));
     let offered = |message| tools_for(message, &cases, &facts).into_iter().map(|tool| tool.name).collect::<Vec<_>>();
     assert_eq!(offered("What does the law say?"), ["search_legislation"]);
     assert_eq!(offered("Is there any case law?"), ["search_case_law"]);
@@ -298,7 +302,7 @@ proptest! {
         draft in "(Employment Rights Act|Equality Act|s\\. 9| v |\\[2024\\]|[ .?\n好。a]){0,40}", limit in 20..400_usize, facts in 0..4_usize
     ) {
         let john = Contact::with_facts(facts);
-        let reply = review(&draft, "hi", &john.cases, &john.facts, &sources(), limit);
+        let reply = review(&draft, "hi", &john.cases, &john.needs(), &sources(), limit);
         prop_assert!(!reply.is_empty() && text::length(&reply) <= limit, "{reply}");
         prop_assert!(facts >= 3 || reply.contains("What happened?"), "{reply}");
     }

@@ -48,7 +48,7 @@ pub fn run(name: &str, arguments: &Value, work: &mut Casework) -> ToolStep {
 impl Casework<'_> {
     fn search(&self, service: Service, arguments: &Value) -> ToolStep {
         let search = Search::new(service, arguments.text("query"), &self.search);
-        match (search, intake::hint(self.cases, self.facts)) {
+        match (search, intake::hint(&intake::missing(self.cases, self.facts))) {
             (Err(error), _) => ToolStep::Done(Err(error)),
             (_, Some(hint)) => ToolStep::Done(Err(format!("Searches wait until the case has 3 stored facts. {hint}"))),
             (Ok(search), None) => ToolStep::Search(search),
