@@ -11,8 +11,10 @@ pub fn review(draft: &str, message: &str, cases: &Casebook, needs: &[&Need], fou
     let language = Language::of(message);
     let no_answer = rules::NO_SOURCE.text(language);
     let known: Vec<_> = found.iter().chain(&cases.sources).collect();
-    let allowed =
-        |sentence: &&str| citations::cited(sentence, &known).is_some() && !Phrases::of(sentence).has(rules::ADVICE);
+    let allowed = |sentence: &&str| {
+        let words = Phrases::of(sentence);
+        citations::cited(sentence, &known).is_some() && !words.has(rules::ADVICE) && !words.has(rules::DEADLINE)
+    };
     let kept: String = statements(draft).into_iter().filter(allowed).collect();
     let needs = if Phrases::of(message).has(rules::FAREWELL) { &[] } else { needs };
 

@@ -248,6 +248,7 @@ fn only_what_a_search_returned_is_cited() {
         "根据《劳动法》可以索赔。",
         "第九十四条适用。",
         "You should sue them.",
+        "You have until 14 May 2027 to bring it.",
         "As your solicitor I can help.",
     ] {
         assert_eq!(john.review(&format!("I see. {cut} Take care.")), "I see. Take care.");
