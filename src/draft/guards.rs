@@ -63,7 +63,9 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
     }
     let may_be_general = is_small_talk && !statements.iter().any(is_owners) && ground::stands_alone(scene.heard());
     let invents = question(QuestionKind::Invents, &statements.join(" "), scene);
-    Verdict::Ask(Question { supplied: grounds.supplied(), may_be_general, ..invents })
+    // Beside listings that have nothing to do with it, a model overlooks invention about the owner's life.
+    let with_knowledge = !is_small_talk || ground::could_support(scene.knowledge, &invents.draft);
+    Verdict::Ask(Question { supplied: grounds.supplied(with_knowledge), may_be_general, ..invents })
 }
 
 fn question(kind: QuestionKind, draft: &str, scene: &Scene) -> Question {

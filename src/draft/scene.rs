@@ -39,7 +39,7 @@ pub trait Grounds {
     fn unsupported(&self, draft: &str, asked: &str) -> Option<String>;
     /// Whether the draft agrees to something that only the owner may.
     fn agrees(&self, draft: &str, asked: &str) -> bool;
-    fn supplied(&self) -> String;
+    fn supplied(&self, with_knowledge: bool) -> String;
     /// Whether the prompt has this beside the chat itself, whoever it came from.
     fn was_shown(&self, piece: &str) -> bool;
 }

@@ -208,6 +208,15 @@ fn code_of_draft(world: &mut World, asked: &'static str, draft: &'static str) ->
 }
 
 #[test]
+fn the_checker_is_shown_the_knowledge_only_where_it_could_be_the_source() {
+    for (draft, is_shown) in [("I spent it skiing with my cousins.", false), ("I spent it at home in Leeds.", true)] {
+        let mut world = suspicious("private");
+        assert_eq!(code_of_draft(&mut world, "how was your week?", draft), Code::UnsupportedClaim);
+        assert_eq!(world.server.last().last_turn().contains("Oak desk"), is_shown, "{draft}");
+    }
+}
+
+#[test]
 fn a_sellers_small_talk_flows_and_talk_of_the_goods_is_still_checked() {
     let mut world = suspicious("private");
     for (asked, draft, code) in [

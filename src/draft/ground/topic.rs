@@ -3,6 +3,7 @@
 use super::fragment::{Fragment, fragments};
 use crate::rules::claims::{ASKS_OF_GOODS, OF_GOODS};
 use crate::rules::knowledge::{DETAIL_LABEL, SUBJECT};
+use crate::text::Language;
 use std::cell::LazyCell;
 
 /// Whether one of the texts speaks of goods, asks what a shop is asked, or names something that `knowledge` does.
@@ -17,4 +18,14 @@ pub fn bears_on(knowledge: &str, texts: &[&str]) -> bool {
             || part.nouns.iter().any(|noun| known.contains(noun))
     };
     !knowledge.is_empty() && texts.iter().flat_map(|text| fragments(text)).any(bears)
+}
+
+/// Whether `knowledge` has a word of the statement, or the two cannot be compared.
+pub fn could_support(knowledge: &str, statement: &str) -> bool {
+    let terms = |text: &str| fragments(text).into_iter().flat_map(|part| part.terms).collect::<Vec<_>>();
+    let (language, known) = (Language::of(statement), terms(knowledge));
+    !language.has_rules()
+        || language != Language::of(knowledge)
+        || bears_on(knowledge, &[statement])
+        || terms(statement).iter().any(|term| known.contains(term))
 }

@@ -1,8 +1,10 @@
 //! Runs the checks on a draft, against all that was gathered for it.
 
+use crate::draft::ground::Support;
 use crate::draft::{self, Flaw, Grounds, Judge, Passed, ground};
 use crate::engine::turn::context::Context;
 use crate::engine::turn::support;
+use crate::knowledge::Excerpt;
 use crate::tools::CallRecord;
 
 pub(super) struct Evidence<'a> {
@@ -29,8 +31,9 @@ impl Grounds for Evidence<'_> {
         self.context.settings.hold_commitments && ground::agrees(draft, asked, self.context.offer_is_open)
     }
 
-    fn supplied(&self) -> String {
-        support::support(self.context, self.calls).text()
+    fn supplied(&self, with_knowledge: bool) -> String {
+        let support = support::support(self.context, self.calls);
+        if with_knowledge { support.text() } else { Support { knowledge: Excerpt::default(), ..support }.text() }
     }
 
     fn was_shown(&self, piece: &str) -> bool {
