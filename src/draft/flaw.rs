@@ -23,6 +23,7 @@ pub enum Flaw {
     RepeatedCitation,
     WrongPerson,
     Forgetful,
+    OffSubject,
     // Not a reply to the contact
     Markup,
     Envelope,
@@ -63,6 +64,7 @@ impl Flaw {
             Self::RepeatedCitation => "cites a paper in full again",
             Self::WrongPerson => "takes their detail for its own",
             Self::Forgetful => "forgets what it was shown",
+            Self::OffSubject => "brings up what you sell, unasked",
             Self::Markup => "has the model's control markup",
             Self::Envelope => "is data, and not a message",
             Self::Reasoning => "has the model's reasoning",
@@ -123,6 +125,7 @@ impl Flaw {
             Self::RestatedContext => hints::NO_RECAP,
             Self::InventedCitation => hints::NO_STUDIES,
             Self::Forgetful => hints::SEE_CONTEXT,
+            Self::OffSubject => hints::THEIR_SUBJECT,
             Self::TooLong => hints::SHORTER,
             Self::StageDirection | Self::Markup | Self::Envelope | Self::Reasoning | Self::OperatorNote => {
                 hints::ONLY_THE_REPLY

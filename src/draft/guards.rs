@@ -53,7 +53,7 @@ pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
     let is_owners =
         |sentence: &&str| ground::speaks_of_owner(sentence) || ground::bears_on(scene.knowledge, &[sentence]);
     let is_small_talk = scene.is_small_talk();
-    if is_small_talk && (!scene.is_question() || ground::asks_for_ideas(scene.heard())) {
+    if scene.is_idle_talk() {
         statements.retain(is_owners);
     }
     // The rules are surer than the model of a line that only repeats the knowledge.

@@ -116,6 +116,11 @@ impl<'a> Scene<'a> {
         !ground::bears_on(self.knowledge, &lately)
     }
 
+    /// Whether it is small talk that asks nothing of the owner's, so that their knowledge cannot be the answer.
+    pub fn is_idle_talk(&self) -> bool {
+        (!self.is_question() || ground::asks_for_ideas(self.heard())) && self.is_small_talk()
+    }
+
     /// Whether the contact wants an earlier answer again: they say so, or they put the same question.
     pub fn asks_again(&self) -> bool {
         *self.asks_again.get_or_init(|| {

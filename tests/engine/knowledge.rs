@@ -123,3 +123,14 @@ fn the_brains_own_replies_set_no_voice() {
     world.chat("Sam", 12);
     assert_eq!(world.server.last().system(), world.server.requests[0].system());
 }
+
+#[test]
+fn goods_that_nobody_asked_about_are_tried_again() {
+    let mut world = World::with(json!({"ownerKnowledge": "Kayak: $300"}));
+    world.server.will_say("Morning! Did you find a kayak deal?").will_say("Morning! Sleep well?");
+    assert_eq!(world.say("Sam", "morning!").reply.unwrap(), "Morning! Sleep well?");
+    world.server.will_say("Hello! Did you want to know more about the kayak?");
+    assert_has(&world.say("Ana", "hello, I like the kayak").reply.unwrap(), "kayak");
+    world.server.will_say("The kayak is $300.");
+    assert_has(&world.say("Ben", "hello there").reply.unwrap(), "$300");
+}

@@ -26,4 +26,4 @@ pub use fragment::{needs_subject, subject};
 pub use reply::{asks_for_ideas, defers, drop_restated, promises_follow_up, speaks_of_owner, stands_alone, statements};
 pub use support::Support;
 pub use tool_result::supplied_by_tool;
-pub use topic::{bears_on, could_support};
+pub use topic::{bears_on, could_support, names_any};

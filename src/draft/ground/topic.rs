@@ -8,7 +8,7 @@ use std::cell::LazyCell;
 
 /// Whether one of the texts speaks of goods, asks what a shop is asked, or names something that `knowledge` does.
 pub fn bears_on(knowledge: &str, texts: &[&str]) -> bool {
-    let known = LazyCell::new(|| fragments(knowledge).into_iter().flat_map(|part| part.nouns).collect::<Vec<_>>());
+    let known = LazyCell::new(|| nouns(knowledge));
     let is_of_trade =
         |word: &String| DETAIL_LABEL.has(word.strip_suffix('s').unwrap_or(word)) || SUBJECT.get(word).is_some();
     let bears = |part: Fragment| {
@@ -28,4 +28,14 @@ pub fn could_support(knowledge: &str, statement: &str) -> bool {
         || language != Language::of(knowledge)
         || bears_on(knowledge, &[statement])
         || terms(statement).iter().any(|term| known.contains(term))
+}
+
+/// Whether one of the sentences names something that `knowledge` does.
+pub fn names_any(knowledge: &str, sentences: &[&str]) -> bool {
+    let known = nouns(knowledge);
+    sentences.iter().flat_map(|sentence| nouns(sentence)).any(|noun| known.contains(&noun))
+}
+
+fn nouns(text: &str) -> Vec<String> {
+    fragments(text).into_iter().flat_map(|part| part.nouns).collect()
 }

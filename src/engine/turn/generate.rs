@@ -143,9 +143,9 @@ impl Engine {
             let flaw = match self.review(turn, context, attempt.tools.records(), &draft, attempt.hint.as_deref()).await
             {
                 Ok(Passed { text, doubt: None, .. }) => return Ok(text),
-                // A familiar opening is not worth a third request. A repeat or an echo is.
+                // A familiar opening is not worth a third request. A repeat, an echo or a sales pitch is.
                 Ok(Passed { text, doubt: Some(flaw), .. }) => {
-                    if passable.is_some() && !matches!(flaw, Flaw::Duplicate | Flaw::Parrot) {
+                    if passable.is_some() && !matches!(flaw, Flaw::Duplicate | Flaw::Parrot | Flaw::OffSubject) {
                         return Ok(text);
                     }
                     passable = Some(text);
