@@ -16,6 +16,9 @@ interface Labelled {
   facts: Label[];
 }
 
+/** Learning waits for a pause, and the brain keeps only the last 100 messages for it. */
+const BATCH = 50;
+
 /** A label may list several words, with `|` between them. */
 const matches = (learned: { value: string }, label: Label) =>
   label.value.split('|').some((word) => learned.value.toLowerCase().includes(word.toLowerCase()));
@@ -45,7 +48,10 @@ async function measure(lab: Lab, messages: Labelled[], modelChecks: 'on' | 'off'
   });
   const meter = await lab.model();
   meter.take();
-  for (const [index, { text }] of messages.entries()) await ask(brain, `contact ${index}`, text);
+  for (const [index, { text }] of messages.entries()) {
+    await ask(brain, `contact ${index}`, text);
+    if (index % BATCH === BATCH - 1) await meter.quiet();
+  }
   await meter.quiet();
 
   const count = { learned: 0, wrong: 0, labelled: 0, missed: 0 };

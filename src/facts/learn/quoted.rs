@@ -39,7 +39,8 @@ pub fn fact(statement: &Statement, proposal: &Proposal, language: Language) -> O
     let words = statement.source(value.clone());
     let is_sound = text::length(words) <= MAX_VALUE
         && words.split(' ').count() <= MOST_WORDS
-        && (is_read(language) || statement.whole().len() >= FEWEST_WORDS)
+        // Where no rule can vet it, a fact that fits no kind is mostly a passing remark.
+        && (is_read(language) || (statement.whole().len() >= FEWEST_WORDS && key != "about"))
         && statement.is_meant(&(quote.start..value.end))
         && (!is_read(language) || is_lasting_and_own(statement, &key, &quote, &value));
     // "A big city" must not replace "Leeds".
@@ -86,7 +87,9 @@ fn is_lasting_and_own(statement: &Statement, key: &str, quote: &Span, value: &Sp
     statement.has(0..statement.clause(value).end, FIRST_PERSON)
         && !is_someones
         && (!is_denied || key == "dislikes")
+        && !statement.has(lead.clone(), ONE_OCCASION)
         && !statement.has(lead, IMAGINED)
+        && !statement.has(value.clone(), REMARK)
         && !statement.has(statement.clause(value).start..value.end, UNSETTLED)
         && !statement.has(statement.clause(value), NO_LONGER)
         && !statement.is_passing(value)

@@ -178,6 +178,10 @@ fn even_a_trusted_model_stores_nothing_unquoted_passing_or_about_others() {
         ("I want to be a pilot", "job", "pilot", "I want to be a pilot"),
         ("I think cats are odd", "pet", "cats", "I think cats are odd"),
         ("I pay rent weekly", "pet", "rent", "I pay rent"),
+        ("oh yes I have", "appearance", "oh yes I have", "oh yes I have"),
+        ("I was there for a chess match", "hobby", "chess", "I was there for a chess match"),
+        ("my family avoids sugar", "family", "avoids sugar", "my family avoids sugar"),
+        ("我妻子是律师", "family", "律师", "我妻子是律师"),
         ("I love it", "likes", "it", "I love it"),
         ("you owe me 50 quid", "about", "50 quid", "you owe me 50 quid"),
     ] {
