@@ -103,12 +103,11 @@ impl Contacts {
     /// Each name in order, and whether the host has it.
     async fn names(&self, archived: Value) -> Vec<(String, bool)> {
         let mut known = Map::new();
-        known.extend(
-            archived.as_array().into_iter().flatten().filter_map(|name| Some((name.as_str()?.into(), false.into()))),
-        );
+        let archived = archived.as_array().into_iter().flatten().filter_map(|name| Some(name.as_str()?.into()));
+        self.add_names(&mut known, archived.collect()).await;
         for kind in CONTACT_KINDS.into_iter().chain([PAUSED]) {
             self.shared.pause().await;
-            known.extend(self.shared.store.ids(kind).into_iter().map(|name| (name, false.into())));
+            self.add_names(&mut known, self.shared.store.ids(kind)).await;
         }
         self.shared.pause().await;
         known.extend(self.shared.host.contacts().into_iter().map(|name| (name, true.into())));
@@ -120,6 +119,15 @@ impl Contacts {
             names.insert(names.partition_point(|(other, _)| *other < name), (name, in_host == true));
         }
         names
+    }
+
+    async fn add_names(&self, known: &mut Map<String, Value>, names: Vec<String>) {
+        for (at, name) in names.into_iter().enumerate() {
+            if (at + 1).is_multiple_of(4 * AT_ONCE) {
+                self.shared.pause().await;
+            }
+            known.insert(name, false.into());
+        }
     }
 
     pub fn user_memory(&self, contact: &str) -> Option<UserMemory> {
