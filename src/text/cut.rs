@@ -1,4 +1,5 @@
 //! Where text may be cut: after a sentence, between words, or at worst between two whole characters.
+//! Unicode's own tables for this would add 27 KB to the gzipped script.
 
 use super::{is_cjk, length};
 

@@ -1,4 +1,5 @@
 //! Reads the entries of an Atom feed. It ignores namespace prefixes, and expands no entity that a document declares.
+//! An XML library would add 19 KB to the gzipped script.
 
 use crate::text;
 use std::ops::Range;
