@@ -1,20 +1,20 @@
 //! JSON as JavaScript writes it.
 
 use serde::{Serialize, de::DeserializeOwned};
-pub use serde_json::{Map, Value, json};
+pub use serde_json::{Error as JsonError, Map, Value, json};
 use std::borrow::Cow;
 
 /// Parses as `JSON.parse` does, and allows a byte order mark. Half an emoji becomes U+FFFD.
-pub fn parse(text: &str) -> Result<Value, String> {
-    serde_json::from_str(&mend_surrogates(text.trim_start_matches('\u{feff}'))).map_err(|error| error.to_string())
+pub fn parse(text: &str) -> Result<Value, JsonError> {
+    serde_json::from_str(&mend_surrogates(text.trim_start_matches('\u{feff}')))
 }
 
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Value {
     serde_json::to_value(value).unwrap_or_default()
 }
 
-pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    T::deserialize(value).map_err(|mismatch| mismatch.to_string())
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
+    T::deserialize(value)
 }
 
 /// An object of these fields, in this order.
@@ -65,6 +65,6 @@ mod tests {
     #[test]
     fn half_an_emoji_costs_one_character() {
         let parsed = parse("\u{feff}[\"a\\ud83d\", \"\\ud83d\\ude00\\ude00\", \"\\\\ud83d\"]");
-        assert_eq!(parsed, Ok(json!(["a\u{fffd}", "😀\u{fffd}", "\\ud83d"])));
+        assert_eq!(parsed.unwrap(), json!(["a\u{fffd}", "😀\u{fffd}", "\\ud83d"]));
     }
 }

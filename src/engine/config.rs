@@ -168,7 +168,7 @@ impl Configuration {
             let mut layers = self.layers.borrow_mut();
             errors.extend(Settings::resolve(&[&layers.page, &patch, &layers.saved]).1);
             if !errors.is_empty() {
-                return Err(ConfigError::Invalid(errors));
+                return Err(ConfigError::Invalid(errors.iter().map(ToString::to_string).collect()));
             }
             layers.options = patch;
         }
@@ -233,11 +233,11 @@ impl Configuration {
         for key in self.shared.store.ids(SAVED) {
             self.shared.store.read(SAVED, &key, &mut |value| {
                 if key == KEY_OWNER {
-                    return json::from_value(value).map(|owner| key_owner = Some(owner));
+                    return json::from_value(value).map(|owner| key_owner = Some(owner)).is_ok();
                 }
                 let (patch, errors) = Patch::read(&json::object([(&key, value.clone())]));
                 values.extend(patch.entries().clone());
-                errors.into_iter().next().map_or(Ok(()), Err)
+                errors.is_empty()
             });
         }
         if values != *self.layers.borrow().saved.entries() || key_owner != self.layers.borrow().key_owner {
@@ -288,6 +288,7 @@ impl Configuration {
         let conflict = Settings::resolve(&[&layers.all()[..], &[&patch]].concat()).1;
         let touches_it = ["llmEndpoint", "allowRemoteEndpoint"].iter().any(|key| patch.entries().contains_key(*key));
         errors.extend(conflict.filter(|_| touches_it));
+        let mut errors: Vec<_> = errors.iter().map(ToString::to_string).collect();
         for (name, _) in patch.new_replies(&self.shared.settings()).iter().filter(|it| identity::claims_human(it.1, ""))
         {
             errors.push(format!("{name} claims to be human, so it would never be sent."));
@@ -352,7 +353,7 @@ impl Configuration {
     fn resolve(&self) -> Settings {
         let layers = self.layers.borrow();
         let (keyless, conflict) = Settings::resolve(&layers.all());
-        conflict.into_iter().for_each(|conflict| self.shared.events.warn(conflict));
+        conflict.into_iter().for_each(|conflict| self.shared.events.warn(conflict.to_string()));
         let key = layers.key_for(keyless.base_url());
         if key == Err(true) {
             let server = keyless.base_url();

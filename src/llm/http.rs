@@ -2,6 +2,7 @@
 
 use crate::port::{Head, NetFailure, Pending, PortAnswer};
 use crate::time::Millis;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// Error bodies, model lists and feeds are far smaller. What is past this is not read.
 const MAX_BODY: usize = 2_000_000;
@@ -52,13 +53,6 @@ fn broken(answer: Option<PortAnswer>) -> Broken {
 
 /// Text as one value of a URL's query.
 pub fn percent_encode(text: &str) -> String {
-    let mut encoded = String::new();
-    for byte in text.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
-            encoded.push(byte.into());
-        } else {
-            encoded += &format!("%{byte:02X}");
-        }
-    }
-    encoded
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(text, RESERVED).to_string()
 }

@@ -5,37 +5,29 @@ use super::thinking::{Delta, Splitter};
 use super::wire::{Completion, ToolCall};
 use crate::json::{self, Lookup, Value};
 use crate::text;
-use std::fmt;
+use thiserror::Error;
 
 /// A streamed token takes about 250 bytes, so this is some 30,000 tokens.
 pub const MAX_BYTES: usize = 8_000_000;
 const MAX_CALLS: usize = 64;
 
-#[derive(Debug, PartialEq)]
+/// Shown as the end of a sentence that starts "The server's answer".
+#[derive(Debug, Error, PartialEq)]
 pub enum StreamError {
     /// The server reported an error in a response that began well. This is its JSON.
+    #[error("is an error")]
     Reported(Value),
     /// It stopped without a word, as Ollama's does when its model crashes.
+    #[error("broke off before its end")]
     BrokeOff,
+    #[error("passed the size limit of {MAX_BYTES} bytes")]
     TooLarge,
+    #[error("holds an event that is not JSON")]
     NotJson,
+    #[error("is a web page. Check the port")]
     WebPage,
-    /// With the start of what came.
+    #[error("is not a chat completion: {0}")]
     NoCompletion(String),
-}
-
-/// The end of a sentence that starts "The server's answer".
-impl fmt::Display for StreamError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Reported(_) => f.write_str("is an error"),
-            Self::BrokeOff => f.write_str("broke off before its end"),
-            Self::TooLarge => write!(f, "passed the size limit of {MAX_BYTES} bytes"),
-            Self::NotJson => f.write_str("holds an event that is not JSON"),
-            Self::WebPage => f.write_str("is a web page. Check the port"),
-            Self::NoCompletion(start) => write!(f, "is not a chat completion: {start}"),
-        }
-    }
 }
 
 #[derive(Debug, Default, PartialEq)]

@@ -1,6 +1,7 @@
 //! The model server's address, read as people type it.
 
 use super::SettingError;
+use std::net::IpAddr;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Address {
@@ -42,9 +43,8 @@ impl Address {
     }
 
     pub fn is_loopback(&self) -> bool {
-        let octets: Vec<_> = self.host.split('.').collect();
-        matches!(self.host.as_str(), "localhost" | "[::1]" | "[0:0:0:0:0:0:0:1]")
-            || matches!(octets.as_slice(), ["127", rest @ ..] if rest.len() == 3 && rest.iter().all(is_octet))
+        let loopback = |address: IpAddr| address.is_loopback();
+        self.host == "localhost" || self.host.trim_matches(['[', ']']).parse().is_ok_and(loopback)
     }
 
     pub fn split_port(&self) -> Option<(u16, String)> {
@@ -61,8 +61,4 @@ impl Address {
         };
         format!("{}://{}:{port}{}", if self.secure { "https" } else { "http" }, self.host, self.prefix)
     }
-}
-
-fn is_octet(digits: &&str) -> bool {
-    digits.parse::<u16>().is_ok_and(|octet| octet < 256)
 }

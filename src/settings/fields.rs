@@ -173,3 +173,28 @@ settings! {
             "The base URL of Find Case Law.";
     }
 }
+
+/// What a key of a config stands for.
+pub enum Key {
+    /// In any case, with or without dashes and underscores.
+    Setting(&'static Field),
+    /// One slip of the finger away from this setting.
+    Misspelt(&'static Field),
+    Foreign,
+}
+
+impl Key {
+    pub fn of(typed: &str) -> Self {
+        if let Some(field) = FIELDS.iter().find(|field| field.key == typed) {
+            return Self::Setting(field);
+        }
+        let typed = typed.replace(['-', '_', ' '], "").to_ascii_lowercase();
+        let alike = FIELDS.iter().filter(|field| field.key.len().abs_diff(typed.len()) <= 1);
+        let slips = alike.map(|field| (strsim::osa_distance(&field.key.to_ascii_lowercase(), &typed), field));
+        match slips.min_by_key(|(slips, _)| *slips) {
+            Some((0, field)) => Self::Setting(field),
+            Some((1, field)) => Self::Misspelt(field),
+            _ => Self::Foreign,
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use super::SettingError;
 use crate::json::{Lookup, Value};
 use crate::text;
-use crate::time::{DAY, Now, WEEKDAYS};
+use crate::time::{Now, WEEKDAYS};
 use serde::{Deserialize, Serialize};
 
 pub const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
@@ -50,11 +50,12 @@ impl ActiveHours {
 
     /// Hours that run past midnight belong to the day on which they start.
     fn is_on_its_day(&self, now: Now) -> bool {
-        // 1 January 1970 was a Thursday.
-        let today = (now.wall + now.zone).div_euclid(DAY) + 3;
         let minute = now.minute_of_day();
         let is_overnight = self.contains(minute) && minute < minute_of(&self.start) % MIDNIGHT;
-        let day = DAYS.get((today - i64::from(is_overnight)).rem_euclid(7) as usize).copied().unwrap_or_default();
+        let day = DAYS
+            .get((i64::from(now.weekday()) - i64::from(is_overnight)).rem_euclid(7) as usize)
+            .copied()
+            .unwrap_or_default();
         self.days.as_ref().is_none_or(|days| days.iter().any(|it| it == day))
     }
 

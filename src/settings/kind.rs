@@ -44,7 +44,8 @@ impl SettingKind {
             }
             Self::Fraction(min, max) => {
                 let fraction = number(value).filter(|n| (min..=max).contains(n));
-                fraction.map(Value::from).ok_or(SettingError::NotFraction(min, max))
+                let error = if self.is_share() { SettingError::NotShare } else { SettingError::NotFraction(min, max) };
+                fraction.map(Value::from).ok_or(error)
             }
             Self::Choice(choices) => {
                 let choice = choices.iter().copied().find(|choice| is(choice));

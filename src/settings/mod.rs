@@ -11,14 +11,14 @@ mod rules;
 mod typed;
 
 pub use default_prompt::*;
-pub use error::SettingError;
-pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Group, defaults};
+pub use error::{PatchError, SettingError};
+pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Group, Key, defaults};
 pub use hours::{ActiveHours, DAYS};
 pub use kind::SettingKind;
 pub use profile::Profile;
 pub(crate) use profile::with_profiles;
 pub use rules::{ReplyRule, regex_from_json, regex_to_json};
-pub use typed::{Key, name_as_line, read_names};
+pub use typed::{name_as_line, read_names};
 
 use crate::json::{Lookup, Map, Value};
 use endpoint::Address;
@@ -41,12 +41,12 @@ pub enum ModelChecks {
 pub struct Patch(Map<String, Value>);
 
 impl Patch {
-    /// The valid settings of an object, flat or shaped like the host's config.json, and a sentence for each invalid
+    /// The valid settings of an object, flat or shaped like the host's config.json, and an error for each invalid
     /// one. Other keys are never read: the host's config can hold a cloud key and cookies.
-    pub fn read(source: &Value) -> (Self, Vec<String>) {
+    pub fn read(source: &Value) -> (Self, Vec<PatchError>) {
         let (mut patch, mut errors) = (Map::new(), Vec::new());
         if !source.is_object() {
-            errors.push("The settings must be an object.".into());
+            errors.push(PatchError::NotAnObject);
         }
         // The later value wins.
         let mut given = Vec::new();
@@ -55,7 +55,7 @@ impl Patch {
                 Key::Setting(field) => given.push((field.key, value)),
                 // With a value that the setting could not take, such a key is the host's own.
                 Key::Misspelt(field) if check(field, value).is_ok() => {
-                    errors.push(format!("{key} is not a setting. Did you mean {}?", field.key));
+                    errors.push(PatchError::Misspelt { typed: key.clone(), meant: field.key });
                 }
                 Key::Misspelt(_) | Key::Foreign => {}
             }
@@ -63,7 +63,7 @@ impl Patch {
         for field in FIELDS {
             match given.iter().rfind(|(key, _)| *key == field.key).map(|(_, value)| check(field, value)) {
                 Some(Ok(value)) => drop(patch.insert(field.key.into(), value)),
-                Some(Err(cause)) => errors.push(format!("{} {cause}.", field.key)),
+                Some(Err(cause)) => errors.push(PatchError::Invalid(field.key, cause)),
                 None => {}
             }
         }
@@ -126,7 +126,7 @@ pub struct Settings {
 
 impl Settings {
     /// The defaults, then each layer in turn. An endpoint that is not allowed is left at its default, with an error.
-    pub fn resolve(layers: &[&Patch]) -> (Self, Option<String>) {
+    pub fn resolve(layers: &[&Patch]) -> (Self, Option<PatchError>) {
         let mut values = defaults();
         let mut set = |key: &str, value: &Value| values.get_mut(key).map(|slot| *slot = value.clone());
         for (key, value) in layers.iter().flat_map(|layer| &layer.0) {
@@ -139,8 +139,7 @@ impl Settings {
             }
             _ => {
                 let local = Patch::of("llmEndpoint", "localhost".into());
-                let error = "llmEndpoint is not on this machine. Turn on allowRemoteEndpoint to send chats there.";
-                (Self::resolve(&[layers, &[&local]].concat()).0, Some(error.into()))
+                (Self::resolve(&[layers, &[&local]].concat()).0, Some(PatchError::RemoteEndpoint))
             }
         }
     }

@@ -4,7 +4,7 @@ use crate::json::json;
 fn resolve(source: Value) -> Result<Settings, String> {
     let (patch, errors) = Patch::read(&source);
     let (settings, conflict) = Settings::resolve(&[&patch]);
-    errors.into_iter().chain(conflict).next().map_or(Ok(settings), Err)
+    errors.into_iter().chain(conflict).next().map_or(Ok(settings), |error| Err(error.to_string()))
 }
 
 #[test]

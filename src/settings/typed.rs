@@ -1,6 +1,5 @@
-//! Numbers, lists and names of settings, as people type them.
+//! Numbers and lists, as people type them.
 
-use super::{FIELDS, Field};
 use crate::json::{self, Value};
 use crate::text;
 
@@ -52,45 +51,4 @@ fn unquoted(name: &str) -> &str {
 pub fn name_as_line(name: &str) -> String {
     let quote = if name.contains(SEPARATORS) { "\"" } else { "" };
     [quote, name, quote].concat()
-}
-
-/// What a key of a config stands for.
-pub enum Key {
-    /// In any case, with or without dashes and underscores.
-    Setting(&'static Field),
-    /// One slip of the finger away from this setting.
-    Misspelt(&'static Field),
-    Foreign,
-}
-
-impl Key {
-    pub fn of(typed: &str) -> Self {
-        if let Some(field) = FIELDS.iter().find(|field| field.key == typed) {
-            return Self::Setting(field);
-        }
-        let letters = |key: &str| -> Vec<u8> {
-            key.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase()).collect()
-        };
-        let typed = letters(typed);
-        let mut nearest = Self::Foreign;
-        for field in FIELDS {
-            let known = letters(field.key);
-            if known == typed {
-                return Self::Setting(field);
-            }
-            if differ_by_a_slip(&known, &typed) {
-                nearest = Self::Misspelt(field);
-            }
-        }
-        nearest
-    }
-}
-
-/// By one letter that is wrong, missing or extra, or by two that changed places.
-fn differ_by_a_slip(known: &[u8], typed: &[u8]) -> bool {
-    match (known, typed) {
-        ([a, known @ ..], [b, typed @ ..]) if a == b => differ_by_a_slip(known, typed),
-        ([a, b, known @ ..], [c, d, typed @ ..]) if (a, b) == (d, c) && known == typed => true,
-        _ => known.get(1..) == typed.get(1..) || known.get(1..) == Some(typed) || Some(known) == typed.get(1..),
-    }
 }

@@ -62,7 +62,7 @@ impl Store {
     /// The record, or an empty one where it is missing or cannot be read.
     pub fn load<R: Record>(&self, id: &str) -> R {
         let mut record = R::default();
-        self.read(R::KIND, id, &mut |data| json::from_value(data).map(|read| record = read));
+        self.read(R::KIND, id, &mut |data| json::from_value(data).map(|read| record = read).is_ok());
         record
     }
 
@@ -71,10 +71,10 @@ impl Store {
     }
 
     /// Hands the record's data to `accept`, which says whether it has the right shape.
-    pub fn read(&self, kind: Kind, id: &str, accept: &mut dyn FnMut(&Value) -> Result<(), String>) {
+    pub fn read(&self, kind: Kind, id: &str, accept: &mut dyn FnMut(&Value) -> bool) {
         let key = kind.key(id);
         let Some(raw) = self.raw(&key) else { return };
-        match record::data_of(&raw).and_then(|data| accept(&data).map_err(|_| Unreadable::Damaged)) {
+        match record::data_of(&raw).and_then(|data| accept(&data).then_some(()).ok_or(Unreadable::Damaged)) {
             Ok(()) => self.unreadable.borrow_mut().retain(|unreadable| *unreadable != key),
             Err(why) => self.report(key, why),
         }

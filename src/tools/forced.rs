@@ -1,17 +1,15 @@
 //! Calls for a model that knows nothing of tools: a schema forces it to choose one, or none.
 //!
 //! A small model that is shown examples picks the right tool when one is needed, but also picks one for small talk,
-//! with arguments that it makes up. So the model chooses, and [`Conversation`] decides whether to believe it.
+//! with arguments that it makes up. So the model chooses, and [`PlainChat`] decides whether to believe it.
 
 use super::schema::entries;
-use super::{CallRecord, Tool};
+use super::{CallRecord, NO_TOOL, Tool};
 use crate::json::{Lookup, Map, Value, object};
 use crate::llm::wire::{ChatMessage, Request, Role};
 use crate::rules::tools::{ASKING, FILLER};
 use crate::text::{self, Phrases, WordSet};
 
-/// The choice of no tool. Under the name `none`, a small model takes it for everything.
-pub const NO_TOOL: &str = "chat";
 const CHOICE_TOKENS: u32 = 300;
 /// Turns before the message that the model sees when it chooses, and the characters of each.
 const EARLIER_TURNS: usize = 2;

@@ -16,10 +16,15 @@ pub use schema::Matcher;
 pub use transcript::CallRecord;
 
 use crate::json::{Value, object};
+use schema::{Mismatch, SchemaError};
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use thiserror::Error;
 
 const MAX_NAME: usize = 64;
+/// In one round.
+const MAX_CALLS: usize = 12;
+/// The forced choice of no tool. Under the name `none`, a small model takes it for everything.
+const NO_TOOL: &str = "chat";
 
 /// How a model is asked for calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,25 +52,29 @@ pub struct Tool {
 }
 
 /// Why a tool cannot be registered.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Error, PartialEq)]
 pub enum ToolError {
+    #[error("A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"{NO_TOOL}\".")]
     BadName,
-    BadSchema { tool: String, fault: String },
+    #[error("The parameters of {tool} are not valid: {fault}.")]
+    BadSchema { tool: String, fault: SchemaError },
+    #[error("The parameters of {tool} must be a JSON Schema of type \"object\".")]
     NotAnObject { tool: String },
 }
 
-impl fmt::Display for ToolError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::BadName => {
-                write!(f, "A tool's name must be 1 to {MAX_NAME} letters, digits, _ or -, and not \"chat\".")
-            }
-            Self::BadSchema { tool, fault } => write!(f, "The parameters of {tool} are not valid: {fault}."),
-            Self::NotAnObject { tool } => {
-                write!(f, "The parameters of {tool} must be a JSON Schema of type \"object\".")
-            }
-        }
-    }
+/// Why a call is not run, in words that a model can act on.
+#[derive(Debug, Error, PartialEq)]
+pub enum CallError {
+    #[error("There is no such tool. The tools are: {}.", .0.join(", "))]
+    NoSuchTool(Vec<String>),
+    #[error("The arguments could not be read. Write them as one JSON object.")]
+    Unreadable,
+    #[error("{}. Correct the arguments and call {tool} again.", schema::listed(.faults, "; "))]
+    BadArguments { tool: String, faults: Vec<Mismatch> },
+    #[error("Only {MAX_CALLS} calls run at once. Make this one and the rest again.")]
+    TooMany,
+    #[error("This call was already made. Use its result.")]
+    Repeated,
 }
 
 impl From<ToolError> for String {
@@ -76,7 +85,7 @@ impl From<ToolError> for String {
 
 impl Tool {
     pub fn new(name: &str, description: &str, mut parameters: Value) -> Result<Self, ToolError> {
-        if !is_name(name) || name == forced::NO_TOOL {
+        if !is_name(name) || name == NO_TOOL {
             return Err(ToolError::BadName);
         }
         schema::validate(&parameters).map_err(|fault| ToolError::BadSchema { tool: name.into(), fault })?;
@@ -89,12 +98,10 @@ impl Tool {
         Ok(Self { name: name.into(), description: description.into(), parameters, idempotent: false })
     }
 
-    /// The arguments as the handler gets them, or what is wrong with them in words that a model can act on.
-    pub fn check(&self, mut arguments: Value, matches: Matcher) -> Result<Value, String> {
-        match schema::check(&self.parameters, &mut arguments, matches).as_slice() {
-            [] => Ok(arguments),
-            faults => Err(format!("{}. Correct the arguments and call {} again.", faults.join("; "), self.name)),
-        }
+    /// The arguments as the handler gets them.
+    pub fn check(&self, mut arguments: Value, matches: Matcher) -> Result<Value, CallError> {
+        let faults = schema::check(&self.parameters, &mut arguments, matches);
+        if faults.is_empty() { Ok(arguments) } else { Err(CallError::BadArguments { tool: self.name.clone(), faults }) }
     }
 
     fn to_wire(&self) -> Value {

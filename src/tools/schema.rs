@@ -3,6 +3,7 @@
 use super::spelled_alike;
 use crate::json::{Lookup, Map, Value};
 use crate::text;
+use thiserror::Error;
 
 /// Whether a regular expression, the first argument, matches somewhere in a text.
 pub type Matcher<'a> = &'a dyn Fn(&str, &str) -> bool;
@@ -39,17 +40,42 @@ fn at_most(size: f64, limit: f64) -> bool {
     size <= limit
 }
 
+#[derive(Debug, Error, PartialEq)]
+pub enum SchemaError {
+    #[error("the schema is nested too deeply")]
+    TooDeep,
+    #[error("{0} is not a schema")]
+    NotASchema(Box<Value>),
+    #[error("\"{0}\" cannot be {1}")]
+    BadKeyword(String, Box<Value>),
+}
+
+/// How a value fails its schema.
+#[derive(Debug, Error, PartialEq)]
+pub enum Mismatch {
+    #[error("the arguments are too large or too deeply nested")]
+    TooLarge,
+    #[error("{path} is required")]
+    Missing { path: String },
+    #[error("{} must be {demand}", if path.is_empty() { "the arguments" } else { path })]
+    Unmet { path: String, demand: String },
+}
+
+pub fn listed(faults: &[Mismatch], joint: &str) -> String {
+    faults.iter().map(Mismatch::to_string).collect::<Vec<_>>().join(joint)
+}
+
 /// Finds the mistakes in a schema that would otherwise show only once a model calls the tool.
-pub fn validate(root: &Value) -> Result<(), String> {
+pub fn validate(root: &Value) -> Result<(), SchemaError> {
     validate_part(root, root, 0)
 }
 
-fn validate_part(root: &Value, schema: &Value, depth: usize) -> Result<(), String> {
+fn validate_part(root: &Value, schema: &Value, depth: usize) -> Result<(), SchemaError> {
     let fields = match schema {
-        _ if depth > MAX_DEPTH => return Err("the schema is nested too deeply".into()),
+        _ if depth > MAX_DEPTH => return Err(SchemaError::TooDeep),
         Value::Bool(_) => return Ok(()),
         Value::Object(fields) => fields,
-        other => return Err(format!("{other} is not a schema")),
+        other => return Err(SchemaError::NotASchema(other.clone().into())),
     };
     for (keyword, value) in fields {
         let mut parts = Vec::new();
@@ -70,7 +96,7 @@ fn validate_part(root: &Value, schema: &Value, depth: usize) -> Result<(), Strin
             _ => value.is_number() || BOUNDS.iter().all(|bound| bound.0 != keyword),
         };
         if !valid {
-            return Err(format!("\"{keyword}\" cannot be {value}"));
+            return Err(SchemaError::BadKeyword(keyword.clone(), value.clone().into()));
         }
         parts.into_iter().try_for_each(|part| validate_part(root, part, depth + 1))?;
     }
@@ -78,25 +104,25 @@ fn validate_part(root: &Value, schema: &Value, depth: usize) -> Result<(), Strin
 }
 
 /// What is wrong with the value. On the way it respells keys as the schema has them, and drops optional nulls.
-pub fn check(root: &Value, value: &mut Value, matches: Matcher) -> Vec<String> {
-    let mut checker = Checker { root, matches, steps: 0, depth: 0 };
+pub fn check(root: &Value, value: &mut Value, matches: Matcher) -> Vec<Mismatch> {
+    let mut checker = SchemaCheck { root, matches, steps: 0, depth: 0 };
     let mut faults = checker.check(root, value, "");
     if checker.steps > MAX_STEPS {
-        return vec!["the arguments are too large or too deeply nested".into()];
+        return vec![Mismatch::TooLarge];
     }
     faults.truncate(MAX_FAULTS);
     faults
 }
 
-struct Checker<'a> {
+struct SchemaCheck<'a> {
     root: &'a Value,
     matches: Matcher<'a>,
     steps: usize,
     depth: usize,
 }
 
-impl Checker<'_> {
-    fn check(&mut self, schema: &Value, value: &mut Value, path: &str) -> Vec<String> {
+impl SchemaCheck<'_> {
+    fn check(&mut self, schema: &Value, value: &mut Value, path: &str) -> Vec<Mismatch> {
         self.steps += if self.depth > MAX_DEPTH { MAX_STEPS } else { 1 };
         if self.steps > MAX_STEPS {
             return Vec::new();
@@ -112,8 +138,7 @@ impl Checker<'_> {
             faults.append(&mut self.check(part, value, path));
         }
         let unmet = self.unmet(schema, value).or_else(|| self.unmet_choice(schema, value, path));
-        let subject = if path.is_empty() { "the arguments" } else { path };
-        faults.extend(unmet.map(|demand| format!("{subject} must be {demand}")));
+        faults.extend(unmet.map(|demand| Mismatch::Unmet { path: path.into(), demand }));
         self.depth -= 1;
         faults
     }
@@ -173,14 +198,14 @@ impl Checker<'_> {
             match fits.into_iter().next() {
                 Some(mended) => *value = mended,
                 None if faults.is_empty() => {}
-                None => return Some(format!("of an allowed form ({})", text::clip(&faults.join(", or "), 300))),
+                None => return Some(format!("of an allowed form ({})", text::clip(&listed(&faults, ", or "), 300))),
             }
         }
         let banned = schema.get("not")?;
         self.check(banned, &mut value.clone(), path).is_empty().then(|| format!("anything but {banned}"))
     }
 
-    fn check_items(&mut self, schema: &Value, items: &mut [Value], path: &str, faults: &mut Vec<String>) {
+    fn check_items(&mut self, schema: &Value, items: &mut [Value], path: &str, faults: &mut Vec<Mismatch>) {
         let leading = schema.list(if schema.at("items").is_array() { "items" } else { "prefixItems" });
         for (index, item) in items.iter_mut().enumerate() {
             let part = leading.get(index).unwrap_or(schema.at("items"));
@@ -188,7 +213,13 @@ impl Checker<'_> {
         }
     }
 
-    fn check_fields(&mut self, schema: &Value, fields: &mut Map<String, Value>, path: &str, faults: &mut Vec<String>) {
+    fn check_fields(
+        &mut self,
+        schema: &Value,
+        fields: &mut Map<String, Value>,
+        path: &str,
+        faults: &mut Vec<Mismatch>,
+    ) {
         let (properties, required) = (schema.at("properties"), schema.list("required"));
         let path_of = |key: &str| format!("{path}{}{}", if path.is_empty() { "" } else { "." }, text::clip(key, 60));
         for (mut key, mut value) in std::mem::take(fields) {
@@ -219,7 +250,7 @@ impl Checker<'_> {
             }
         }
         let missing = required.iter().filter_map(Value::as_str).filter(|key| !fields.contains_key(*key));
-        faults.extend(missing.map(|key| format!("{} is required", path_of(key))));
+        faults.extend(missing.map(|key| Mismatch::Missing { path: path_of(key) }));
     }
 }
 

@@ -6,6 +6,7 @@ use crate::json::{Map, Value, object};
 use crate::llm::wire::{ChatMessage, Role, ToolCall};
 use crate::text;
 use serde::Serialize;
+use std::error::Error;
 use std::ops::Range;
 
 /// Characters of one result that reach the model.
@@ -64,7 +65,7 @@ impl Transcript {
         self.spent >= MAX_RESULTS
     }
 
-    pub fn answer(&mut self, id: &str, outcome: Result<Value, String>, tools: &[Tool]) {
+    pub fn answer(&mut self, id: &str, outcome: Result<Value, Box<dyn Error>>, tools: &[Tool]) {
         let Some(record) = self.records.iter_mut().find(|record| record.id == id && record.is_pending()) else {
             return;
         };
@@ -76,7 +77,7 @@ impl Transcript {
                 let written = result.as_str().map_or_else(|| result.to_string(), String::from);
                 record.result = Some(if text::length(&written) > limit { cut(&written).into() } else { result });
             }
-            Err(error) => record.error = Some(defuse_text(text::clip(&error, limit), tools)),
+            Err(error) => record.error = Some(defuse_text(text::clip(&error.to_string(), limit), tools)),
         }
         self.spent += text::length(&record.outcome());
     }

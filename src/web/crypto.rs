@@ -10,7 +10,7 @@ use super::js;
 use crate::facts::vault::Header;
 use js_sys::{Array, Object, Promise, Uint8Array};
 use std::cell::RefCell;
-use std::fmt;
+use thiserror::Error;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AesGcmParams, AesKeyGenParams, Crypto, CryptoKey, Pbkdf2Params};
@@ -20,35 +20,26 @@ const ROUNDS: u32 = 600_000;
 const MAX_SALTS: usize = 16;
 
 /// Why nothing was encrypted or decrypted.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Error, PartialEq)]
 pub enum CipherError {
+    #[error("This page has no WebCrypto. Encryption needs a secure origin: https or localhost.")]
     Unavailable,
+    #[error("The passphrase must not be empty.")]
     EmptyPassphrase,
+    #[error("Wrong passphrase. Nothing was changed.")]
     WrongPassphrase,
+    #[error(
+        "That passphrase opens none of the imported facts. \
+                Enter the one that encrypted them, or delete them first."
+    )]
     WrongForImport,
+    #[error("The encrypted record is damaged, or comes from a newer version.")]
     Damaged,
+    #[error("The facts were encrypted with more than {MAX_SALTS} different keys.")]
     TooManySalts,
     /// With the name of the browser's exception.
+    #[error("WebCrypto failed: {}.", .0.as_deref().unwrap_or("no reason given"))]
     Refused(Option<String>),
-}
-
-impl fmt::Display for CipherError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Unavailable => {
-                out.write_str("This page has no WebCrypto. Encryption needs a secure origin: https or localhost.")
-            }
-            Self::EmptyPassphrase => out.write_str("The passphrase must not be empty."),
-            Self::WrongPassphrase => out.write_str("Wrong passphrase. Nothing was changed."),
-            Self::WrongForImport => out.write_str(
-                "That passphrase opens none of the imported facts. \
-                Enter the one that encrypted them, or delete them first.",
-            ),
-            Self::Damaged => out.write_str("The encrypted record is damaged, or comes from a newer version."),
-            Self::TooManySalts => write!(out, "The facts were encrypted with more than {MAX_SALTS} different keys."),
-            Self::Refused(name) => write!(out, "WebCrypto failed: {}.", name.as_deref().unwrap_or("no reason given")),
-        }
-    }
 }
 
 impl From<CipherError> for String {

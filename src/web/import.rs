@@ -4,6 +4,7 @@ use super::js::{self, pause};
 use crate::memory::import::{Choices, Import, ImportError, Importing, MOST_BYTES, zip};
 use crate::time::{MINUTE, Millis};
 use js_sys::{Array, Date, JsString, Promise, Uint8Array};
+use std::io::Write;
 use std::ops::Range;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -20,18 +21,27 @@ pub async fn read_file(file: &JsValue, choices: &Choices, progress: &dyn Fn(f64)
         return reading.finish();
     }
     let bytes = view(file).ok_or(ImportError::NotAFile)?;
-    let read = |range: Range<usize>| part(&bytes, range).to_vec();
-    if read(0..2) != zip::SIGNATURE {
+    if part(&bytes, 0..2).to_vec() != zip::SIGNATURE {
         read_text(&mut reading, decode(&bytes).await?, progress).await?;
         return reading.finish();
     }
-    let entries = zip::chats(bytes.length() as usize, &read)?;
+    let entries = zip::chats(&InPage(&bytes), bytes.length() as usize)?;
     for (done, entry) in entries.iter().enumerate() {
         let unpacked = unpack(&bytes, entry).await.ok_or(ImportError::DamagedZip)?;
         let progress = |share| progress((done as f64 + share) / entries.len() as f64);
         read_text(&mut reading, decode(&unpacked).await?, &progress).await?;
     }
     reading.finish()
+}
+
+/// A file that stays in the page's memory. Only what is asked for is copied.
+struct InPage<'a>(&'a Uint8Array);
+
+impl rawzip::ReaderAt for InPage<'_> {
+    fn read_at(&self, mut buffer: &mut [u8], offset: u64) -> std::io::Result<usize> {
+        let start = offset.min(self.0.length().into()) as usize;
+        buffer.write(&part(self.0, start..start.saturating_add(buffer.len())).to_vec())
+    }
 }
 
 async fn read_text(reading: &mut Importing, text: String, progress: &dyn Fn(f64)) -> Result<(), ImportError> {

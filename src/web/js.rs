@@ -116,7 +116,7 @@ pub fn read(value: &JsValue) -> Result<Value, String> {
     let written = JSON::stringify(value).map_err(|thrown| describe(&thrown))?;
     match written.dyn_ref::<JsString>() {
         Some(written) if written.length() > MAX_COPIED => Err(format!("It is over {MAX_COPIED} characters long.")),
-        Some(written) => json::parse(&String::from(written)),
+        Some(written) => json::parse(&String::from(written)).map_err(|cause| cause.to_string()),
         None => Ok(Value::Null),
     }
 }

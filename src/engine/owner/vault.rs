@@ -87,8 +87,11 @@ impl Facts {
             self.lock();
             return Err(VaultError::LockedMeanwhile);
         }
-        self.shared
-            .save(HEADER_ID, &json::from_value::<Option<Header>>(opened.at("header")).map_err(VaultError::Cipher)?)?;
+        self.shared.save(
+            HEADER_ID,
+            &json::from_value::<Option<Header>>(opened.at("header"))
+                .map_err(|cause| VaultError::Cipher(cause.to_string()))?,
+        )?;
         self.vault_state();
         let text = |pair: &Value, at: usize| pair.get(at).and_then(Value::as_str).unwrap_or_default().to_owned();
         self.vault

@@ -3,7 +3,7 @@
 use crate::json::Value;
 use crate::store::{Kind, Record};
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use thiserror::Error;
 
 const SNAPCHAT: &str = include_str!("snapchat.json");
 
@@ -47,23 +47,16 @@ pub struct SiteStatus {
     pub missing: Vec<&'static str>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Error, PartialEq)]
 pub enum SiteError {
+    #[error("The option site must be 'snapchat', or an object of CSS selectors.")]
     NotASite,
+    #[error("A site has no field {0}. It has: {fields}.", fields = Site::FIELDS.join(", "))]
     Unknown(String),
+    #[error("The site needs a CSS selector for {0}.")]
     Lacks(&'static str),
+    #[error("The site's {0} is not a valid CSS selector.")]
     NotASelector(&'static str),
-}
-
-impl fmt::Display for SiteError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NotASite => out.write_str("The option site must be 'snapchat', or an object of CSS selectors."),
-            Self::Unknown(key) => write!(out, "A site has no field {key}. It has: {}.", Site::FIELDS.join(", ")),
-            Self::Lacks(field) => write!(out, "The site needs a CSS selector for {field}."),
-            Self::NotASelector(field) => write!(out, "The site's {field} is not a valid CSS selector."),
-        }
-    }
 }
 
 impl Site {

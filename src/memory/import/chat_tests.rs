@@ -267,7 +267,6 @@ proptest! {
     fn no_mangled_zip_points_outside_itself(head in prop::collection::vec(any::<u8>(), 42), size in 0..90_u8) {
         let end = [b"PK\x05\x06".as_slice(), &[0; 8], &[size, 0, 0, 0], &[0; 6]].concat();
         let file = [b"PK\x01\x02".as_slice(), &head[..24], &[5, 0, 0, 0, 0, 0], &head[30..], b"a.txt", &end].concat();
-        let read = |range: std::ops::Range<usize>| file.get(range).unwrap_or_default().to_vec();
-        prop_assert!(zip::chats(file.len(), &read).iter().flatten().all(|entry| entry.bytes.end <= file.len()));
+        prop_assert!(zip::chats(&file, file.len()).iter().flatten().all(|entry| entry.bytes.end <= file.len()));
     }
 }

@@ -24,6 +24,7 @@ use crate::json::{self, Lookup, Map, Value};
 use crate::time::Millis;
 use lift::{Lifter, List};
 use thread::Thread;
+use whatsapp::WhatsAppReader;
 
 /// What an export has in its `format` and `version` fields.
 pub const FORMAT: &str = "snappy-brain";
@@ -84,7 +85,7 @@ pub fn read(text: &str) -> Result<Import, ImportError> {
 
 enum Source {
     Json { lifter: Box<Lifter>, wrappings: u8 },
-    WhatsApp(Box<whatsapp::WhatsAppReader>),
+    WhatsApp(Box<WhatsAppReader>),
 }
 
 /// A file, or the files of a zip one after another, read a few milliseconds at a time.
@@ -103,15 +104,13 @@ impl Importing {
 
     pub fn open(&mut self, text: String) -> Result<(), ImportError> {
         let first = text.trim_start_matches('\u{feff}').trim_start().chars().next().ok_or(ImportError::Empty)?;
-        let json = |text| Source::Json { lifter: Box::new(Lifter::new(text)), wrappings: 0 };
-        self.source = Some(match first {
-            '{' | '"' => json(text),
-            _ => match whatsapp::WhatsAppReader::new(text, self.choices.date_order) {
-                Ok(reader) => Source::WhatsApp(Box::new(reader)),
-                Err(text) if first == '[' => json(text),
-                Err(_) if first == '<' => return Err(ImportError::Html),
-                Err(_) => return Err(ImportError::UnknownText),
-            },
+        self.source = Some(match (first, WhatsAppReader::recognise(&text)) {
+            ('{' | '"', _) | ('[', None) => Source::Json { lifter: Box::new(Lifter::new(text)), wrappings: 0 },
+            (_, Some(has_brackets)) => {
+                Source::WhatsApp(Box::new(WhatsAppReader::new(text, has_brackets, self.choices.date_order)))
+            }
+            ('<', None) => return Err(ImportError::Html),
+            _ => return Err(ImportError::UnknownText),
         });
         Ok(())
     }
@@ -126,7 +125,8 @@ impl Importing {
             Some(Source::Json { lifter, wrappings }) => {
                 let Some(outline) = lifter.step(self.to_utc) else { return Ok(Some(lifter.progress())) };
                 // The outline has the file's lines, but not its columns.
-                let without_column = |error: String| error.split(" column ").next().unwrap_or_default().into();
+                let without_column =
+                    |error: json::JsonError| error.to_string().split(" column ").next().unwrap_or_default().into();
                 let file = json::parse(outline).map_err(|error| ImportError::BadJson(without_column(error)))?;
                 match file.get(KEY).filter(|inner| !inner.at("messages").is_array()).unwrap_or(&file) {
                     Value::String(inner) if *wrappings < MOST_WRAPPINGS => {

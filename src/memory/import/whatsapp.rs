@@ -89,6 +89,7 @@ struct Fit {
     last: Millis,
 }
 
+#[derive(Default)]
 pub struct WhatsAppReader {
     text: String,
     at: usize,
@@ -108,26 +109,15 @@ pub struct WhatsAppReader {
 }
 
 impl WhatsAppReader {
-    /// Gives the text back if it is no WhatsApp chat.
-    pub fn new(text: String, order: Option<DateOrder>) -> Result<Self, String> {
-        let top = text::clip(&text, 20_000).split(['\n', '\r']).filter(|line| !line.is_empty());
-        let Some(has_brackets) = top.take(MOST_LINES_ABOVE).find_map(Header::of).map(|it| it.has_brackets) else {
-            return Err(text);
-        };
+    /// Whether the text is a WhatsApp chat, and if so, whether its headers have brackets.
+    pub fn recognise(text: &str) -> Option<bool> {
+        let top = text::clip(text, 20_000).split(['\n', '\r']).filter(|line| !line.is_empty());
+        top.take(MOST_LINES_ABOVE).find_map(Header::of).map(|header| header.has_brackets)
+    }
+
+    pub fn new(text: String, has_brackets: bool, order: Option<DateOrder>) -> Self {
         let fit = |other| Fit { is_ruled_out: order.is_some_and(|order| order != other), ..Fit::default() };
-        let (at, line, example, strange_letters, order, open, thread) = Default::default();
-        Ok(Self {
-            text,
-            at,
-            line,
-            has_brackets,
-            fits: DateOrder::ALL.map(fit),
-            example,
-            strange_letters,
-            order,
-            open,
-            thread,
-        })
+        Self { text, has_brackets, fits: DateOrder::ALL.map(fit), ..Self::default() }
     }
 
     pub fn progress(&self) -> f64 {

@@ -42,7 +42,7 @@ impl Contact {
             SearchSettings { enabled: !self.search_off, legislation_url: "http://l/", case_law_url: "http://c" };
         let mut work = Casework { cases: &mut self.cases, facts: &mut self.facts, said: &[STORY], now: 5, search };
         tool.check(arguments, &|_, _| true)
-            .map_or_else(|error| ToolStep::Done(Err(error)), |a| run(name, &a, &mut work))
+            .map_or_else(|error| ToolStep::Done(Err(error.to_string())), |a| run(name, &a, &mut work))
     }
 
     fn done(&mut self, name: &str, arguments: Value) -> Result<Value, String> {

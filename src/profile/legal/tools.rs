@@ -171,7 +171,7 @@ fn new_fact(case: &Case, arguments: &Value, said: &[&str]) -> Result<Fact, Strin
     };
     Ok(Fact {
         case_id: Some(case.id),
-        fact_type: json::from_value(arguments.at("factType"))?,
+        fact_type: json::from_value(arguments.at("factType")).map_err(|cause| cause.to_string())?,
         key: key.into(),
         value: value.into(),
         quote,

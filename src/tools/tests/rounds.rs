@@ -1,6 +1,6 @@
 use super::*;
 use crate::llm::wire::{ChatMessage, Completion, Request, Role, ToolCall};
-use crate::tools::rounds::{MAX_CALLS, MAX_ROUNDS};
+use crate::tools::rounds::MAX_ROUNDS;
 use crate::tools::transcript::MAX_RESULT;
 
 const PARIS: &str = r#"[[call: get_weather({"city":"Paris"})]]"#;

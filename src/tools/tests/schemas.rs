@@ -2,7 +2,7 @@ use super::*;
 
 fn check(schema: Value, value: Value) -> Result<Value, String> {
     let parameters = json!({"properties": {"x": schema}, "required": ["x"], "$defs": {"id": {"type": "integer"}}});
-    Tool::new("f", "", parameters).unwrap().check(json!({"x": value}), &contains)
+    Tool::new("f", "", parameters).unwrap().check(json!({"x": value}), &contains).map_err(|error| error.to_string())
 }
 
 #[test]

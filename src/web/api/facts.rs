@@ -15,7 +15,7 @@ impl Core {
         #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "NewFact")] fact: &JsValue,
     ) -> Promise {
-        let fact = js::read(fact).and_then(|fact| json::from_value(&fact));
+        let fact = js::read(fact).and_then(|fact| json::from_value(&fact).map_err(|cause| cause.to_string()));
         let (id, fact) = (user(id), fact.map_err(|cause| format!("The fact is not valid: {cause}.")));
         self.run(|engine| Box::pin(async move { Ok(js::write(&engine.facts.store(&id?, fact?).await?)) }))
     }

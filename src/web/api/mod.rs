@@ -175,10 +175,10 @@ impl Core {
     /// Looks for model servers on these ports of this machine, or on the usual ones. Changes no setting.
     #[wasm_bindgen(js_name = findServers, unchecked_return_type = "Promise<FoundServer[]>")]
     pub fn find_servers(&self, #[wasm_bindgen(unchecked_optional_param_type = "number[]")] ports: &JsValue) -> Promise {
-        let ports = js::read(ports).and_then(|ports| json::from_value::<Option<Vec<u16>>>(&ports));
+        let ports = js::read(ports).ok().and_then(|ports| json::from_value::<Option<Vec<u16>>>(&ports).ok());
         self.run(|engine| {
             Box::pin(async move {
-                let ports = ports.map_err(|_| "ports must be a list of port numbers.")?;
+                let ports = ports.ok_or("ports must be a list of port numbers.")?;
                 Ok(js::write(&engine.connection.find_servers(ports.as_deref().unwrap_or(&USUAL_PORTS)).await))
             })
         })

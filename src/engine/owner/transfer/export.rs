@@ -111,7 +111,7 @@ impl Transfer {
                 records.extend(
                     lists.into_iter().filter(|(_, it)| !is_empty(it)).map(|(name, it)| (name.into(), it.clone())),
                 );
-                Ok(())
+                true
             });
         }
         let standing = self.shared.standing(contact);

@@ -212,7 +212,7 @@ impl Transfer {
                 chat.as_object_mut().map(|fields| fields.insert(name.into(), records.at(name).clone()));
             }
         }
-        let mut chat: Chat = json::from_value(&chat).map_err(RecordsError::BadChat)?;
+        let mut chat: Chat = json::from_value(&chat).map_err(|cause| RecordsError::BadChat(cause.to_string()))?;
         chat.tidy(self.shared.expired_before());
         Ok(self.shared.save(contact, &chat)?)
     }
@@ -269,5 +269,6 @@ fn part<R: Record>(records: &Value) -> Result<Option<R>, RecordsError> {
 
 fn field<T: DeserializeOwned>(records: &Value, name: &'static str) -> Result<Option<T>, RecordsError> {
     let data = records.get(name).filter(|data| !data.is_null());
-    data.map(|data| json::from_value(data).map_err(|cause| RecordsError::BadRecord(name, cause))).transpose()
+    data.map(|data| json::from_value(data).map_err(|cause| RecordsError::BadRecord(name, cause.to_string())))
+        .transpose()
 }

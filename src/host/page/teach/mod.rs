@@ -10,8 +10,8 @@ pub use outline::{Node, Outline};
 use list::ChatList;
 use messages::{Messages, words_at};
 use selector::{Selector, SelectorSearch};
-use std::fmt;
 use std::ops::Range;
+use thiserror::Error;
 
 /// What the owner can point at.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,33 +27,26 @@ pub enum Part {
 }
 
 /// Why a click taught nothing.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Error, PartialEq)]
 pub enum Puzzle {
+    #[error("Point at a chat in the list first.")]
     NoList,
+    #[error("That is not in the list that you pointed at before.")]
     NotInList,
+    #[error("There are no words there.")]
     NoWords,
+    #[error("That is not a box to type in.")]
     NotABox,
+    #[error("Every chat in the list has that. One of them must be unread, and one not.")]
     SameInEveryRow,
+    #[error("Nothing in the page tells these two messages' sides apart.")]
     SidesAlike,
+    #[error("Point at their message first, and at yours in the same chat.")]
     OtherChat,
+    #[error("A chat with one person has that too.")]
     AlsoInPersonsChat,
+    #[error("Nothing tells that apart from the rest of the page.")]
     Featureless,
-}
-
-impl fmt::Display for Puzzle {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::NoList => "Point at a chat in the list first.",
-            Self::NotInList => "That is not in the list that you pointed at before.",
-            Self::NoWords => "There are no words there.",
-            Self::NotABox => "That is not a box to type in.",
-            Self::SameInEveryRow => "Every chat in the list has that. One of them must be unread, and one not.",
-            Self::SidesAlike => "Nothing in the page tells these two messages' sides apart.",
-            Self::OtherChat => "Point at their message first, and at yours in the same chat.",
-            Self::AlsoInPersonsChat => "A chat with one person has that too.",
-            Self::Featureless => "Nothing tells that apart from the rest of the page.",
-        })
-    }
 }
 
 /// Fields of `Site`, each with its selector. An empty one is unset.
