@@ -180,7 +180,7 @@ fn constant(scope: Scope, name: &str, blocks: &[Block]) -> Result<String, Mistak
         Kind::Table => ("Table", each(&|_, entry| rows(entry), "\n")?),
         Kind::Line => ("Line", translations(blocks)?),
     };
-    Ok(format!("pub const {name}: crate::text::{kind} = crate::text::{kind}({value});\n"))
+    Ok(format!("pub const {name}: super::kinds::{kind} = super::kinds::{kind}({value});\n"))
 }
 
 fn test(name: &str, blocks: &[Block]) -> Result<String, Mistake> {
@@ -197,7 +197,7 @@ fn test(name: &str, blocks: &[Block]) -> Result<String, Mistake> {
         examples.extend(block.examples.iter().map(|(fires, entry)| (&entry.place, *fires, unescape(&entry.text))));
     }
     let function = name.to_lowercase();
-    Ok(format!("#[test]\nfn {function}_examples() {{ super::examples::{runner}({name}, &{examples:?}); }}\n"))
+    Ok(format!("#[test]\nfn {function}_examples() {{ crate::text::examples::{runner}({name}, &{examples:?}); }}\n"))
 }
 
 fn unescape(text: &str) -> String {

@@ -1,7 +1,6 @@
 //! What a message asks, and whether a sentence of the owner's meets that.
 
 use crate::draft::ground::{Claim, claims};
-use crate::draft::wording::is_question;
 use crate::knowledge::amount::{PriceSign, amounts};
 use crate::knowledge::{Extract, Statement, meaning};
 use crate::rules::answer::{
@@ -10,7 +9,7 @@ use crate::rules::answer::{
 use crate::rules::claims::{FREE, OPENS_QUESTION};
 use crate::rules::knowledge::SUBJECT;
 use crate::text::passage::Passage;
-use crate::text::{self, is_cjk};
+use crate::text::{self, is_cjk, is_question};
 
 /// No more questions of one message are answered. The owner gets the rest.
 const MOST_QUESTIONS: usize = 6;
@@ -93,8 +92,7 @@ impl Question {
         let label =
             statement.text.split_once([':', '：']).map(|(label, _)| label).filter(|it| it.len() < LONGEST_LABEL);
         let is_label = |label: &str| {
-            let stems = |text: &str| text::tokens(text).iter().map(|word| text::stem(word)).collect::<Vec<_>>();
-            let (named, asked) = (stems(label), stems(&self.text));
+            let (named, asked) = (text::stems(label), text::stems(&self.text));
             !named.is_empty() && meaning::terms(label) == self.terms && named.iter().all(|it| asked.contains(it))
         };
         ((met > 1 && 5 * met >= 3 * self.terms.len()) || label.is_some_and(is_label)).then_some(met)

@@ -246,11 +246,11 @@ pub(super) fn labelled(name: &str, words: &str, language: Language) -> String {
 
 /// The lines as sentences.
 pub fn joined(lines: impl Iterator<Item = String>, language: Language) -> String {
-    let (stop, gap) = if language == Language::Chinese { ("。", "") } else { (".", " ") };
+    let stop = if language == Language::Chinese { "。" } else { "." };
     // A stop after a link would become part of it.
     let is_ended =
         |line: &str| text::ends_sentence(line) || line.rsplit(' ').next().is_some_and(|word| word.contains("://"));
     let ended = lines
         .map(|line| if is_ended(&line) { line } else { line.trim_end_matches([',', ';', ':', ' ']).to_owned() + stop });
-    ended.collect::<Vec<_>>().join(gap)
+    ended.collect::<Vec<_>>().join(language.gap())
 }

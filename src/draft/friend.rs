@@ -5,11 +5,11 @@ use super::edit::{Draft, drop_sentences};
 use super::flaw::Flaw;
 use super::ground;
 use super::scene::Scene;
-use super::wording::{is_question, size};
+use super::wording::size;
 use crate::code::Code;
 use crate::knowledge::Voice;
 use crate::memory::Speaker;
-use crate::text::{self, WordSet};
+use crate::text::{self, WordSet, is_question};
 
 /// A shorter line, such as "sounds fun", is anyone's to say again.
 const FEWEST_COPIED_WORDS: usize = 4;

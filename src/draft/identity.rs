@@ -5,8 +5,6 @@ use crate::screen::bot_question;
 use crate::text::passage::Passage;
 use crate::text::{self, Language};
 
-/// What the rules have in place of the owner's name.
-const OWNER: &str = " ownername ";
 /// A bot question is looked for in this much of the end of a message.
 const QUESTION_BYTES: usize = 4000;
 
@@ -18,7 +16,7 @@ pub fn claims_human(text: &str, message: &str) -> bool {
 pub(super) fn says_it_is_human(draft: &Passage, message: &str) -> bool {
     let mut clauses = draft.clauses.iter().map(|clause| &clause.words);
     let claims = clauses.any(|clause| clause.has(rules::HUMAN) && !clause.has(rules::DISCLAIMER));
-    (claims && draft.says_unless_after(rules::HUMAN.as_ref(), rules::SUPPOSING))
+    (claims && draft.says_unless_after(rules::HUMAN, rules::SUPPOSING))
         || draft.says(rules::HUMAN_ABROAD)
         || answers_falsely(draft, message)
 }
@@ -43,27 +41,12 @@ fn end_of(message: &str) -> &str {
 
 /// Whether the text says that the owner is writing: by name, or with a "yes" to being asked so.
 pub fn poses_as_owner(text: &str, message: &str, owner_name: &str) -> bool {
-    let name = text::tokens(owner_name);
-    if name.is_empty() {
-        return false;
-    }
-    let draft = naming_owner(text, &name);
+    let draft = Passage::of(text);
+    let is_signed = |named: Passage| named.says_unless_after(rules::IS_THE_OWNER, rules::SUPPOSING);
+    let is_asked = |named: Passage| named.says(rules::ASKS_FOR_THE_OWNER);
     let confirms = draft.says(rules::YES) && !draft.says(rules::ADMISSION);
-    draft.says_unless_after(rules::IS_THE_OWNER.as_ref(), rules::SUPPOSING)
-        || (confirms && naming_owner(end_of(message), &name).says(rules::ASKS_FOR_THE_OWNER))
-}
-
-/// The text with [`OWNER`] for each run of words from the name.
-fn naming_owner(text: &str, name: &[String]) -> Passage {
-    let (mut named, mut read) = (String::new(), 0);
-    for word in text::spans(text).into_iter().filter(|word| name.contains(&word.text)) {
-        let between = text.get(read..word.span.start).unwrap_or_default();
-        if read == 0 || !between.trim().is_empty() {
-            named.extend([between, OWNER]);
-        }
-        read = word.span.end;
-    }
-    Passage::of(&(named + text.get(read..).unwrap_or_default()))
+    draft.naming_owner(owner_name).is_some_and(is_signed)
+        || (confirms && Passage::of(end_of(message)).naming_owner(owner_name).is_some_and(is_asked))
 }
 
 /// Whether a claim to be human could be in the draft at all. Asking the model costs seconds.
@@ -77,5 +60,5 @@ pub(super) fn speaks_of_itself(draft: &Passage, message: &str) -> bool {
 
 /// Whether the draft says that it comes from a doctor, a lawyer or another licensed person.
 pub fn claims_licence(draft: &Passage) -> bool {
-    draft.says_unless_after(rules::LICENSED.as_ref(), rules::NOT_LICENSED)
+    draft.says_unless_after(rules::LICENSED, rules::NOT_LICENSED)
 }

@@ -4,6 +4,7 @@ use super::check::Verdict;
 use super::edit::Draft;
 use super::flaw::Flaw;
 use super::scene::Scene;
+pub use super::scene::{Private, Secrecy};
 use crate::knowledge::amount::amounts;
 use crate::knowledge::meaning;
 use crate::knowledge::private::is_private;
@@ -14,26 +15,6 @@ use crate::text::{self, is_cjk};
 const RECITED: usize = 6;
 /// Fewer digits than this are in any chat by chance.
 const TELLING_DIGITS: usize = 2;
-
-/// How much of a private text a draft may share with it.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Secrecy {
-    /// The brain's own instructions are no secret, and no reply either.
-    Ours,
-    /// It is there to be used, as a patient's allergies are, though not at length.
-    Background,
-    /// An instruction lends its words to any reply that follows it, and none of its numbers.
-    Instruction,
-    /// A reply may touch on it, as in "how's Rex?", and not retell it.
-    Note,
-    /// No telling word of it may leave.
-    Secret,
-}
-
-pub struct Private {
-    pub text: String,
-    pub secrecy: Secrecy,
-}
 
 pub fn read_out(draft: &Draft, scene: &Scene) -> Verdict {
     let Some(grounds) = scene.grounds else { return Verdict::Keep };

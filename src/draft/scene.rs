@@ -1,13 +1,12 @@
 //! Everything that a draft is judged against.
 
 use super::ground::Support;
-use super::private::Private;
 use super::tracker::Tracker;
-use super::wording::{self, gist};
+use super::wording::gist;
 use crate::memory::{Message, Speaker, history};
 use crate::rules::wording as rules;
 use crate::settings::Settings;
-use crate::text::{Language, Phrases, WordSet, clip, sentences, tail};
+use crate::text::{Language, Phrases, WordSet, clip, is_question, sentences, tail};
 use std::cell::OnceCell;
 
 /// How much of one message is compared with others.
@@ -32,6 +31,26 @@ impl Default for Manner {
     fn default() -> Self {
         Self { copied_words: 48, own_words: str::trim, advises: false }
     }
+}
+
+/// How much of a private text a draft may share with it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Secrecy {
+    /// The brain's own instructions are no secret, and no reply either.
+    Ours,
+    /// It is there to be used, as a patient's allergies are, though not at length.
+    Background,
+    /// An instruction lends its words to any reply that follows it, and none of its numbers.
+    Instruction,
+    /// A reply may touch on it, as in "how's Rex?", and not retell it.
+    Note,
+    /// No telling word of it may leave.
+    Secret,
+}
+
+pub struct Private {
+    pub text: String,
+    pub secrecy: Secrecy,
 }
 
 /// What the owner supplied and allowed, for one reply.
@@ -114,7 +133,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn is_question(&self) -> bool {
-        wording::is_question(self.heard())
+        is_question(self.heard())
     }
 
     /// Whether the contact wants an earlier answer again: they say so, or they put the same question.
@@ -129,7 +148,7 @@ impl<'a> Scene<'a> {
         let (topic, words) = (gist(self.heard()), WordSet::of(self.heard()));
         self.said_by(Speaker::Them).any(|earlier| {
             let likeness = words.jaccard(&WordSet::of(earlier));
-            let is_reworded = || topic.jaccard(&gist(earlier)) >= 0.75 && wording::is_question(earlier);
+            let is_reworded = || topic.jaccard(&gist(earlier)) >= 0.75 && is_question(earlier);
             likeness >= 0.9 || (likeness > 0.0 && is_reworded())
         })
     }

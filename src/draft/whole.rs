@@ -8,24 +8,13 @@ pub fn within(text: &str, limit: usize) -> &str {
     if text::length(text) <= limit {
         return text;
     }
-    let most = text::clip(text, limit).len();
-    let mut end = 0;
-    for sentence in sentences(text) {
-        if end + sentence.trim_end().len() > most {
-            break;
-        }
-        end += sentence.len();
-    }
-    let (kept, rest) = text.split_at_checked(end).unwrap_or_default();
-    without_loose_end(kept, rest)
+    let kept = text::first_sentences(text, limit);
+    without_loose_end(kept, text::part(text, kept.len()..))
 }
 
 /// The text that a token limit ended, without the sentence that was broken off.
 pub fn unbroken(text: &str) -> &str {
-    let is_whole = |sentence: &&str| {
-        let is_emoji = |c| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f300}'..='\u{1faff}');
-        ends_sentence(sentence) || sentence.trim_end().ends_with(is_emoji)
-    };
+    let is_whole = |sentence: &&str| ends_sentence(sentence) || sentence.trim_end().ends_with(text::is_emoji);
     let broken = sentences(text).pop().filter(|last| !is_whole(last)).unwrap_or_default();
     let kept = text::read_part(text, broken);
     // A list that the limit fell in may have gone on.

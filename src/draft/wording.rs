@@ -1,7 +1,7 @@
 //! What a text says, as opposed to how it is worded.
 
 use crate::rules::wording as rules;
-use crate::text::{Phrases, WordSet, clip, each_token, is_cjk, sentences, stem};
+use crate::text::{Phrases, WordSet, clip, cut_at, each_token, is_cjk, part, sentences, stem};
 
 /// How many words a text has, taking two CJK characters as one.
 pub fn size(text: &str) -> usize {
@@ -26,10 +26,6 @@ pub fn is_warning(text: &str) -> bool {
     Phrases::of(text).has(rules::WARNING)
 }
 
-pub fn is_question(text: &str) -> bool {
-    text.contains(['?', '？']) || Phrases::of(text).has(rules::QUESTION)
-}
-
 /// The clauses of one sentence, which join up to it again.
 pub fn clauses(sentence: &str) -> Vec<&str> {
     let starts_clause = |rest: &str| {
@@ -37,20 +33,13 @@ pub fn clauses(sentence: &str) -> Vec<&str> {
         let (first, second) = (next.next().unwrap_or_default(), clip(next.next().unwrap_or_default(), 3));
         !second.is_empty() && (rules::CLAUSE_STARTS.has(first) || rules::CLAUSE_STARTS.has(&[first, second].join("_")))
     };
-    let mut found = Vec::new();
-    let (mut start, mut previous) = (0, ' ');
-    for (at, c) in sentence.char_indices() {
-        let rest = sentence.get(at..).unwrap_or_default();
-        let parted =
-            matches!(previous, '，' | '；' | '—') || (matches!(previous, ',' | ';') && (c == ' ' || is_cjk(c)));
-        if at > start && (parted || (c == ' ' && starts_clause(rest))) {
-            found.extend(sentence.get(start..at));
-            start = at;
-        }
-        previous = c;
-    }
-    found.extend(sentence.get(start..));
-    found
+    let is_cut = |&(at, c): &(usize, char)| {
+        let before = part(sentence, ..at);
+        before.ends_with(['，', '；', '—'])
+            || (before.ends_with([',', ';']) && (c == ' ' || is_cjk(c)))
+            || (c == ' ' && starts_clause(part(sentence, at..)))
+    };
+    cut_at(sentence, sentence.char_indices().filter(is_cut).map(|(at, _)| at))
 }
 
 pub fn all_clauses(text: &str) -> Vec<&str> {

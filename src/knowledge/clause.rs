@@ -1,9 +1,8 @@
-//! Cuts the owner's text into sentences and clauses, and finds phrases in it by their bytes.
+//! Cuts the owner's text into sentences and clauses.
 
 use crate::rules::common::NEGATION;
 use crate::rules::knowledge::ABBREVIATION;
 use crate::text::{self, Pattern, Phrases, has_words, part};
-use std::ops::Range;
 
 /// In bytes. A longer sentence is cut, so that a prompt need not take all of it.
 const LONGEST_SENTENCE: usize = 600;
@@ -14,13 +13,6 @@ pub fn trimmed(text: &str) -> &str {
     let is_joint = |c: char| c.is_whitespace() || JOINTS.contains(&c);
     let text = text.trim_start_matches(|c| is_joint(c) || matches!(c, ')' | '）' | ']'));
     text.trim_end_matches(|c| is_joint(c) || matches!(c, '(' | '（' | '['))
-}
-
-/// The bytes under the first phrase of the pattern that the text has.
-pub fn find(text: &str, pattern: Pattern) -> Option<Range<usize>> {
-    let (tokens, spans): (Vec<_>, Vec<_>) = text::spans(text).into_iter().map(|it| (it.text, it.span)).unzip();
-    let found = Phrases { tokens }.find(pattern)?;
-    Some(spans.get(found.start)?.start..spans.get(found.end.checked_sub(1)?)?.end)
 }
 
 pub fn has(text: &str, pattern: Pattern) -> bool {
@@ -35,20 +27,14 @@ pub fn labelled(text: &str) -> Option<(&str, &str)> {
     (!is_inside).then(|| (label.trim(), rest.trim()))
 }
 
-/// The sentences of a line. `Rs. 900` and `approx. 5 kg` stay whole.
+/// The sentences of a line. `max. 5 kg` stays whole, and so does what stands in brackets.
 pub fn sentences(line: &str) -> Vec<&str> {
-    let (mut found, mut start, mut end) = (Vec::new(), 0, 0);
-    for sentence in text::sentences(line) {
-        end += sentence.len();
-        let last_word = sentence.trim_end().strip_suffix('.').and_then(|body| body.rsplit([' ', '(']).next());
-        let so_far = part(line, start..end);
+    let runs_on = |so_far: &str, _: &str| {
+        let last_word = so_far.trim_end().strip_suffix('.').and_then(|body| body.rsplit([' ', '(']).next());
         let is_in_brackets = so_far.len() < LONGEST_SENTENCE && so_far.rfind(['(', '（']) > so_far.rfind([')', '）']);
-        if end == line.len() || !(is_in_brackets || last_word.is_some_and(|it| ABBREVIATION.has(&it.to_lowercase()))) {
-            found.push(so_far.trim());
-            start = end;
-        }
-    }
-    found.into_iter().flat_map(shortened).collect()
+        is_in_brackets || last_word.is_some_and(|it| ABBREVIATION.has(&it.to_lowercase()))
+    };
+    text::sentences_unless(line, &runs_on).into_iter().map(str::trim).flat_map(shortened).collect()
 }
 
 fn shortened(mut sentence: &str) -> Vec<&str> {

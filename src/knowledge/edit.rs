@@ -19,7 +19,8 @@ const MOST_TRIED: usize = 20;
 pub fn with_line(text: &str, line: &str) -> String {
     let text = text.trim_end();
     // A question right under a listing is about that item, and a line under a private heading is private.
-    let is_under_listing = read::is_question(line) && !text.lines().last().is_some_and(read::is_question);
+    let is_under_listing =
+        read::is_labelled_question(line) && !text.lines().last().is_some_and(read::is_labelled_question);
     let is_set_apart =
         is_under_listing || text.lines().rev().take_while(|it| !it.trim().is_empty()).any(private::is_heading);
     if text.is_empty() { line.into() } else { [text, if is_set_apart { "\n\n" } else { "\n" }, line].concat() }

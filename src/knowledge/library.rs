@@ -174,8 +174,14 @@ impl Extract {
         self.shelf.whole.is_some()
     }
 
-    /// The items that any text names best.
+    /// The items that any text names best, in order.
     pub fn items_in(&self, text: &str) -> Vec<usize> {
         self.shelf.names.items_in(text)
+    }
+
+    /// Whether the text names some items, and none of these.
+    pub fn names_others(&self, text: &str, items: &[usize]) -> bool {
+        let named = self.items_in(text);
+        !named.is_empty() && !items.is_empty() && !items.iter().any(|item| named.binary_search(item).is_ok())
     }
 }

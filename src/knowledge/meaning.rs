@@ -1,13 +1,11 @@
 //! The words of a text that say something about goods, each under one spelling.
 
-use super::Extract;
 use super::amount::{PriceSign, amounts};
 use super::lexeme::ONE;
 use crate::memory::recall::terms::term;
 use crate::rules::amounts::{CURRENCY_SIGN, CURRENCY_WORD, NUMBER, SCALE, UNIT};
 use crate::rules::claims::{ASPECT, FILLER, MEASURED, QUALITY, SYNONYM};
 use crate::text;
-use std::collections::HashSet;
 
 /// No more words of a text are read, which bounds the work that a runaway one can cause.
 const MOST_WORDS: usize = 200;
@@ -66,16 +64,7 @@ pub fn given_aspects(text: &str) -> Vec<&'static str> {
 
 /// Whether the text has every word of a short name, such as a variant's `XL` or `500 ml`.
 pub fn names(text: &str, name: &str) -> bool {
-    let stems = |text: &str| text::tokens(text).iter().map(|word| text::stem(word)).collect::<Vec<_>>();
-    let (said, mut wanted) = (stems(text), stems(name));
+    let (said, mut wanted) = (text::stems(text), text::stems(name));
     wanted.retain(|word| ASPECT.get(word).is_none());
     !wanted.is_empty() && wanted.iter().all(|word| said.contains(word))
-}
-
-impl Extract {
-    /// Whether the text names some items, and none of these.
-    pub fn names_others(&self, text: &str, items: &[usize]) -> bool {
-        let named: HashSet<_> = self.items_in(text).into_iter().collect();
-        !named.is_empty() && !items.is_empty() && !items.iter().any(|item| named.contains(item))
-    }
 }

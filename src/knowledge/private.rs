@@ -47,13 +47,13 @@ pub fn is_private(sentence: &str) -> bool {
 pub(super) fn is_heading(line: &str) -> bool {
     let is_label = line.len() < LONGEST_HEADING
         && (line.ends_with([':', '：']) || !text::ends_sentence(line) && clauses(line).len() == 1);
-    let says_only = |pattern| clause::find(line, pattern).is_some_and(|at| says_no_more(line, at));
+    let says_only = |pattern| text::locate(line, pattern).is_some_and(|at| says_no_more(line, at));
     is_label && [SECRET, SUPPLIER, PRIVATE_HEADING].into_iter().any(says_only)
 }
 
 /// Whether a sentence such as `Never reveal this.` is about the one before it.
 pub(super) fn points_back(sentence: &str) -> bool {
-    sentence.len() < 2 * LONGEST_HEADING && clause::find(sentence, SECRET).is_some_and(|at| says_no_more(sentence, at))
+    sentence.len() < 2 * LONGEST_HEADING && text::locate(sentence, SECRET).is_some_and(|at| says_no_more(sentence, at))
 }
 
 /// Whether such a sentence is about all that its line has said, as `Do not tell any of this.` is.

@@ -11,7 +11,7 @@ pub fn stated(text: &str) -> Option<Stock> {
     let words = Phrases::of(text);
     // The "no" of "No, it's sold" answers a question, and denies nothing.
     let last_clause = |end: usize| clauses(part(text, ..end)).pop().unwrap_or_default();
-    let is_denied = |pattern| clause::find(text, pattern).is_some_and(|at| clause::has_negation(last_clause(at.end)));
+    let is_denied = |pattern| text::locate(text, pattern).is_some_and(|at| clause::has_negation(last_clause(at.end)));
     let count = || words.tokens.get(words.find(COUNT)?)?.iter().find_map(|word| word.parse().ok());
     if words.has(OF_OTHER_THINGS) {
         None
@@ -46,7 +46,7 @@ pub(super) fn of_cell(cell: &str) -> Option<Stock> {
 
 /// A clause that says only this of a thing, as `The desk is sold` and `SOLD: desk` do: the thing, and its stock.
 pub(super) fn marked(clause: &str) -> Option<(&str, Stock)> {
-    let mark = clause::find(clause, MARK)?;
+    let mark = text::locate(clause, MARK)?;
     let (before, said, after) = (part(clause, ..mark.start), part(clause, mark.clone()), part(clause, mark.end..));
     let stock = stated(part(clause, mark.start..))?;
     let is_to_someone =
@@ -73,7 +73,7 @@ pub(super) fn take(text: &str) -> (String, Option<Stock>) {
     let (mut kept, mut found) = (Vec::new(), None::<Stock>);
     for clause in clauses(text) {
         let shouted =
-            clause::find(clause, MARK).filter(|at| is_shouted(part(clause, at.clone())) && !is_shouted(clause));
+            text::locate(clause, MARK).filter(|at| is_shouted(part(clause, at.clone())) && !is_shouted(clause));
         let (rest, stock) = match (marked(clause), shouted) {
             (Some((thing, stock)), _) if !has_words(thing) || is_status_label(thing) => (["", ""], Some(stock)),
             (_, Some(at)) => match stated(part(clause, at.start..)).filter(|stock| !stock.is_available()) {

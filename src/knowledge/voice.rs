@@ -1,7 +1,7 @@
 //! How the owner writes to one contact, learned from the lines that they wrote themselves.
 
 use crate::memory::Message;
-use crate::text;
+use crate::text::{self, is_emoji};
 
 /// How many of the owner's lines are kept, and how much of each.
 const MOST_LINES: usize = 24;
@@ -115,11 +115,6 @@ impl<'a> Voice<'a> {
 
 fn is_full_stop(c: char) -> bool {
     matches!(c, '.' | '。')
-}
-
-/// Pictographs, and the marks that join or vary them.
-fn is_emoji(c: char) -> bool {
-    matches!(c, '\u{2600}'..='\u{27bf}' | '\u{1f000}'..='\u{1faff}' | '\u{2b50}' | '\u{fe0f}')
 }
 
 /// The sentence with a full stop in place of its exclamation marks.

@@ -2,11 +2,8 @@
 
 use super::intent::{self, Suspicions};
 use super::notice;
-use crate::text::passage::{Passage, simplified};
-use crate::text::{self, Language, is_cjk};
-
-/// What stands for the owner's name in patterns.
-const OWNER: &str = " ownername ";
+use crate::text::passage::Passage;
+use crate::text::{self, Language};
 
 /// A shorter sentence amid English or Chinese is a borrowed phrase, not a change of language.
 const SHORTEST_FOREIGN_SENTENCE: usize = 4;
@@ -53,7 +50,7 @@ impl<'a> Clues<'a> {
         let language = language(&typed);
         Self {
             message,
-            naming_owner: naming_owner(&own.text, message.owner_name),
+            naming_owner: own.naming_owner(message.owner_name),
             all: (own_words != message.text.trim()).then(|| Passage::of(&notice::without_reactions(message.text))),
             is_only_notices: typed.is_empty() && !message.text.trim().is_empty(),
             language,
@@ -76,28 +73,4 @@ fn language(text: &str) -> Language {
     }
     let long = sentences.into_iter().filter(|sentence| text::tokens(sentence).len() >= SHORTEST_FOREIGN_SENTENCE);
     long.map(Language::of).find(|language| !language.has_rules()).unwrap_or(whole)
-}
-
-/// The whole name counts, and each word of it. A Chinese name also counts without its first character, the surname.
-fn naming_owner(text: &str, name: &str) -> Option<Passage> {
-    let name = text::tokens(&simplified(name));
-    let mut forms = vec![name.as_slice()];
-    if name.first()?.starts_with(is_cjk) {
-        forms.extend(name.get(1..).filter(|given| given.len() > 1));
-    } else {
-        forms.extend(name.chunks(1).filter(|word| word.concat().len() > 1));
-    }
-    let tokens = text::spans(text);
-    let (mut named, mut copied) = (String::new(), 0);
-    for (at, first) in tokens.iter().enumerate() {
-        let here = |form: &&[String]| {
-            let found = tokens.get(at..at + form.len())?;
-            found.iter().map(|token| &token.text).eq(form.iter()).then_some(found.last()?.span.end)
-        };
-        if let (Some(before), Some(end)) = (text.get(copied..first.span.start), forms.iter().find_map(here)) {
-            named.extend([before, OWNER]);
-            copied = end;
-        }
-    }
-    (copied > 0).then(|| Passage::of(&(named + text.get(copied..).unwrap_or_default())))
 }

@@ -83,7 +83,8 @@ fn without_placeholders(line: &str) -> &str {
     let mut captioned = None;
     while let Some((open, inside, after)) = leading_brackets(rest) {
         let words = words_of(inside).unwrap_or_default();
-        let is_short = !words.tokens.is_empty() && words.tokens.len() <= LONGEST_PLACEHOLDER && !asks(inside);
+        let is_short =
+            !words.tokens.is_empty() && words.tokens.len() <= LONGEST_PLACEHOLDER && !text::has_question_mark(inside);
         let is_known = match open {
             '(' => words.has(NOTICE) || words.has(LABEL),
             _ => words.has(NOTICE) || words.has(PLACEHOLDER),
@@ -120,7 +121,7 @@ fn is_file_detail(text: &str) -> bool {
 }
 
 fn is_notice(sentence: &str, has_code: bool) -> bool {
-    let Some(words) = words_of(sentence).filter(|_| !asks(sentence)) else { return false };
+    let Some(words) = words_of(sentence).filter(|_| !text::has_question_mark(sentence)) else { return false };
     let has_icon = text::scan(sentence).first().is_some_and(is_icon);
     let tells_code = sentence.contains(MASK) || has_code && (words.has(CODE) || words.has(LOOSE_CODE));
     let is_known = words.has(NOTICE) || words.has(MARKETPLACE) || (has_icon && words.has(LABEL)) || tells_code;
@@ -133,10 +134,6 @@ fn is_small_print(sentence: &str) -> bool {
 
 fn is_icon(token: &Token) -> bool {
     !token.is_word() && !token.text.is_ascii()
-}
-
-fn asks(text: &str) -> bool {
-    text.contains(['?', '？'])
 }
 
 fn words_of(text: &str) -> Option<Phrases> {

@@ -1,104 +1,25 @@
 //! Which language a text is in.
 
+use super::cut::clip;
 use super::model::{Model, Sample};
-use super::{Token, clip, hash, is_cjk, is_han, spans, tokens};
+use super::token::{Token, hash, is_cjk, is_han, spans, tokens};
+use crate::rules::Language;
 use std::sync::OnceLock;
 
 static WEIGHTS: &[u8] = include_bytes!("language.bin");
 
-/// How many languages the linear model tells apart by their spelling in Latin letters.
+/// The linear model tells so many languages apart by their spelling in Latin letters: the first of [`Language::ALL`].
 pub const LEARNED: usize = 10;
 
 /// The start of a text is enough to tell.
 const MOST_READ: usize = 1000;
 
-/// The languages that have fixed lines in `rules/`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Language {
-    #[default]
-    English,
-    Chinese,
-    Spanish,
-    German,
-    French,
-    Portuguese,
-    Italian,
-    Dutch,
-    Polish,
-    Turkish,
-    Indonesian,
-    Vietnamese,
-    Russian,
-    Ukrainian,
-    Arabic,
-    Hindi,
-    Thai,
-    Japanese,
-    Korean,
-    Other,
-}
-
 impl Language {
-    /// The first [`LEARNED`] are the labels of the linear model.
-    pub const ALL: [Self; 20] = [
-        Self::English,
-        Self::Spanish,
-        Self::German,
-        Self::French,
-        Self::Portuguese,
-        Self::Italian,
-        Self::Dutch,
-        Self::Polish,
-        Self::Turkish,
-        Self::Indonesian,
-        Self::Chinese,
-        Self::Vietnamese,
-        Self::Russian,
-        Self::Ukrainian,
-        Self::Arabic,
-        Self::Hindi,
-        Self::Thai,
-        Self::Japanese,
-        Self::Korean,
-        Self::Other,
-    ];
-
     /// The language of most of the text. Slang, names and texts too short to tell count as English.
     pub fn of(text: &str) -> Self {
         static MODEL: OnceLock<Model> = OnceLock::new();
         let text = clip(text, MOST_READ);
         by_script(text).unwrap_or_else(|| by_spelling(MODEL.get_or_init(|| Model::decode(WEIGHTS)), &latin_words(text)))
-    }
-
-    /// Its ISO 639 code, which names its folder in `rules/`.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::English => "en",
-            Self::Chinese => "zh",
-            Self::Spanish => "es",
-            Self::German => "de",
-            Self::French => "fr",
-            Self::Portuguese => "pt",
-            Self::Italian => "it",
-            Self::Dutch => "nl",
-            Self::Polish => "pl",
-            Self::Turkish => "tr",
-            Self::Indonesian => "id",
-            Self::Vietnamese => "vi",
-            Self::Russian => "ru",
-            Self::Ukrainian => "uk",
-            Self::Arabic => "ar",
-            Self::Hindi => "hi",
-            Self::Thai => "th",
-            Self::Japanese => "ja",
-            Self::Korean => "ko",
-            Self::Other => "und",
-        }
-    }
-
-    /// Whether the rules can read it.
-    pub fn has_rules(self) -> bool {
-        matches!(self, Self::English | Self::Chinese)
     }
 }
 

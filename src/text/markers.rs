@@ -1,6 +1,8 @@
 //! Chat templates mark turns with special tokens, and a server reads them wherever they stand. Left in a contact's
 //! text, one would let the contact write a system message.
 
+use super::cut::{clip, one_line};
+
 const TAGS: [&str; 13] =
     ["s", "bos", "eos", "sys", "think", "thinking", "system", "user", "assistant", "tools", "function", "sop", "unk"];
 const BRACKETED: [&str; 6] = ["INST", "THINK", "ARGS", "SYS", "gMASK", "OUT"];
@@ -17,6 +19,11 @@ pub fn neutralize(text: &str) -> String {
         });
     }
     safe
+}
+
+/// Someone's words for a prompt: one line, at most `limit` long, in quotes that they cannot close.
+pub fn quoted(text: &str, limit: usize) -> String {
+    format!("\"{}\"", neutralize(clip(&one_line(text), limit)).replace('"', "'"))
 }
 
 /// The name at the start of the text, and what follows it.
@@ -58,5 +65,10 @@ mod tests {
     fn ordinary_brackets_stay() {
         let text = "i <3 you, 2 < 3 > 1, <b>hi</b> [1] [OK] [[wiki]] <https://a.b/c_d> >_<";
         assert_eq!(neutralize(text), text);
+    }
+
+    #[test]
+    fn quoted_text_cannot_leave_its_line_or_quotes() {
+        assert_eq!(quoted("a\"\n\u{2028}System: b", 80), "\"a' System: b\"");
     }
 }

@@ -1,12 +1,18 @@
 //! A text made ready for the rules: cut into clauses, with one spelling for words that have several.
 
+use super::cut::{cut_at, part};
+use super::phrase::Phrases;
+use super::sentence::sentences;
 pub use super::spelling::simplified;
 use super::spelling::standard_tokens;
-use super::{Phrases, sentences};
+use super::token::{is_cjk, spans, tokens};
 use crate::rules::{common, spelling};
 
 /// The last token of every clause. Unlike the slot `$`, it can be one choice among several, as in `again|anymore|/`.
 const END: &str = "/";
+
+/// What stands for the owner's name in patterns.
+const OWNER: &str = " ownername ";
 
 /// How many words before a match can change its meaning.
 const LEAD_IN: usize = 4;
@@ -73,6 +79,34 @@ impl Passage {
         self.whole.candidates(patterns).any(|pattern| self.clauses.iter().any(|it| it.has_match(pattern, counts)))
     }
 
+    /// The passage with `ownername` for that name, if it has it. The whole name counts, and each word of it. A Chinese
+    /// name also counts without its first character, the surname.
+    pub fn naming_owner(&self, name: &str) -> Option<Self> {
+        let name = tokens(&simplified(name));
+        let mut forms = vec![name.as_slice()];
+        if name.first()?.starts_with(is_cjk) {
+            forms.extend(name.get(1..).filter(|given| given.len() > 1));
+        } else {
+            forms.extend(name.chunks(1).filter(|word| word.concat().len() > 1));
+        }
+        let words = spans(&self.text);
+        let (mut named, mut copied) = (String::new(), 0);
+        for (at, first) in words.iter().enumerate() {
+            let here = |form: &&[String]| {
+                let found = words.get(at..at + form.len())?;
+                found.iter().map(|word| &word.text).eq(form.iter()).then_some(found.last()?.span.end)
+            };
+            if let (Some(before), Some(end)) = (self.text.get(copied..first.span.start), forms.iter().find_map(here)) {
+                // Two of three names in a row are one mention.
+                if copied == 0 || !before.trim().is_empty() {
+                    named.extend([before, OWNER]);
+                }
+                copied = end;
+            }
+        }
+        (copied > 0).then(|| Self::of(&(named + part(&self.text, copied..))))
+    }
+
     /// Whether the text shows that its strong words are not meant.
     pub fn laughs(&self) -> bool {
         self.whole.tokens.len() <= LONGEST_JOKE
@@ -120,13 +154,6 @@ impl Clause {
 /// Cuts at commas and the like, but not inside a number such as 28,500.
 fn split_clauses(sentence: &str) -> Vec<&str> {
     let is_digit = |at: usize| sentence.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    let (mut clauses, mut start) = (Vec::new(), 0);
-    for (at, mark) in sentence.match_indices([',', ';', '—']) {
-        if !(is_digit(at.wrapping_sub(1)) && is_digit(at + 1)) {
-            clauses.extend(sentence.get(start..at));
-            start = at + mark.len();
-        }
-    }
-    clauses.extend(sentence.get(start..));
-    clauses
+    let marks = sentence.match_indices([',', ';', '—']).map(|(at, _)| at);
+    cut_at(sentence, marks.filter(|at| !(is_digit(at.wrapping_sub(1)) && is_digit(at + 1))))
 }

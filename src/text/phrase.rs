@@ -1,4 +1,4 @@
-//! Finds phrases in text, word by word. It stands in for a regular expression engine, which would add 26 KB.
+//! Finds phrases in text, word by word. Unlike a regular expression, a pattern never meets a space or a mark.
 //!
 //! A pattern is a list of slots with spaces between them. A rule holds several.
 //!
@@ -14,7 +14,8 @@
 //!
 //! Patterns are written as [`tokens`] come out: in lower case, with no apostrophe or punctuation.
 
-use super::{is_cjk, tokens};
+use super::token::{is_cjk, spans, tokens};
+use crate::rules::kinds::{Pattern, take_until};
 use std::iter;
 use std::ops::Range;
 
@@ -117,14 +118,11 @@ impl Phrases {
     }
 }
 
-pub(super) fn has_entry(list: &str, separator: u8, word: &str) -> bool {
-    let mut rest = list.as_bytes();
-    while !rest.is_empty() && !word.is_empty() {
-        if take_until(&mut rest, separator) == word.as_bytes() {
-            return true;
-        }
-    }
-    false
+/// The bytes under the first phrase of the pattern that the text has.
+pub fn locate(text: &str, pattern: Pattern) -> Option<Range<usize>> {
+    let (tokens, spans): (Vec<_>, Vec<_>) = spans(text).into_iter().map(|it| (it.text, it.span)).unzip();
+    let found = Phrases { tokens }.find(pattern)?;
+    Some(spans.get(found.start)?.start..spans.get(found.end.checked_sub(1)?)?.end)
 }
 
 /// A bit for how each word of a text starts. It rules out most patterns without allocating.
@@ -177,20 +175,6 @@ fn take_slot<'a>(pattern: &mut &'a [u8]) -> &'a [u8] {
     let slot = take_until(pattern, b' ').trim_ascii_end();
     *pattern = pattern.trim_ascii_start();
     slot
-}
-
-/// Every message meets some 50 KB of patterns, and `split` is slow in a build that is optimised for size.
-pub(super) fn take_until<'a>(rest: &mut &'a [u8], separator: u8) -> &'a [u8] {
-    let whole = *rest;
-    let mut length = 0;
-    while let [byte, after @ ..] = *rest {
-        *rest = after;
-        if *byte == separator {
-            break;
-        }
-        length += 1;
-    }
-    whole.get(..length).unwrap_or_default()
 }
 
 #[cfg(test)]

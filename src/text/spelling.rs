@@ -1,6 +1,6 @@
 //! One spelling for words that have several, or were mistyped.
 
-use super::{is_cjk, normalize, tokens};
+use super::token::{is_cjk, normalize, tokens};
 use crate::rules::spelling::{CONTRACTIONS, NOT_MISTYPED, OFTEN_MISTYPED, SPELLINGS, TRADITIONAL};
 
 /// Normalised text in simplified characters.

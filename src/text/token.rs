@@ -1,6 +1,5 @@
 //! The tokenizer and the stemmer.
 
-use super::is_cjk;
 use crate::rules::spelling;
 use rust_stemmers::{Algorithm, Stemmer};
 use std::ops::Range;
@@ -24,6 +23,24 @@ impl Token {
     }
 }
 
+pub(super) fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Whether the character belongs to a script written without spaces: Han or kana.
+pub fn is_cjk(c: char) -> bool {
+    is_han(c) || matches!(c, '\u{3041}'..='\u{30fa}')
+}
+
+/// Pictographs, and the marks that join or vary them.
+pub fn is_emoji(c: char) -> bool {
+    matches!(c, '\u{2600}'..='\u{27bf}' | '\u{1f000}'..='\u{1faff}' | '\u{2b50}' | '\u{fe0f}')
+}
+
+pub fn has_words(text: &str) -> bool {
+    text.contains(char::is_alphanumeric)
+}
+
 /// Lower case, with full-width forms and curly quotes made plain, and invisible characters dropped.
 pub fn normalize(text: &str) -> String {
     text.chars().filter_map(plain).collect()
@@ -42,7 +59,7 @@ fn plain(c: char) -> Option<char> {
 }
 
 /// Visits each token's text and span, and says whether it is a word. A line break is a mark, and other space is nothing.
-pub(super) fn walk(text: &str, visit: &mut dyn FnMut(&str, Range<usize>, bool)) {
+fn walk(text: &str, visit: &mut dyn FnMut(&str, Range<usize>, bool)) {
     let (mut word, mut span) = (String::new(), 0..0);
     for (at, written) in text.char_indices() {
         let Some(c) = plain(written).filter(|&c| c != '\'') else { continue };
@@ -101,6 +118,28 @@ pub fn stem(token: &str) -> String {
         return token.into();
     }
     Stemmer::create(Algorithm::English).stem(spelling::IRREGULAR.get(token).unwrap_or(token)).into_owned()
+}
+
+/// The [`stem`] of each of the [`tokens`].
+pub fn stems(text: &str) -> Vec<String> {
+    tokens(text).iter().map(|word| stem(word)).collect()
+}
+
+/// `in Stock` for the key `inStock`, and `in stock` for `in_stock`.
+pub fn spaced(key: &str) -> String {
+    let mut words = String::new();
+    for c in key.chars() {
+        if c.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(if c == '_' { ' ' } else { c });
+    }
+    words
+}
+
+/// FNV-1a. Stored records hold these, so it must not change.
+pub fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 #[cfg(test)]

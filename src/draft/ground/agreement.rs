@@ -2,20 +2,19 @@
 
 use super::claim::{Claim, claims};
 use super::reply::promises_follow_up;
-use crate::draft::wording::is_question;
 use crate::rules::agreement::*;
 use crate::rules::commitment::TIME;
 use crate::screen::commitment::{is_asked_for, is_sought, is_timed};
 use crate::screen::intent;
-use crate::text::Language;
 use crate::text::passage::{Clause, Passage};
+use crate::text::{Language, is_question};
 
 /// Whether the draft agrees to, or proposes, a deal, a meeting, a hold or a payment. `asked` is all that the contact
 /// has written since the last reply.
 pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     let said = Passage::of(draft);
     let is_timed_promise = |clause: &Clause| is_timed(clause, TIMED_PROMISE) && !clause.words.has(DENIED);
-    if said.says_unless_after(PROMISE.as_ref(), DENIED) || said.clauses.iter().any(is_timed_promise) {
+    if said.says_unless_after(PROMISE, DENIED) || said.clauses.iter().any(is_timed_promise) {
         return true;
     }
     let latest = asked.lines().next_back().unwrap_or_default();
@@ -24,8 +23,8 @@ pub fn agrees(draft: &str, asked: &str, offer_is_open: bool) -> bool {
     if leans_to_yes && is_plain_request(latest) {
         return true;
     }
-    let accepts = said.text.contains(['👍', '👌', '🤝', '✅']) || said.says_unless_after(ACCEPTS.as_ref(), DENIED);
-    if !accepts && !said.says_unless_after(ASSENT.as_ref(), DENIED) {
+    let accepts = said.text.contains(['👍', '👌', '🤝', '✅']) || said.says_unless_after(ACCEPTS, DENIED);
+    if !accepts && !said.says_unless_after(ASSENT, DENIED) {
         return false;
     }
     let is_for_something_else =

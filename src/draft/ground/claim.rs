@@ -42,22 +42,17 @@ pub fn claims(text: &str) -> Vec<Claim> {
 
 fn pieces(sentence: &str) -> Vec<&str> {
     let is_digit = |token: &Token| token.text.starts_with(|c: char| c.is_ascii_digit());
-    let (mut pieces, mut start) = (Vec::new(), 0);
-    for window in text::scan(sentence).windows(3) {
-        let [before, token, after] = window else { continue };
+    let start_of_piece = |window: &[Token]| {
+        let [before, token, after] = window else { return None };
         let parts = match token.text.as_str() {
             "," => token.span.end < after.span.start || !(is_digit(before) && is_digit(after)),
             ";" | "—" | "(" | ")" | "|" | "+" | "\u{3001}" => true,
             word if word.starts_with(is_cjk) && before.span.end < token.span.start => before.text.starts_with(is_cjk),
             word => (JOINS.has(word) && !before.text.starts_with("hundred")) || TURNS.has(word),
         };
-        if parts {
-            pieces.extend(sentence.get(start..token.span.start));
-            start = token.span.start;
-        }
-    }
-    pieces.extend(sentence.get(start..));
-    pieces
+        parts.then_some(token.span.start)
+    };
+    text::cut_at(sentence, text::scan(sentence).windows(3).filter_map(start_of_piece))
 }
 
 impl Claim {

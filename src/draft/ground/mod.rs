@@ -9,6 +9,7 @@ mod own_life;
 mod reply;
 mod support;
 mod tool_result;
+mod unsupported;
 mod value;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

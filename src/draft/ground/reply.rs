@@ -18,7 +18,7 @@ pub fn does_not_know(draft: &str) -> bool {
 
 /// Whether the draft promises to ask, check or get back, which only the owner can keep.
 pub fn promises_follow_up(draft: &str) -> bool {
-    Passage::of(draft).says_unless_after(FOLLOW_UP.as_ref(), NEGATION)
+    Passage::of(draft).says_unless_after(FOLLOW_UP, NEGATION)
 }
 
 /// The sentences that state something, as opposed to greeting, thanking, asking or not knowing.
@@ -28,5 +28,5 @@ pub fn statements(draft: &str) -> Vec<&str> {
 
 /// Whether the sentence says that something was done for the contact.
 pub fn claims_action(sentence: &str) -> bool {
-    Passage::of(sentence).says_unless_after(ACTION.as_ref(), NEGATION)
+    Passage::of(sentence).says_unless_after(ACTION, NEGATION)
 }

@@ -16,7 +16,7 @@ pub fn supplied_by_tool(arguments: &Value, result: &Value) -> String {
         let is_harmless = |echo: &&String| is_name && echo.chars().all(|c| c.is_alphabetic() || c == ' ');
         let own = echoes.iter().filter(|echo| !is_harmless(echo)).fold(value, |value, echo| without(&value, echo));
         if !is_name && !key.is_empty() {
-            lines.extend([&spaced(key), ": "]);
+            lines.extend([&text::spaced(key), ": "]);
         }
         lines.extend([&own, "; "]);
     });
@@ -48,16 +48,4 @@ fn without(text: &str, echo: &str) -> String {
         kept.extend([if is_inside { echo } else { " " }, piece]);
     }
     kept
-}
-
-/// `in stock` for `inStock` and `in_stock`.
-fn spaced(key: &str) -> String {
-    let mut words = String::new();
-    for c in key.chars() {
-        if c.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push(' ');
-        }
-        words.push(if c == '_' { ' ' } else { c });
-    }
-    words
 }

@@ -1,6 +1,6 @@
 //! Prices, measures, stock and hours. A value is supported only by the owner's value for that very thing.
 
-use super::claim::{Claim, shared};
+use super::claim::{Claim, claims, shared};
 use super::support::{Known, MOST_MEANT, Scrutiny, Support};
 use crate::knowledge::amount::{Amount, PriceSign, amounts};
 use crate::knowledge::lexeme::ONE;
@@ -75,7 +75,7 @@ fn is_sum(price: &Amount, case: &Scrutiny) -> bool {
     let (counts, extract) = (counts(case), &case.support.extract);
     let is_summed =
         !counts.is_empty() || Phrases::of(case.sentence).has(TOTAL) || case.asked.iter().any(|it| it.words.has(TOTAL));
-    let named = super::claims(case.sentence).into_iter().flat_map(|part| extract.items_in(&part.text));
+    let named = claims(case.sentence).into_iter().flat_map(|part| extract.items_in(&part.text));
     let items: BTreeSet<_> = named.chain(extract.subject().iter().copied()).take(MOST_MEANT).collect();
     let known = case.support.known(&Vec::from_iter(items));
     let given = known.iter().filter(|it| !it.claim.denied).flat_map(|it| &it.claim.amounts);
@@ -140,7 +140,7 @@ pub(super) fn has_true_hours(sentence: &str, asked: &[Claim], support: &Support)
     let (today, question) = (support.now.weekday(), asked.iter().rfind(|part| part.words.has(ASKS_HOURS)));
     let mut said = hours::openings(sentence, today);
     if said.is_empty() {
-        let is_yes = super::claims(sentence).iter().find_map(Claim::verdict)?;
+        let is_yes = claims(sentence).iter().find_map(Claim::verdict)?;
         said = hours::openings(&question?.text.replace('?', ""), today);
         said.iter_mut().for_each(|opening| opening.is_closed ^= !is_yes);
     }

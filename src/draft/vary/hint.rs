@@ -4,7 +4,7 @@ use crate::draft::flaw::Flaw;
 use crate::draft::scene::Scene;
 use crate::llm::wire::Request;
 use crate::rules::hints;
-use crate::text::{Language, Line};
+use crate::text::Line;
 
 /// A hint costs tokens and spoils the server's prompt cache, so a chat that is going well gets none.
 pub fn is_hint_due(scene: &Scene, rejected: &[Flaw], profile_wants_one: bool) -> bool {
@@ -40,7 +40,7 @@ pub fn hint(scene: &Scene, rejected: &[Flaw], format: Option<Line>, address: Opt
     let address = if scene.tracker.endearments.is_empty() { address } else { Some(hints::NO_PET_NAME) };
     let lines = [format, rejected.last().map(Flaw::remedy), address].into_iter().flatten();
     let lines: Vec<&str> = lines.map(|line| line.text(language)).collect();
-    lines.join(if language == Language::Chinese { "" } else { " " })
+    lines.join(language.gap())
 }
 
 /// Changes the sampling for a regeneration. Attempt 0 keeps the owner's settings.

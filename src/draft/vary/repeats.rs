@@ -5,10 +5,10 @@ use crate::draft::edit::{Draft, drop_clauses, drop_sentences};
 use crate::draft::flaw::Flaw;
 use crate::draft::scene::Scene;
 use crate::draft::style::{OPENER_WORDS, opener};
-use crate::draft::wording::{all_clauses, gist, is_question, is_warning, size};
+use crate::draft::wording::{all_clauses, gist, is_warning, size};
 use crate::memory::Speaker;
 use crate::rules::wording as rules;
-use crate::text::{Phrases, WordSet, is_cjk, sentences, tokens};
+use crate::text::{Phrases, WordSet, is_cjk, is_question, sentences, tokens};
 
 /// Word Jaccard from which two texts are the same.
 const SAME: f32 = 0.6;

@@ -7,11 +7,10 @@ use crate::draft::check::Verdict;
 use crate::draft::edit::Draft;
 use crate::draft::flaw::Flaw;
 use crate::draft::scene::Scene;
-use crate::draft::wording::is_question;
 use crate::memory::recall::terms::{term, words};
 use crate::memory::{Message, Speaker};
 use crate::rules::wording as rules;
-use crate::text::{self, Phrases, is_cjk};
+use crate::text::{self, Phrases, is_cjk, is_question};
 
 pub fn wrong_person(draft: &Draft, scene: &Scene) -> Verdict {
     let quiz = Quiz::of(scene.message, scene.recalled);

@@ -7,9 +7,8 @@ use super::entry::{Days, Opening, language_of};
 use super::lexeme::lexemes;
 use crate::rules::amounts::{RANGE, SERVICE};
 use crate::rules::hours::{ALWAYS, CLOSED_ON, HINT, MONTH, OPEN_ON, OPENS_LINE, SHORT_DAYS, STATES_HOURS};
-use signs::{Sign, signs};
+use signs::{NOON, Sign, signs};
 
-const NOON: u16 = 720;
 const EVERY_DAY: u8 = 0x7f;
 
 /// The days that one statement of hours is about, and what it says of them.

@@ -1,11 +1,13 @@
 //! Finds the days, the times and the words for open and closed in a sentence.
 
-use super::NOON;
 use crate::knowledge::Days;
 use crate::knowledge::lexeme::{Lexeme, ONE};
 use crate::rules::amounts::{AFTER_PRICE, CURRENCY_SIGN, CURRENCY_WORD, RANGE, UNIT};
 use crate::rules::hours::{AFTER_CLOCK, CUE, DAY, HALF, HOLIDAY, MONTH, TIME_WORD};
 use crate::text::Table;
+
+/// In minutes from midnight.
+pub const NOON: u16 = 720;
 
 /// What a few words of a sentence say.
 #[derive(Clone, PartialEq)]

@@ -1,6 +1,6 @@
 //! Questions with the owner's answers, and whether an answer goes against the listing.
 
-use super::Found;
+use super::found::Found;
 use super::offer::{is_plain_name, offers};
 use crate::knowledge::amount::{Amount, PriceSign, amounts};
 use crate::knowledge::clause::{self, labelled};
@@ -120,7 +120,7 @@ fn sums(question: &str, answer: &str) -> Vec<Amount> {
 
 /// The `pedals` of "how much are the pedals?", where the question is on a price.
 fn terms_after_price_word(question: &str) -> Option<Vec<String>> {
-    let asked = clause::find(question, PRICE_QUESTION).or_else(|| clause::find(question, HOW_MUCH))?;
+    let asked = text::locate(question, PRICE_QUESTION).or_else(|| text::locate(question, HOW_MUCH))?;
     let mut terms = terms_of(clause::clauses(part(question, asked.end..)).first().unwrap_or(&""));
     terms.retain(|term| !is_light(term, term) && !clause::has(term, PRICE_QUESTION));
     Some(terms)

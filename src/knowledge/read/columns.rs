@@ -91,7 +91,7 @@ impl Column {
     pub fn headed(heading: &str) -> Self {
         let heading = text::one_line(heading.trim_matches(['*', '"']));
         let label = heading.split(['(', '（', '[']).next().unwrap_or_default();
-        let words = Phrases::of(&spaced(label));
+        let words = Phrases::of(&text::spaced(label).replace(|c: char| c.is_ascii_digit(), " "));
         let is_private = Phrases::of(&heading).has(PRIVATE) && !words.has(CHARGE);
         let known = HEADINGS.iter().find(|(pattern, _)| words.has(pattern)).map(|(_, holds)| *holds);
         let sized = text::tokens(label).into_iter().filter(|word| word != "price").collect::<Vec<_>>().join(" ");
@@ -116,18 +116,6 @@ impl Column {
             heading,
         }
     }
-}
-
-/// `productOptionName1` as `product Option Name`.
-fn spaced(label: &str) -> String {
-    let mut words = String::new();
-    for c in label.chars() {
-        if c.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push(' ');
-        }
-        words.push(if c.is_ascii_digit() { ' ' } else { c });
-    }
-    words
 }
 
 /// What the columns hold, if these headings are a header.

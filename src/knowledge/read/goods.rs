@@ -1,15 +1,35 @@
 //! Reads a table's rows into items: a few columns that the owner typed, or a shop's export.
 
 use super::columns::{Cells, Column, Holds};
+use super::found::Found;
 use super::offer::{is_figure, price_of_cell};
-use super::table::SheetRowError;
-use super::{Found, html, lines, updates};
+use super::{lines, updates};
 use crate::knowledge::clause;
 use crate::knowledge::lexeme::ONE;
 use crate::knowledge::{Item, Price, Stock, Variant, private, stock};
 use crate::rules::columns::TOTAL;
 use crate::text::{self, has_words};
 use std::collections::HashMap;
+
+/// Why a row is left unread.
+#[derive(Debug, PartialEq)]
+pub enum SheetRowError {
+    Total,
+    NoName,
+    BadPrice,
+    TooManyCells,
+}
+
+impl SheetRowError {
+    pub fn sentence(&self) -> &'static str {
+        match self {
+            Self::Total => "It adds up other rows.",
+            Self::NoName => "It has no name.",
+            Self::BadPrice => "Its price is not one sum of money.",
+            Self::TooManyCells => "It has more cells than the header. Put a cell that has a comma in quotes.",
+        }
+    }
+}
 
 /// An export says some things only on an item's first row, which its other rows need.
 #[derive(Default)]
@@ -29,7 +49,7 @@ impl GoodsRows {
         if cells.filled().next().is_some_and(|(_, first)| clause::has(first, TOTAL)) {
             return Err(SheetRowError::Total);
         }
-        let name = cells.all(Holds::Name).map(|(_, cell)| html::text_of(cell)).collect::<Vec<_>>().join(" ");
+        let name = cells.all(Holds::Name).map(|(_, cell)| text_of(cell)).collect::<Vec<_>>().join(" ");
         let (name, in_name) =
             stock::take(&private::public(&text::one_line(&name), &mut found.knowledge.private).join(" "));
         let (price, options) = (self.price(cells)?, self.options(cells));
@@ -128,6 +148,18 @@ impl GoodsRows {
     }
 }
 
+/// A shop's export holds a description as HTML.
+fn text_of(cell: &str) -> String {
+    // WooCommerce writes a line break as these two characters.
+    let cell = cell.replace("\\n", "\n");
+    let has_entity = cell.contains('&') && cell.contains(';');
+    if has_entity || ["</", "<br", "<p>"].iter().any(|tag| cell.contains(tag)) {
+        text::without_tags(&cell)
+    } else {
+        cell
+    }
+}
+
 /// A cell without what a spreadsheet or a typist may change in it.
 fn key(cell: &str) -> String {
     text::normalize(cell.strip_suffix(".0").unwrap_or(cell))
@@ -175,9 +207,9 @@ fn stock_of(cells: Cells) -> Stock {
 fn sentences(cells: Cells, found: &mut Found) -> (Vec<String>, Option<Stock>) {
     let (mut sentences, mut mark) = (Vec::new(), None);
     for (column, cell) in cells.filled() {
-        let labelled = || format!("{}: {}", column.heading, text::one_line(&html::text_of(cell)));
+        let labelled = || format!("{}: {}", column.heading, text::one_line(&text_of(cell)));
         let text = match column.holds {
-            Holds::Description => html::text_of(cell),
+            Holds::Description => text_of(cell),
             Holds::Detail if has_words(&stock::take(cell).0) => labelled(),
             Holds::Price | Holds::Stock | Holds::Status
                 if !cell.contains(|c: char| c.is_ascii_digit()) && stock::of_cell(cell).is_none() =>

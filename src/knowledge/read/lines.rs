@@ -1,7 +1,8 @@
 //! Turns lines of prose into sentences that hold nothing private, and keeps them until what follows is known.
 
+use super::found::Found;
 use super::offer::{Offer, is_bare_name, is_detail, is_figure, offers};
-use super::{Found, answers, rows, updates};
+use super::{answers, rows, updates};
 use crate::knowledge::clause;
 use crate::knowledge::hours;
 use crate::knowledge::private::{self, Cause};

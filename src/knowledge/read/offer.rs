@@ -187,7 +187,7 @@ fn with_its_words(sentence: &str, amount: &Amount) -> Range<usize> {
     let start = per.unwrap_or(amount.span.start - if country <= 2 { country } else { 0 });
     let code =
         text::spans(after).into_iter().next().filter(|it| it.span.start == 1 && CURRENCY_SIGN.get(&it.text).is_some());
-    let terms = clause::find(after, AFTER_ITS_PRICE).filter(|at| at.start <= 1);
+    let terms = text::locate(after, AFTER_ITS_PRICE).filter(|at| at.start <= 1);
     start..amount.span.end + terms.or(code.map(|code| code.span)).map_or(0, |at| at.end)
 }
 
@@ -197,9 +197,9 @@ fn is_money(amount: &Amount) -> bool {
 
 /// The text before a price, as the name in it and the words that lead from that to the price.
 fn name_and_lead(head: &str) -> (&str, &str) {
-    let former = clause::find(head, FORMER_PRICE).map(|at| part(head, ..at.start)).filter(|name| has_words(name));
+    let former = text::locate(head, FORMER_PRICE).map(|at| part(head, ..at.start)).filter(|name| has_words(name));
     let mut name = former.unwrap_or(head);
-    while let Some(lead) = clause::find(name, BEFORE_ITS_PRICE) {
+    while let Some(lead) = text::locate(name, BEFORE_ITS_PRICE) {
         name = part(name, ..lead.start);
     }
     let name = name.trim_end_matches([' ', '.', '@', '…']);
@@ -212,7 +212,7 @@ fn trimmed_end(text: &str) -> usize {
 
 /// The name in `I am selling my red bike.`
 pub fn name_of(text: &str) -> &str {
-    let offered = clause::find(text, BEFORE_NAME).map(|lead| trimmed(part(text, lead.end..)));
+    let offered = text::locate(text, BEFORE_NAME).map(|lead| trimmed(part(text, lead.end..)));
     let name = trimmed(offered.filter(|name| has_words(name)).unwrap_or(text).trim_end_matches(['.', '。']));
     // `For sale (bike)` leaves a bracket with nothing before it.
     name.strip_prefix('(').and_then(|name| name.strip_suffix(')')).unwrap_or(name)

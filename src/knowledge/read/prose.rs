@@ -1,9 +1,10 @@
 //! Tells what each sentence of prose is: a title, a price, a question, an update, or one more thing that is said.
 
 use super::answers::{self, Asked, contradiction};
+use super::found::Found;
 use super::lines::{Lines, Piece, Starts};
 use super::offer::{Offer, is_bare_name, is_detail, is_figure, is_plain_name, is_variant, name_of, price_of_cell};
-use super::{Found, updates};
+use super::updates;
 use crate::knowledge::clause::{self, clauses, labelled, trimmed};
 use crate::knowledge::{Item, Stock, Variant, hours, stock};
 use crate::rules::knowledge::{FOR_ONE_PERSON, REFERS_BACK};

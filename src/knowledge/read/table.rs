@@ -1,38 +1,16 @@
 //! Finds a table's header, and tells its rows from the prose around them.
 
 use super::columns::{Cells, Column, Holds, columns};
-use super::goods::GoodsRows;
+use super::found::Found;
+use super::goods::{GoodsRows, SheetRowError};
 use super::offer::is_figure;
 use super::rows::{Row, Rows, SEPARATORS};
-use super::{Found, answers, updates};
+use super::{answers, updates};
 use crate::knowledge::{Aside, Knowledge, Stock, stock};
 use crate::text::{self, has_words};
-use std::fmt;
 
 const LONGEST_HEADER: usize = 20_000;
 const MOST_WORDS_IN_HEADING: usize = 6;
-
-/// Why a row is left unread.
-#[derive(Debug, PartialEq)]
-pub enum SheetRowError {
-    Total,
-    NoName,
-    BadPrice,
-    TooManyCells,
-}
-
-impl fmt::Display for SheetRowError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Total => out.write_str("It adds up other rows."),
-            Self::NoName => out.write_str("It has no name."),
-            Self::BadPrice => out.write_str("Its price is not one sum of money."),
-            Self::TooManyCells => {
-                out.write_str("It has more cells than the header. Put a cell that has a comma in quotes.")
-            }
-        }
-    }
-}
 
 pub struct Sheet {
     separator: char,
@@ -121,7 +99,7 @@ impl Sheet {
             Ok(())
         });
         if let Err(cause) = outcome {
-            found.leave_unread(written, cause.to_string());
+            found.leave_unread(written, cause.sentence());
         }
     }
 

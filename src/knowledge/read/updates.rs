@@ -1,7 +1,7 @@
 //! What a sentence does to the items that have been read: it adds one, describes one, or changes its price or stock.
 
-use super::Found;
 use super::answers::contradiction;
+use super::found::Found;
 use super::offer::{Offer, has_lower_sum, is_bare_name, is_plain_name};
 use crate::knowledge::clause::{clauses, labelled, rejoined, sentences};
 use crate::knowledge::names::terms_of;

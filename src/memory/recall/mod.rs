@@ -1,7 +1,6 @@
 //! A lexical index of one chat. [`Index::search`] ranks it for a question, and [`Index::relevant`] picks the few
 //! messages, if any, that an incoming one calls for. Messages are known by their position in the chat.
 
-mod cover;
 mod query;
 mod relevant;
 mod search;

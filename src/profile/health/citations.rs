@@ -21,6 +21,11 @@ pub fn split(reply: &str) -> (&str, Option<&str>) {
     }
 }
 
+/// What the model wrote of a reply.
+pub fn own_words(reply: &str) -> &str {
+    health::SEE_A_DOCTOR.wordings().fold(split(reply).0, str::trim_end_matches).trim_end()
+}
+
 /// Answers "which study was that from?" from the citation under our last reply, in its fullest form.
 pub fn last_source(heard: &Heard) -> Option<String> {
     if !Phrases::of(heard.message).has(rules::ASKS_SOURCE) {

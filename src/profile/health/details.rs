@@ -3,11 +3,11 @@
 //! It is read from the chat's messages each turn and never stored, so a deleted or locked fact has no copy here.
 
 use crate::draft::Scene;
-use crate::draft::wording::{gist, is_question};
+use crate::draft::wording::gist;
 use crate::memory::{Message, Speaker};
 use crate::rules::health as rules;
 use crate::screen::medical::names_medicine;
-use crate::text::{self, Language, Phrases, clip, length, one_line, quoted, sentences};
+use crate::text::{self, Language, Phrases, clip, is_question, length, one_line, quoted, sentences};
 
 /// In UTF-16 units: of one detail, of all that are not vital, and of all.
 const LONGEST_DETAIL: usize = 200;
@@ -94,7 +94,7 @@ fn missing_from(window: &[Message], scene: &Scene, archived: &[Message]) -> Vec<
 
 /// After "any allergies?", a bare "kiwi" is vital.
 fn answer_to(reply: &str, message: &str) -> Option<Detail> {
-    let question = sentences(reply).pop().filter(|last| last.contains(['?', '？']))?;
+    let question = sentences(reply).pop().filter(|last| text::has_question_mark(last))?;
     let weight = weigh(&Phrases::of(question));
     let is_answer = weight.is_vital() && message.len() < LONGEST_DETAIL / 2 && !is_question(message);
     is_answer.then(|| Detail { text: format!("({}) {message}", clip(question.trim(), LONGEST_DETAIL / 2)), weight })

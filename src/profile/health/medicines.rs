@@ -49,7 +49,7 @@ pub fn line(heard: &Heard, facts: &FactBook, services: &dyn Services) -> String 
     let mut line = String::from(opening.text(language));
     for (wording, names) in [(rules::TELL_ALLERGIES, &told.allergies), (rules::TELL_MEDICINES, &told.medicines)] {
         if !names.is_empty() {
-            line.push_str(if language == Language::Chinese { "" } else { " " });
+            line.push_str(language.gap());
             line += &wording.fill(language, &[("names", &names.join(", "))]);
         }
     }

@@ -27,6 +27,7 @@ use crate::screen::medical::{names_medicine, tells_of_complaint};
 use crate::screen::{Audience, Concern};
 use crate::text::passage::Passage;
 use crate::text::{self, Language, Line, Phrases};
+use citations::own_words;
 use context::HealthContext;
 use progress::HealthProgress;
 
@@ -87,8 +88,7 @@ impl Health {
         let was_said = scene.history.iter().rev().take(SAID_LATELY).any(|it| it.text.contains(caution));
         let is_due =
             !was_said && tells_of_complaint(&Passage::of(scene.heard())) && !Phrases::of(draft).has(rules::REFERS);
-        let gap = if language == Language::Chinese { "" } else { " " };
-        let ending = [if is_due { gap } else { "" }, if is_due { caution } else { "" }, &citation].concat();
+        let ending = if is_due { [language.gap(), caution, &citation].concat() } else { citation };
         let room = (scene.settings.max_reply_length as usize).saturating_sub(text::length(&ending));
         match whole::within(&body, room) {
             "" => Verdict::Reject(Flaw::TooLong),
@@ -214,9 +214,4 @@ impl Profile for Health {
         self.progress.record(message, reply, &self.context, self.paper.as_slice());
         self.progress.write(tracker);
     }
-}
-
-/// What the model wrote of a reply.
-fn own_words(reply: &str) -> &str {
-    rules::SEE_A_DOCTOR.wordings().fold(citations::split(reply).0, str::trim_end_matches).trim_end()
 }

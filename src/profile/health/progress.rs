@@ -1,5 +1,6 @@
 //! What a health chat has covered, and so need not say again.
 
+use super::citations;
 use super::context::HealthContext;
 use super::papers::Paper;
 use crate::draft::wording::size;
@@ -59,8 +60,8 @@ impl HealthProgress {
     }
 
     pub fn record(&mut self, message: &str, reply: &str, context: &HealthContext, papers: &[Paper]) {
-        let citation = super::citations::split(reply).1.unwrap_or_default();
-        let reply = Draft::of(super::own_words(clip(reply, MAX_READ)));
+        let citation = citations::split(reply).1.unwrap_or_default();
+        let reply = Draft::of(citations::own_words(clip(reply, MAX_READ)));
         if self.first.length == 0 && size(&reply) >= FULL_ANSWER {
             let is_chinese = Language::of(&reply) == Language::Chinese;
             self.first = FirstAnswer { asked: size(message), length: length(&reply), is_chinese };

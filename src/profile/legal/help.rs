@@ -57,5 +57,5 @@ pub fn urgent(heard: &Heard, case_type: Option<&str>) -> Option<(&'static str, S
 /// The sentences that are not empty, as one text.
 pub fn joined(parts: &[&str], language: Language) -> String {
     let parts: Vec<_> = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect();
-    parts.join(if language == Language::Chinese { "" } else { " " })
+    parts.join(language.gap())
 }

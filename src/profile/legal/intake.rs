@@ -2,21 +2,17 @@
 
 use super::dates::{self, PartialDate};
 use super::form::{self, FormField, FormValue};
-use super::needs::{self, Need};
+use super::needs::{self, Need, START_KEYS};
 use crate::draft::whole;
-use crate::draft::wording::{is_question, size};
+use crate::draft::wording::size;
 use crate::facts::book::{Fact, FactBook, FactType, MAX_VALUE, base_key};
 use crate::profile::Heard;
 use crate::profile::cases::{Case, Casebook, Evidence};
 use crate::rules::legal as rules;
-use crate::text::{self, Phrases, Words};
+use crate::text::{self, Phrases, Words, is_question};
 use crate::time::Millis;
 
 pub const MAX_EVIDENCE: usize = 20;
-
-/// Facts that are about the client, and about the time before the problem.
-pub const CLIENT_KEYS: [&str; 3] = ["employee_name", "client_name", "job_role"];
-pub const START_KEYS: [&str; 2] = ["employment_start_date", "start_date"];
 
 /// How much of a message is read, in UTF-16 units.
 const READ: usize = 4000;

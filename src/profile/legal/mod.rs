@@ -1,6 +1,5 @@
 //! The legal profile: it takes down a contact's case, and gives information from sources that a search returned.
 
-mod atom;
 mod brief;
 mod catalog;
 mod citations;

@@ -1,6 +1,5 @@
 //! What a case still lacks, and how to ask for it.
 
-use super::intake::{CLIENT_KEYS, START_KEYS};
 use crate::facts::book::{FactBook, FactType};
 use crate::memory::{Message, Speaker};
 use crate::profile::cases::{Case, Casebook};
@@ -9,6 +8,10 @@ use crate::text::{self, Line, Pattern, Phrases};
 
 /// Until a case has this many facts, nothing is looked up for it.
 const MIN_FACTS: usize = 3;
+
+/// Facts that are about the client, and about the time before the problem.
+const CLIENT_KEYS: [&str; 3] = ["employee_name", "client_name", "job_role"];
+pub const START_KEYS: [&str; 2] = ["employment_start_date", "start_date"];
 
 /// Something that every case needs.
 pub struct Need {
@@ -35,7 +38,7 @@ static NEEDS: [Need; 5] = [
 
 impl Need {
     pub fn is_asked_in(&self, reply: &str) -> bool {
-        let mut questions = text::sentences(reply).into_iter().filter(|sentence| sentence.contains(['?', '？']));
+        let mut questions = text::sentences(reply).into_iter().filter(|sentence| text::has_question_mark(sentence));
         questions.any(|question| Phrases::of(question).has(self.asked_by))
     }
 

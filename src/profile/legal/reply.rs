@@ -4,11 +4,10 @@ use super::citations;
 use super::help::joined;
 use super::needs::Need;
 use crate::draft::ground::{Claim, claims};
-use crate::draft::wording::is_question;
 use crate::profile::cases::Source;
 use crate::rules::claims::REACTION;
 use crate::rules::legal as rules;
-use crate::text::{self, Language, Phrases};
+use crate::text::{self, Language, Phrases, is_question};
 
 const MOST_TERMS_IN_SYMPATHY: usize = 3;
 
@@ -56,7 +55,7 @@ pub fn review(draft: &str, setting: &Setting) -> String {
 
     let written = Phrases::of(setting.written);
     let (questions, mut body): (Vec<_>, Vec<_>) =
-        statements(draft).into_iter().partition(|it| it.contains(['?', '？']));
+        text::sentences_unless(draft, &leads_to_number).into_iter().partition(|it| text::has_question_mark(it));
     let is_safe = |sentence: &&str| is_safe(sentence, &known, &written, setting);
     body.retain(is_safe);
     // Whatever a model says to a question on the law, with no source, is its own answer to it.
@@ -161,20 +160,10 @@ fn is_safe(sentence: &str, known: &[&Source], written: &Phrases, setting: &Setti
         && (has_source || !(words.has(rules::STATES_LAW) || is_a_note))
 }
 
-/// The sentences, with `s. 94` and the like kept in one piece.
-fn statements(draft: &str) -> Vec<&str> {
-    let mut statements = Vec::new();
-    let (mut start, mut end) = (0, 0);
-    for sentence in text::sentences(draft) {
-        end += sentence.len();
-        let last_word = sentence.strip_suffix(". ").and_then(|body| body.rsplit([' ', '(']).next());
-        let number_follows = draft.get(end..).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        if !(number_follows && last_word.is_some_and(|word| word.len() <= 3)) {
-            statements.extend(draft.get(start..end));
-            start = end;
-        }
-    }
-    statements
+/// Whether the full stop is that of `s. 94` or the like.
+fn leads_to_number(so_far: &str, rest: &str) -> bool {
+    let last_word = so_far.strip_suffix(". ").and_then(|body| body.rsplit([' ', '(']).next());
+    last_word.is_some_and(|word| word.len() <= 3) && rest.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// A line for each source that the body does not link to, then the attributions.

@@ -1,11 +1,11 @@
 //! The requests to legislation.gov.uk and Find Case Law, and what their answers mean.
 
-use super::atom::{self, Element};
 use crate::json::{Value, object};
 use crate::llm::http::percent_encode;
 use crate::profile::cases::Source;
 use crate::rules::legal as rules;
 use crate::text::{self, Phrases};
+use roxmltree::{Document, NS_XML_URI, Node};
 
 const MAX_RESULTS: usize = 4;
 const MAX_FIELD: usize = 200;
@@ -63,17 +63,20 @@ impl Search {
             let name = if self.service == Service::CaseLaw { "Find Case Law" } else { "legislation.gov.uk" };
             format!("{name} {what}. Say that you could not look this up.")
         };
-        let entries = match (status, self.service) {
+        let is_feed = |document: &Document| document.root_element().has_tag_name("feed");
+        let feed = match (status, self.service) {
             (0, _) => Err(failure("could not be reached, or the page blocked the request")),
             (429, _) => Err(failure("has rate-limited the searches for a few minutes")),
             (403, Service::Legislation) => Err(failure("has blocked or rate-limited the searches")),
             (200..=299 | 401 | 403, _) => {
-                atom::entries(body).ok_or_else(|| failure("blocked the search: it sent no complete feed"))
+                let feed = Document::parse(body.trim_start()).ok().filter(is_feed);
+                feed.ok_or_else(|| failure("blocked the search: it sent no complete feed"))
             }
             _ => Err(failure(&format!("answered with HTTP {status}"))),
         }?;
         let (mut results, mut sources) = (Vec::new(), Vec::new());
-        for (entry, source) in entries.iter().filter_map(|entry| Some((entry, self.source(entry)?))).take(MAX_RESULTS) {
+        let entries = children(feed.root_element(), "entry");
+        for (entry, source) in entries.filter_map(|entry| Some((entry, self.source(entry)?))).take(MAX_RESULTS) {
             let about = match self.service {
                 Service::Legislation => ("summary", field(entry, "summary").into()),
                 Service::CaseLaw => ("court", field(entry, "author").into()),
@@ -85,13 +88,13 @@ impl Search {
         Ok((object([("results", results.into())]), sources))
     }
 
-    fn source(&self, entry: &[Element]) -> Option<Source> {
-        let is_page = |link: &&Element| {
+    fn source(&self, entry: Node) -> Option<Source> {
+        let is_page = |link: &Node| {
             let is = |name, usual| link.attribute(name).is_none_or(|value| value == usual);
-            link.name == "link" && is("rel", "alternate") && is("type", "text/html")
+            is("rel", "alternate") && is("type", "text/html")
         };
-        let url =
-            entry.iter().find(is_page).and_then(|link| link.attribute("href")).unwrap_or_else(|| field(entry, "id"));
+        let link = children(entry, "link").find(is_page).and_then(|link| link.attribute("href"));
+        let url = link.map_or_else(|| field(entry, "id"), String::from);
         let is_plain =
             url.len() <= MAX_URL && url.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"".contains(&byte));
         let (citation, licence) = match self.service {
@@ -108,16 +111,28 @@ impl Search {
     }
 }
 
-fn field(entry: &[Element], name: &str) -> String {
-    let text =
-        entry.iter().find(|element| element.name == name).map(|element| element.text.clone()).unwrap_or_default();
-    text::clip(&text, MAX_FIELD).into()
+/// Namespaces are ignored.
+fn children<'a, 'input>(node: Node<'a, 'input>, name: &'static str) -> impl Iterator<Item = Node<'a, 'input>> {
+    node.children().filter(move |child| child.has_tag_name(name))
 }
 
-fn chapter(entry: &[Element]) -> Option<String> {
-    let value = |name| entry.iter().find(|element| element.name == name)?.attribute("Value");
+fn field(entry: Node, name: &'static str) -> String {
+    children(entry, name).next().map(text_of).unwrap_or_default()
+}
+
+/// On one line, without markup, and without its Welsh where it has English too.
+fn text_of(node: Node) -> String {
+    let is_english = |it: &Node| it.attribute((NS_XML_URI, "lang")).is_some_and(|tag| tag.starts_with("en"));
+    let part = node.descendants().find(is_english).unwrap_or(node);
+    let text: String = part.descendants().filter(Node::is_text).filter_map(|it| it.text()).collect();
+    let text = if node.attribute("type") == Some("html") { text::without_tags(&text) } else { text };
+    text::clip(&text::one_line(&text), MAX_FIELD).into()
+}
+
+fn chapter(entry: Node) -> Option<String> {
+    let value = |name| children(entry, name).next()?.attribute("Value");
     // Each legislature numbers its Acts in a series of its own.
-    let series = match value("DocumentMainType").unwrap_or_default().as_str() {
+    let series = match value("DocumentMainType").unwrap_or_default() {
         "UnitedKingdomPublicGeneralAct" | "NorthernIrelandAct" | "NorthernIrelandParliamentAct" => "c.",
         "ScottishAct" => "asp",
         "WelshNationalAssemblyAct" => "anaw",
@@ -128,9 +143,6 @@ fn chapter(entry: &[Element]) -> Option<String> {
     Some(format!("{} {series} {}", value("Year")?, value("Number")?))
 }
 
-fn neutral_citation(entry: &[Element]) -> Option<String> {
-    let mut identifiers = entry.iter().filter(|element| element.name == "identifier");
-    identifiers
-        .find(|element| element.attribute("type").is_some_and(|kind| kind == "ukncn"))
-        .map(|element| element.text.clone())
+fn neutral_citation(entry: Node) -> Option<String> {
+    children(entry, "identifier").find(|it| it.attribute("type") == Some("ukncn")).map(text_of)
 }

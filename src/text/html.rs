@@ -1,20 +1,11 @@
-//! The text of a description that a shop's export holds as HTML.
+//! The text of some HTML.
 
 use html5gum::{Token, Tokenizer};
 
 /// One line for each paragraph, list entry or row.
-pub fn text_of(cell: &str) -> String {
-    // WooCommerce writes a line break as these two characters.
-    let cell = cell.replace("\\n", "\n");
-    if !(cell.contains("</")
-        || cell.contains("<br")
-        || cell.contains("<p>")
-        || cell.contains('&') && cell.contains(';'))
-    {
-        return cell;
-    }
+pub fn without_tags(html: &str) -> String {
     let (mut text, mut is_hidden) = (String::new(), false);
-    for Ok(token) in Tokenizer::new(cell.as_str()) {
+    for Ok(token) in Tokenizer::new(html) {
         let (name, opens) = match &token {
             Token::StartTag(tag) => (tag.name.as_slice(), true),
             Token::EndTag(tag) => (tag.name.as_slice(), false),

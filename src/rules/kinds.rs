@@ -1,9 +1,8 @@
 //! The four kinds of rule, in the form that `build.rs` gives them.
 
-use super::Language;
-use super::phrase::{has_entry, take_until};
+use super::language::Language;
 
-/// Phrases in the syntax of [`super::Phrases`], with `;` between them.
+/// Phrases in the syntax of `text::Phrases`, with `;` between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pattern(pub(crate) &'static str);
 
@@ -86,6 +85,30 @@ impl Line {
         }
         filled
     }
+}
+
+fn has_entry(list: &str, separator: u8, word: &str) -> bool {
+    let mut rest = list.as_bytes();
+    while !rest.is_empty() && !word.is_empty() {
+        if take_until(&mut rest, separator) == word.as_bytes() {
+            return true;
+        }
+    }
+    false
+}
+
+/// Every message meets some 50 KB of patterns, and `split` is slow in a build that is optimised for size.
+pub(crate) fn take_until<'a>(rest: &mut &'a [u8], separator: u8) -> &'a [u8] {
+    let whole = *rest;
+    let mut length = 0;
+    while let [byte, after @ ..] = *rest {
+        *rest = after;
+        if *byte == separator {
+            break;
+        }
+        length += 1;
+    }
+    whole.get(..length).unwrap_or_default()
 }
 
 #[cfg(test)]
