@@ -5,33 +5,30 @@ use crate::json::{Lookup, Value};
 use crate::memory::codes;
 use crate::text;
 use crate::time::{Millis, instant};
-use std::fmt;
+use thiserror::Error;
 
 /// In UTF-16 units.
 pub const MAX_MESSAGE: usize = 100_000;
 const MAX_NAME: usize = 1000;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Error)]
 pub enum MessageError {
+    #[error("A message must be an object with a sender and a messageText.")]
     NoObject,
+    #[error("The message needs a {0}.")]
     Lacks(&'static str),
     /// The field, and what it must be.
+    #[error("The message's {0} must be {1}.")]
     WrongType(&'static str, &'static str),
+    #[error("The message's {0} is longer than the limit of {1} characters.")]
     TooLong(&'static str, usize),
+    #[error("{}", Self::TooLong("messageText", MAX_MESSAGE))]
     TextTooLong,
 }
 
-impl fmt::Display for MessageError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NoObject => out.write_str("A message must be an object with a sender and a messageText."),
-            Self::Lacks(key) => write!(out, "The message needs a {key}."),
-            Self::WrongType(key, kind) => write!(out, "The message's {key} must be {kind}."),
-            Self::TooLong(key, limit) => {
-                write!(out, "The message's {key} is longer than the limit of {limit} characters.")
-            }
-            Self::TextTooLong => Self::TooLong("messageText", MAX_MESSAGE).fmt(out),
-        }
+impl From<MessageError> for String {
+    fn from(error: MessageError) -> Self {
+        error.to_string()
     }
 }
 

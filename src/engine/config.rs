@@ -16,8 +16,8 @@ use crate::store::{Author, Kind, Record, StoreError};
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
-use std::fmt;
 use std::rc::Rc;
+use thiserror::Error;
 
 /// One record per field, so that two tabs that change different fields cannot undo each other.
 const SAVED: Kind = Kind("setting");
@@ -110,35 +110,33 @@ pub struct ValidationResult {
     pub errors: Vec<String>,
 }
 
-impl<T> From<Result<T, Vec<String>>> for ValidationResult {
-    fn from(result: Result<T, Vec<String>>) -> Self {
-        Self { valid: result.is_ok(), errors: result.err().unwrap_or_default() }
+impl<T> From<Result<T, ConfigError>> for ValidationResult {
+    fn from(result: Result<T, ConfigError>) -> Self {
+        let errors = match result {
+            Ok(_) => Vec::new(),
+            Err(ConfigError::Invalid(errors)) => errors,
+            Err(error) => vec![error.to_string()],
+        };
+        Self { valid: errors.is_empty(), errors }
     }
 }
 
 /// Why settings are not taken.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Error)]
 pub enum ConfigError {
     /// A sentence for each setting.
+    #[error("{}", .0.join(" "))]
     Invalid(Vec<String>),
     /// With the setting's name.
+    #[error("{0} could not be saved. {1}")]
     NotSaved(String, StoreError),
-    Storage(StoreError),
+    #[error(transparent)]
+    Storage(#[from] StoreError),
 }
 
-impl fmt::Display for ConfigError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Invalid(errors) => out.write_str(&errors.join(" ")),
-            Self::NotSaved(key, cause) => write!(out, "{key} could not be saved. {cause}"),
-            Self::Storage(error) => error.fmt(out),
-        }
-    }
-}
-
-impl From<StoreError> for ConfigError {
-    fn from(error: StoreError) -> Self {
-        Self::Storage(error)
+impl From<ConfigError> for String {
+    fn from(error: ConfigError) -> Self {
+        error.to_string()
     }
 }
 
@@ -255,13 +253,13 @@ impl Configuration {
         self.layers.borrow().saved.entries().clone()
     }
 
-    pub fn validate(&self, change: &Value) -> Result<Patch, Vec<String>> {
+    pub fn validate(&self, change: &Value) -> Result<Patch, ConfigError> {
         let (patch, settings) = (self.check(change)?, self.shared.settings());
         let name = patch.entries().get("ownerName").and_then(Value::as_str).unwrap_or(&settings.owner_name);
         let mut posing = patch.new_replies(&settings);
         posing.retain(|(setting, reply)| setting != "disclosureNote" && identity::poses_as_owner(reply, "", name));
         let errors: Vec<_> = posing.iter().map(|(setting, _)| format!("{setting} {POSES}")).collect();
-        if errors.is_empty() { Ok(patch) } else { Err(errors) }
+        if errors.is_empty() { Ok(patch) } else { Err(ConfigError::Invalid(errors)) }
     }
 
     /// Why the rule at this place can never fire under these settings, as a sentence for the owner.
@@ -281,7 +279,7 @@ impl Configuration {
     }
 
     /// What an imported file's settings must pass. An earlier release may have stored what [`Self::validate`] refuses.
-    pub(super) fn check(&self, change: &Value) -> Result<Patch, Vec<String>> {
+    pub(super) fn check(&self, change: &Value) -> Result<Patch, ConfigError> {
         self.refresh();
         let (patch, mut errors) = Patch::read(change);
         let layers = self.layers.borrow();
@@ -293,20 +291,24 @@ impl Configuration {
         {
             errors.push(format!("{name} claims to be human, so it would never be sent."));
         }
-        if errors.is_empty() { Ok(patch) } else { Err(errors) }
+        if errors.is_empty() { Ok(patch) } else { Err(ConfigError::Invalid(errors)) }
     }
 
     /// All or nothing.
-    pub fn update(&self, change: &Value) -> Result<(), Vec<String>> {
+    pub fn update(&self, change: &Value) -> Result<(), ConfigError> {
         self.store(&self.validate(change)?)
     }
 
-    pub(super) fn store(&self, patch: &Patch) -> Result<(), Vec<String>> {
+    pub(super) fn store(&self, patch: &Patch) -> Result<(), ConfigError> {
         if self.shared.store.is_available() {
-            return self.save(patch, Author::Owner).map_err(|error| vec![error.to_string()]);
+            return self.save(patch, Author::Owner);
         }
         self.shared.events.warn("This page has no storage. Changed settings last only until the page closes.".into());
-        self.save(patch, Author::Brain).map_err(|error| vec![error.to_string()])
+        self.save(patch, Author::Brain)
+    }
+
+    pub(super) fn set_knowledge(&self, knowledge: String) -> Result<(), ConfigError> {
+        self.update(&json::object([("ownerKnowledge", knowledge.into())]))
     }
 
     /// The switch works even when storage is full.

@@ -31,6 +31,7 @@ pub use events::*;
 pub use owner::{answers::*, connection::*, contacts::*, day::*, facts::*, inbox::*, transfer::*, vault::*};
 pub use shared::*;
 pub use status::*;
+pub use toolbox::ToolboxError;
 pub use turn::CheckResult;
 
 use crate::code::Code;

@@ -2,11 +2,31 @@
 
 use crate::json::{Lookup, Value};
 use crate::profile;
-use crate::tools::Tool;
+use crate::tools::{Tool, ToolError};
 use std::cell::RefCell;
 use std::rc::Rc;
+use thiserror::Error;
 
 const MAX_TOOLS: usize = 64;
+
+#[derive(Debug, Error)]
+pub enum ToolboxError {
+    #[error("A tool needs a description.")]
+    NoDescription,
+    #[error("At most {MAX_TOOLS} tools can be registered.")]
+    TooMany,
+    #[error(transparent)]
+    Tool(#[from] ToolError),
+    /// In the profile's words.
+    #[error("{0}")]
+    Papers(String),
+}
+
+impl From<ToolboxError> for String {
+    fn from(error: ToolboxError) -> Self {
+        error.to_string()
+    }
+}
 
 pub struct Toolbox {
     tools: RefCell<Vec<Tool>>,
@@ -20,13 +40,13 @@ impl Toolbox {
     }
 
     /// Takes a tool's `name`, `description` and `parameters`. It replaces one of the same name.
-    pub fn register(&self, definition: &Value) -> Result<(), String> {
-        let description = definition.at("description").as_str().ok_or("A tool needs a description.")?;
+    pub fn register(&self, definition: &Value) -> Result<(), ToolboxError> {
+        let description = definition.at("description").as_str().ok_or(ToolboxError::NoDescription)?;
         let tool = Tool::new(definition.text("name"), description, definition.at("parameters").clone())?;
         let mut tools = self.tools.borrow_mut();
         tools.retain(|known| known.name != tool.name);
         if tools.len() >= MAX_TOOLS {
-            return Err(format!("At most {MAX_TOOLS} tools can be registered."));
+            return Err(ToolboxError::TooMany);
         }
         tools.push(tool);
         Ok(())
@@ -45,8 +65,8 @@ impl Toolbox {
     }
 
     /// A list of papers, or `None` when the host has a search for them.
-    pub fn set_papers(&self, list: Option<&Value>) -> Result<(), String> {
-        profile::check_papers(list)?;
+    pub fn set_papers(&self, list: Option<&Value>) -> Result<(), ToolboxError> {
+        profile::check_papers(list).map_err(ToolboxError::Papers)?;
         self.papers.replace(list.cloned().map(Rc::new));
         Ok(())
     }

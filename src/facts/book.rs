@@ -5,7 +5,7 @@ use crate::rules::facts::SEVERAL;
 use crate::text::{self, WordSet};
 use crate::time::Millis;
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use thiserror::Error;
 
 pub const MAX_FACTS: usize = 200;
 pub const MAX_KEY: usize = 60;
@@ -13,36 +13,25 @@ pub const MAX_VALUE: usize = 500;
 const LONGEST_CODE: usize = 12;
 pub(super) const MAX_SUPERSEDED: usize = 5;
 
-/// Why a fact is not stored.
-#[derive(Debug, PartialEq)]
+/// Why a fact is not stored, as a sentence for the owner or the model.
+#[derive(Debug, PartialEq, Error)]
 pub enum FactError {
+    #[error("A fact's key must have 1 to {MAX_KEY} characters.")]
     KeyLength,
+    #[error("A fact's value must have 1 to {MAX_VALUE} characters.")]
     ValueLength,
+    #[error("A fact's confidence must be from 0 to 1.")]
     Confidence,
+    #[error("A contact has at most {MAX_FACTS} facts.")]
     TooMany,
+    #[error("Verification codes are not kept.")]
     Code,
-    /// These three have the fact's key.
+    #[error("The owner wrote the fact {0}, so it stays as it is.")]
     WrittenByOwner(String),
+    #[error("The fact {0} is locked.")]
     Locked(String),
+    #[error("The fact {0} is sensitive. Unlock with your passphrase to store it.")]
     NeedsPassphrase(String),
-}
-
-/// A sentence for the owner or the model.
-impl fmt::Display for FactError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::KeyLength => write!(out, "A fact's key must have 1 to {MAX_KEY} characters."),
-            Self::ValueLength => write!(out, "A fact's value must have 1 to {MAX_VALUE} characters."),
-            Self::Confidence => out.write_str("A fact's confidence must be from 0 to 1."),
-            Self::Code => out.write_str("Verification codes are not kept."),
-            Self::TooMany => write!(out, "A contact has at most {MAX_FACTS} facts."),
-            Self::WrittenByOwner(key) => write!(out, "The owner wrote the fact {key}, so it stays as it is."),
-            Self::Locked(key) => write!(out, "The fact {key} is locked."),
-            Self::NeedsPassphrase(key) => {
-                write!(out, "The fact {key} is sensitive. Unlock with your passphrase to store it.")
-            }
-        }
-    }
 }
 
 impl From<FactError> for String {

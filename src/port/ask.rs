@@ -5,6 +5,7 @@ use crate::json::Value;
 use crate::memory::{Message, archive::Origin};
 use crate::store::{StoreError, StoreRequest};
 use crate::time::Millis;
+use thiserror::Error;
 
 #[derive(Debug)]
 pub enum Ask {
@@ -117,21 +118,27 @@ pub enum PortAnswer {
     Bytes(Vec<u8>),
     End,
     Failed(NetFailure),
-    Value(Result<Value, String>),
-    /// The chat moved on before a text was typed into it. The host passes the lines again.
-    Superseded,
+    Value(Result<Value, AskError>),
     Messages(Vec<Message>),
     Stored(Result<Value, StoreError>),
 }
 
-impl PortAnswer {
-    /// What an ask for one value came to. `None` stands for the deadline.
-    pub fn value_of(answer: Option<Self>) -> Result<Value, String> {
-        match answer {
-            Some(Self::Value(value)) => value,
-            Some(Self::Superseded) => Err("The chat moved on before the reply was typed.".into()),
-            _ => Err("It took too long.".into()),
-        }
+/// Why an ask gave no value.
+#[derive(Clone, Debug, PartialEq, Error)]
+pub enum AskError {
+    /// In the words of whoever was asked.
+    #[error("{0}")]
+    Failed(String),
+    /// The chat moved on before a text was typed into it. The host passes the lines again.
+    #[error("The chat moved on before the reply was typed.")]
+    Superseded,
+    #[error("It took too long.")]
+    TimedOut,
+}
+
+impl From<String> for AskError {
+    fn from(cause: String) -> Self {
+        Self::Failed(cause)
     }
 }
 

@@ -1,13 +1,13 @@
 //! The engine's one door to the outside.
 //!
 //! Engine code is written as `async` functions, which the compiler turns into state machines. They do no I/O: they
-//! leave an [`Ask`] here and pause until whoever drives the engine hands in an [`PortAnswer`] or a later time. A test can
+//! leave an [`Ask`] here and pause until whoever drives the engine hands in a [`PortAnswer`] or a later time. A test can
 //! therefore play a minute of backoff in microseconds, and dropping a future cancels all that it had asked for.
 
 mod ask;
 mod host;
 
-pub use ask::{ArchiveAsk, Ask, CryptoAsk, Head, HttpRequest, NetFailure, PortAnswer};
+pub use ask::{ArchiveAsk, Ask, AskError, CryptoAsk, Head, HttpRequest, NetFailure, PortAnswer};
 pub use host::{Host, HostLines, Route, TimeLimit, Typing};
 
 use crate::json::Value;
@@ -155,12 +155,15 @@ impl Pending<'_> {
     }
 
     /// The answer to an ask that gives one value.
-    pub async fn value(&self, deadline: Millis) -> Result<Value, String> {
-        PortAnswer::value_of(self.next(deadline).await)
+    pub async fn value(&self, deadline: Millis) -> Result<Value, AskError> {
+        match self.next(deadline).await {
+            Some(PortAnswer::Value(value)) => value,
+            _ => Err(AskError::TimedOut),
+        }
     }
 
     /// The answer to an ask that gives messages. There are none at the deadline.
-    pub async fn messages(&self, deadline: Millis) -> Result<Vec<Message>, String> {
+    pub async fn messages(&self, deadline: Millis) -> Result<Vec<Message>, AskError> {
         match self.next(deadline).await {
             Some(PortAnswer::Messages(messages)) => Ok(messages),
             Some(PortAnswer::Value(Err(cause))) => Err(cause),

@@ -74,6 +74,8 @@ impl Display for StoreError {
     }
 }
 
+impl std::error::Error for StoreError {}
+
 impl From<StoreError> for String {
     fn from(error: StoreError) -> Self {
         error.to_string()

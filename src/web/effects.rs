@@ -167,7 +167,8 @@ impl Runtime {
             ArchiveAsk::Messages { contact } => {
                 let all = archive.messages(&contact);
                 return Some(Box::pin(async {
-                    all.await.map_or_else(|cause| PortAnswer::Value(Err(cause.into())), PortAnswer::Messages)
+                    all.await
+                        .map_or_else(|cause| PortAnswer::Value(Err(String::from(cause).into())), PortAnswer::Messages)
                 }));
             }
             ArchiveAsk::Contacts => {
@@ -188,7 +189,7 @@ impl Runtime {
 }
 
 fn value(work: impl Future<Output = Result<Value, String>> + 'static) -> Job {
-    Box::pin(async { PortAnswer::Value(work.await) })
+    Box::pin(async { PortAnswer::Value(work.await.map_err(Into::into)) })
 }
 
 fn messages(work: impl Future<Output = Vec<crate::memory::Message>> + 'static) -> Job {

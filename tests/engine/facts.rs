@@ -23,7 +23,7 @@ fn tell(world: &mut World, text: &str) {
 }
 
 fn delete(world: &mut World, key: &str) {
-    assert_eq!(world.brain().facts.delete("Sam", key, None), Ok(true));
+    assert!(world.brain().facts.delete("Sam", key, None).unwrap());
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_forgotten_passphrase_is_reset_at_the_price_of_the_locked_facts() {
     world.unlock(PASSPHRASE).unwrap();
     tell(&mut world, "I live in Leeds\nI have asthma");
     world.reload();
-    assert_eq!(world.brain().facts.reset_passphrase(), Ok(1));
+    assert_eq!(world.brain().facts.reset_passphrase().unwrap(), 1);
     assert_eq!(world.facts("Sam"), ["city=Leeds"]);
     assert_lacks(&world.preview("Sam", "hello there"), "asthma");
     assert_eq!(world.unlock("another one"), Ok(()));

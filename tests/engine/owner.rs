@@ -43,7 +43,10 @@ fn a_rule_that_would_never_fire_is_explained() {
     assert_has(idle[1].as_ref().unwrap(), "“price” always answers first");
 
     let change = json!({"ownerName": "Maria", "replyRules": [posing]});
-    assert_has(&World::new().brain().config.update(&change).unwrap_err()[0], "item 1 says that you are the one");
+    assert_has(
+        &World::new().brain().config.update(&change).unwrap_err().to_string(),
+        "item 1 says that you are the one",
+    );
     world = World::new();
     let export = json!({"format": "snappy-brain", "version": 1, "settings": change, "contacts": []});
     world.import(&export.to_string()).unwrap();

@@ -111,7 +111,7 @@ proptest! {
         let brain = World::new().brain();
         prop_assert!(brain.config.validate(&config).is_ok());
         config[key] = value;
-        let errors = brain.config.update(&config).unwrap_err();
+        let errors = snappy_brain::engine::ValidationResult::from(brain.config.update(&config)).errors;
         prop_assert!(errors.len() == 1 && errors[0].starts_with(key), "{errors:?}");
         prop_assert_eq!(&brain.config.refresh().values()["systemPrompt"].clone(), &defaults()["systemPrompt"]);
     }

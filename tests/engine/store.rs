@@ -48,7 +48,7 @@ fn a_settings_change_is_stored_whole_or_not_at_all() {
         let stored = world.stored();
         world.page.disk().leave_room(200);
         let change = json!({"llmPort": 1234, "systemPrompt": "x".repeat(500), "temperature": 0.9});
-        assert_has(&world.brain().config.update(&change).unwrap_err()[0], "full");
+        assert_has(&world.brain().config.update(&change).unwrap_err().to_string(), "full");
         assert_eq!(world.stored(), stored);
         assert_eq!(world.brain().config.refresh().llm_port, 8080);
     }

@@ -5,7 +5,7 @@ use crate::engine::owner::vault::Facts;
 use crate::engine::shared::Shared;
 use crate::facts::book::FactBook;
 use crate::facts::vault::VaultState;
-use crate::port::{ArchiveAsk, Ask, NEVER};
+use crate::port::{ArchiveAsk, Ask, AskError, NEVER};
 use crate::profile::Casebook;
 use crate::store::{Kind, Record};
 use serde::{Deserialize, Serialize};
@@ -61,7 +61,7 @@ async fn sweep_records(shared: &Shared, facts: &Facts) -> usize {
 }
 
 /// The archive rewrites a chat in which it comes upon a code, so reading each is enough. Gives the number of messages.
-async fn sweep_archive(shared: &Shared) -> Result<usize, String> {
+async fn sweep_archive(shared: &Shared) -> Result<usize, AskError> {
     let names = shared.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await?;
     let names = names.as_array().map_or(&[][..], Vec::as_slice);
     let mut count = 0;

@@ -1,12 +1,11 @@
 //! The owner answers from the inbox: through a host that still waits, through its `send`, or by copying.
 
 use super::inbox::{Approval, Inbox, InboxError};
-use crate::code::{Code, Reason};
+use crate::code::Code;
 use crate::contact::InboxItem;
 use crate::engine::chats::Chats;
 use crate::engine::config::Configuration;
 use crate::engine::shared::Shared;
-use crate::json;
 use crate::knowledge::edit;
 use crate::port::{Ask, Pending};
 use crate::text;
@@ -81,9 +80,8 @@ impl Answers {
 
     /// Sends a line of the owner's that answers no item.
     pub(super) async fn write_to(&self, contact: &str, text: &str) -> Result<(), InboxError> {
-        let _lock =
-            self.lock(contact).await.ok_or(InboxError::NotSent("Another answer is on its way to them.".into()))?;
-        self.send(contact, text).await.map_err(|failure| InboxError::NotSent(failure.detail))?;
+        let _lock = self.lock(contact).await.ok_or(InboxError::ContactBusy)?;
+        self.send(contact, text).await?;
         self.chats.note_owner_message(contact, text);
         self.settle(contact, &|_| false);
         Ok(())
@@ -149,14 +147,13 @@ impl Answers {
             }
             self.shared.port.sleep_until(self.shared.after(SETTLING)).await;
         }
-        let _held = lock.ok_or_else(|| InboxError::NotRemembered("Another tab is adding to it. Try again.".into()))?;
+        let _held = lock.ok_or(InboxError::KnowledgeBusy)?;
         let (line, settings) = (text::one_line(line), self.config.refresh());
         if line.is_empty() || settings.owner_knowledge.lines().any(|known| known.trim() == line) {
             return Ok(());
         }
         let knowledge = edit::with_line(&settings.owner_knowledge, &line);
-        let change = json::object([("ownerKnowledge", knowledge.into())]);
-        self.config.update(&change).map_err(|errors| InboxError::NotRemembered(errors.join(" ")))
+        self.config.set_knowledge(knowledge).map_err(InboxError::Knowledge)
     }
 
     /// Whether the turn that waited for this item has given it to its host.
@@ -175,7 +172,7 @@ impl Answers {
 
         let sent = self.send(contact, text).await;
         match (&sent, writer) {
-            (Err(failure), _) => self.explain(item, &failure.detail),
+            (Err(failure), _) => self.explain(item, &failure.to_string()),
             (Ok(()), Writer::Owner) => self.chats.note_owner_message(contact, text),
             (Ok(()), Writer::Brain) => self.chats.sent_directly(contact, text),
         }
@@ -215,9 +212,8 @@ impl Answers {
         Some(SendLock { _in_this_tab: name, _in_others: lock })
     }
 
-    pub(in crate::engine) async fn send(&self, contact: &str, text: &str) -> Result<(), Reason> {
+    async fn send(&self, contact: &str, text: &str) -> Result<(), InboxError> {
         let call = self.shared.port.ask(Ask::Send { user_id: contact.into(), text: text.into() });
-        let result = call.value(self.shared.after(MINUTE)).await;
-        result.map(drop).map_err(|cause| Code::Cancelled.because(format!("The answer could not be sent. {cause}")))
+        call.value(self.shared.after(MINUTE)).await.map(drop).map_err(InboxError::NotSent)
     }
 }

@@ -247,7 +247,7 @@ impl Contacts {
     }
 
     async fn unexpired(&self, ask: ArchiveAsk) -> Result<Vec<Message>, DataError> {
-        let mut messages = self.shared.port.ask(Ask::Archive(ask)).messages(NEVER).await.map_err(DataError::Archive)?;
+        let mut messages = self.shared.port.ask(Ask::Archive(ask)).messages(NEVER).await?;
         messages.retain(|message| message.timestamp >= self.shared.hidden_before());
         Ok(messages)
     }
@@ -279,7 +279,7 @@ impl Contacts {
         // By now the cancelled turns have ended, and noted their decisions.
         self.chats.forget(contact);
         self.shared.events.changed();
-        erased.map_err(DataError::Archive)?;
+        erased?;
         self.shared.update(&Standing::id(contact), Standing::unshelve);
         Ok(self.shared.stored().await?)
     }

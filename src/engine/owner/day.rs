@@ -5,7 +5,6 @@ use crate::answer;
 use crate::code::Code;
 use crate::contact::Sent;
 use crate::engine::Engine;
-use crate::json;
 use crate::knowledge::edit;
 use crate::store::{Kind, Record};
 use crate::text;
@@ -80,13 +79,11 @@ impl Engine {
         }
         let objection = || self.knowledge().objection_to(&self.line_for(&contact, &question, &answer));
         if let Some(cause) = (is_remembered && mended.is_none()).then(objection).flatten() {
-            return Err(InboxError::NotRemembered(cause));
+            return Err(InboxError::Objection(cause));
         }
         if let Some((old, new)) = mended {
             let knowledge = edit::with_line_replaced(&self.config.refresh().owner_knowledge, &old, &new);
-            let knowledge = knowledge.ok_or(InboxError::NotRemembered("That line has changed meanwhile.".into()))?;
-            let saved = self.config.update(&json::object([("ownerKnowledge", knowledge.into())]));
-            saved.map_err(|errors| InboxError::NotRemembered(errors.join(" ")))?;
+            self.config.set_knowledge(knowledge.ok_or(InboxError::LineChanged)?).map_err(InboxError::Knowledge)?;
         }
         if is_remembered {
             self.answers.remember(&self.line_for(&contact, &question, &answer)).await?;

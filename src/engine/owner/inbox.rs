@@ -2,24 +2,26 @@
 
 use crate::code::{Code, Reason};
 use crate::contact::{InboxItem, Waiting};
+use crate::engine::config::ConfigError;
 use crate::engine::events::Event;
 use crate::engine::queue::{Phase, Queue, Turn};
 use crate::engine::shared::Shared;
 use crate::engine::unfinished::Unfinished;
 use crate::memory::history;
-use crate::port::HostLines;
+use crate::port::{AskError, HostLines};
 use crate::store::Record;
 use crate::text;
 use crate::time::{Millis, SECOND};
 use serde::Serialize;
 use std::cell::Cell;
 use std::cmp::Reverse;
-use std::fmt;
 use std::rc::Rc;
+use thiserror::Error;
 
 /// Once a contact has this many items, a new one is joined to the last of its kind.
 const MAX_ITEMS: usize = 6;
 const MAX_TEXT: usize = 2000;
+const NOT_REMEMBERED: &str = "Nothing was sent, as the answer cannot be remembered.";
 
 #[derive(Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -29,24 +31,25 @@ pub struct Approval {
     pub text: String,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Error)]
 pub enum InboxError {
+    #[error("The inbox has no item {0}. It may have been answered already.")]
     NoItem(u32),
+    #[error("There is no text to send.")]
     NoText,
-    /// With what is wrong with the setting.
-    NotRemembered(String),
-    NotSent(String),
-}
-
-impl fmt::Display for InboxError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NoItem(id) => write!(out, "The inbox has no item {id}. It may have been answered already."),
-            Self::NotSent(cause) => out.write_str(cause),
-            Self::NoText => out.write_str("There is no text to send."),
-            Self::NotRemembered(cause) => write!(out, "Nothing was sent, as the answer cannot be remembered. {cause}"),
-        }
-    }
+    #[error("Another answer is on its way to them.")]
+    ContactBusy,
+    #[error("The answer could not be sent. {0}")]
+    NotSent(AskError),
+    /// Why the knowledge's reader would not take the line.
+    #[error("{NOT_REMEMBERED} {0}")]
+    Objection(String),
+    #[error("{NOT_REMEMBERED} That line has changed meanwhile.")]
+    LineChanged,
+    #[error("{NOT_REMEMBERED} Another tab is adding to it. Try again.")]
+    KnowledgeBusy,
+    #[error("{NOT_REMEMBERED} {0}")]
+    Knowledge(ConfigError),
 }
 
 impl From<InboxError> for String {

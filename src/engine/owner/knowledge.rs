@@ -1,7 +1,6 @@
 //! The owner looks at what was made of their knowledge, and adds to it.
 
-use crate::engine::Engine;
-use crate::json;
+use crate::engine::{ConfigError, Engine};
 use crate::knowledge::{Extract, edit};
 use crate::memory::Message;
 use crate::settings::own_prompt;
@@ -43,9 +42,8 @@ impl Engine {
     }
 
     /// `item` is what [`crate::knowledge::Knowledge::reference`] gives.
-    pub fn mark_sold(&self, item: &str, is_sold: bool) -> Result<(), String> {
-        let knowledge = edit::with_stock(&self.config.refresh().owner_knowledge, item, is_sold);
-        self.config.update(&json::object([("ownerKnowledge", knowledge.into())])).map_err(|errors| errors.join(" "))
+    pub fn mark_sold(&self, item: &str, is_sold: bool) -> Result<(), ConfigError> {
+        self.config.set_knowledge(edit::with_stock(&self.config.refresh().owner_knowledge, item, is_sold))
     }
 
     /// An answer to an inbox item as a line of knowledge, with its question and the item that the chat was about.

@@ -87,11 +87,7 @@ impl Facts {
             self.lock();
             return Err(VaultError::LockedMeanwhile);
         }
-        self.shared.save(
-            HEADER_ID,
-            &json::from_value::<Option<Header>>(opened.at("header"))
-                .map_err(|cause| VaultError::Cipher(cause.to_string()))?,
-        )?;
+        self.shared.save(HEADER_ID, &json::from_value::<Option<Header>>(opened.at("header"))?)?;
         self.vault_state();
         let text = |pair: &Value, at: usize| pair.get(at).and_then(Value::as_str).unwrap_or_default().to_owned();
         self.vault

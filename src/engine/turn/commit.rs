@@ -7,7 +7,7 @@ use crate::code::{Code, Outcome, Reason};
 use crate::contact::Mute;
 use crate::engine::queue::{Phase, Turn};
 use crate::engine::{Decision, Engine};
-use crate::port::{Ask, PortAnswer, Route};
+use crate::port::{Ask, AskError, Route};
 use crate::screen;
 use crate::time::{MINUTE, Millis};
 use std::rc::Rc;
@@ -134,13 +134,12 @@ impl Engine {
     async fn send(&self, turn: &Turn, ending: Ending) -> Ending {
         let text = ending.reply.as_ref().map(|reply| reply.text.clone()).unwrap_or_default();
         let call = self.shared.port.ask(Ask::Reply { user_id: turn.contact().into(), text });
-        let answer = self.shared.while_alive(Box::pin(call.next(self.shared.after(SENDING)))).await;
-        let is_superseded = matches!(answer, Some(Some(PortAnswer::Superseded)));
-        match answer.map_or_else(|| Err("The brain was destroyed.".into()), PortAnswer::value_of) {
+        let answer = self.shared.while_alive(Box::pin(call.value(self.shared.after(SENDING)))).await;
+        match answer.unwrap_or_else(|| Err(AskError::Failed("The brain was destroyed.".into()))) {
             Ok(_) => ending,
-            Err(cause) if is_superseded => {
+            Err(cause @ AskError::Superseded) => {
                 self.limits.refund(turn);
-                ending.without_reply(Code::Superseded.because(cause))
+                ending.without_reply(Code::Superseded.because(cause.to_string()))
             }
             Err(cause) => {
                 ending.with_reply_as_draft(Code::Cancelled.because(format!("The reply could not be sent. {cause}")))

@@ -6,7 +6,7 @@ use crate::code::{Code, Reason};
 use crate::engine::Engine;
 use crate::json::{self, Value};
 use crate::memory::{Message, Speaker, codes};
-use crate::port::{AskId, Host, PortAnswer, Route};
+use crate::port::{AskError, AskId, Host, PortAnswer, Route};
 use crate::text;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -157,11 +157,11 @@ impl Desk for EngineDesk {
 
     fn settle(&self, delivery: AskId, outcome: Delivered) {
         let answer = match outcome {
-            Delivered::Shown => PortAnswer::Value(Ok(Value::Null)),
-            Delivered::Superseded => PortAnswer::Superseded,
-            Delivered::Failed(cause) => PortAnswer::Value(Err(cause)),
+            Delivered::Shown => Ok(Value::Null),
+            Delivered::Superseded => Err(AskError::Superseded),
+            Delivered::Failed(cause) => Err(AskError::Failed(cause)),
         };
-        self.engine.shared.port.answer(delivery, answer);
+        self.engine.shared.port.answer(delivery, PortAnswer::Value(answer));
     }
 
     fn sent_late(&self, contact: &str, text: &str) {

@@ -189,7 +189,9 @@ impl Core {
     pub fn register_tool(&self, #[wasm_bindgen(unchecked_param_type = "Tool")] tool: &JsValue) -> Result<(), JsValue> {
         let handler = js::bound(tool, "handler").map(JsValue::from);
         let handler = handler.map_err(|_| js::error("A tool needs a handler function."))?;
-        self.attempt(&|engine| engine.toolbox.register(&js::pick(tool, &["name", "description", "parameters"])))?;
+        self.attempt(&|engine| {
+            Ok(engine.toolbox.register(&js::pick(tool, &["name", "description", "parameters"]))?)
+        })?;
         let name = js::required_text(&js::get(tool, "name"), "name")?;
         let mut handlers = self.runtime.effects.handlers.borrow_mut();
         handlers.retain(|(known, _)| *known != name);
@@ -204,7 +206,7 @@ impl Core {
         #[wasm_bindgen(unchecked_param_type = "Paper[] | PaperSearch")] papers: &JsValue,
     ) -> Result<(), JsValue> {
         let list = (!papers.is_function()).then(|| js::read(papers)).transpose();
-        self.attempt(&|engine| engine.toolbox.set_papers(list.clone()?.as_ref()))?;
+        self.attempt(&|engine| Ok(engine.toolbox.set_papers(list.clone()?.as_ref())?))?;
         self.runtime.effects.paper_search.replace(papers.clone());
         Ok(())
     }

@@ -5,7 +5,7 @@ use snappy_brain::facts::vault::Header;
 use snappy_brain::json::{Value, json};
 use snappy_brain::memory::Message;
 use snappy_brain::memory::archive::{ArchivedChat, Occurrences, Origin};
-use snappy_brain::port::{ArchiveAsk, Ask, CryptoAsk, PortAnswer};
+use snappy_brain::port::{ArchiveAsk, Ask, AskError, CryptoAsk, PortAnswer};
 use snappy_brain::text;
 use snappy_brain::time::Millis;
 use std::collections::BTreeMap;
@@ -39,15 +39,15 @@ impl Services {
     pub(super) fn answer(&mut self, ask: Ask, caller: Caller, account: &str) -> Option<PortAnswer> {
         match ask {
             Ask::Archive(ask) => self.use_archive(ask, account),
-            Ask::Crypto(ask) => self.use_cipher(ask, caller.0).map(PortAnswer::Value),
+            Ask::Crypto(ask) => self.use_cipher(ask, caller.0).map(value),
             Ask::Lock(name) => Some(PortAnswer::Value(Ok(self.lock(format!("{account}{name}"), caller)))),
             Ask::Tool { arguments, user_id, .. } => {
                 self.tool_calls.push((arguments, user_id));
-                self.tool_result.clone().map(PortAnswer::Value)
+                self.tool_result.clone().map(value)
             }
             Ask::Send { user_id, text } | Ask::Reply { user_id, text } => {
                 self.delivered.extend(self.send_fault.is_none().then_some((user_id, text)));
-                Some(PortAnswer::Value(self.send_fault.clone().map_or(Ok(Value::Null), Err)))
+                Some(value(self.send_fault.clone().map_or(Ok(Value::Null), Err)))
             }
             Ask::Pause => Some(PortAnswer::Value(Ok(Value::Null))),
             Ask::Papers { .. } | Ask::Http(_) | Ask::Database(_) => None,
@@ -146,4 +146,8 @@ fn decrypt(passphrase: &str, ciphertext: &str) -> Option<String> {
     let hex = ciphertext.strip_prefix(&encrypt(passphrase, ""))?;
     let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).ok());
     String::from_utf8(bytes.collect::<Option<_>>()?).ok()
+}
+
+fn value(result: Result<Value, String>) -> PortAnswer {
+    PortAnswer::Value(result.map_err(AskError::Failed))
 }

@@ -1,51 +1,35 @@
 //! Why the owner's data could not be changed, exported or imported.
 
 use crate::contact::MAX_NOTES;
+use crate::engine::config::ConfigError;
 use crate::engine::owner::vault::VaultError;
 use crate::facts::book::MAX_FACTS;
+use crate::json::JsonError;
+use crate::port::AskError;
 use crate::prompt::MAX_SUMMARY_SHOWN;
 use crate::store::StoreError;
 use crate::text::quoted;
-use std::fmt::{self, Display};
+use thiserror::Error;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Error)]
 pub enum DataError {
     /// What was given, and what it must be.
+    #[error("{0} must be {1}.")]
     WrongType(&'static str, &'static str),
+    #[error("A summary has at most {MAX_SUMMARY_SHOWN} characters.")]
     SummaryTooLong,
+    #[error("The notes and facts on a contact have at most {MAX_NOTES} characters.")]
     NotesTooLong,
-    Storage(StoreError),
-    /// In the archive's own words.
-    Archive(String),
-    /// Each names a setting of the file's.
-    Settings(Vec<String>),
+    #[error(transparent)]
+    Storage(#[from] StoreError),
+    #[error(transparent)]
+    Archive(#[from] AskError),
+    /// The file's settings.
+    #[error(transparent)]
+    Settings(#[from] ConfigError),
     /// One contact's records in the file.
-    Records {
-        contact: String,
-        cause: RecordsError,
-    },
-}
-
-impl Display for DataError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::WrongType(name, kind) => write!(out, "{name} must be {kind}."),
-            Self::SummaryTooLong => write!(out, "A summary has at most {MAX_SUMMARY_SHOWN} characters."),
-            Self::NotesTooLong => write!(out, "The notes and facts on a contact have at most {MAX_NOTES} characters."),
-            Self::Storage(error) => error.fmt(out),
-            Self::Archive(sentence) => out.write_str(sentence),
-            Self::Settings(errors) => out.write_str(&errors.join(" ")),
-            Self::Records { contact, cause } => {
-                write!(out, "The records of {} cannot be imported: {cause}", quoted(contact, 60))
-            }
-        }
-    }
-}
-
-impl From<StoreError> for DataError {
-    fn from(error: StoreError) -> Self {
-        Self::Storage(error)
-    }
+    #[error("The records of {} cannot be imported: {cause}", quoted(.contact, 60))]
+    Records { contact: String, cause: RecordsError },
 }
 
 impl From<DataError> for String {
@@ -55,39 +39,20 @@ impl From<DataError> for String {
 }
 
 /// Why one contact's records are not imported.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Error)]
 pub enum RecordsError {
     /// With the record's name and the parser's words.
-    BadRecord(&'static str, String),
+    #[error("in {0}, {1}.")]
+    BadRecord(&'static str, JsonError),
     /// With the parser's words on the two chats as one.
-    BadChat(String),
+    #[error("{0}")]
+    BadChat(JsonError),
+    #[error("a contact has at most {MAX_FACTS} facts.")]
     TooManyFacts,
+    #[error("a case is sensitive. Unlock with your passphrase to store it.")]
     SensitiveCase,
-    Vault(VaultError),
-    Storage(StoreError),
-}
-
-impl Display for RecordsError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::BadRecord(name, cause) => write!(out, "in {name}, {cause}."),
-            Self::BadChat(cause) => out.write_str(cause),
-            Self::TooManyFacts => write!(out, "a contact has at most {MAX_FACTS} facts."),
-            Self::SensitiveCase => out.write_str("a case is sensitive. Unlock with your passphrase to store it."),
-            Self::Vault(error) => error.fmt(out),
-            Self::Storage(error) => error.fmt(out),
-        }
-    }
-}
-
-impl From<VaultError> for RecordsError {
-    fn from(error: VaultError) -> Self {
-        Self::Vault(error)
-    }
-}
-
-impl From<StoreError> for RecordsError {
-    fn from(error: StoreError) -> Self {
-        Self::Storage(error)
-    }
+    #[error(transparent)]
+    Vault(#[from] VaultError),
+    #[error(transparent)]
+    Storage(#[from] StoreError),
 }

@@ -59,7 +59,7 @@ impl Transfer {
         let mut report = ImportReport { contacts: file.contacts.len(), ..ImportReport::default() };
         report.settings = settings.keys().cloned().collect();
         let settings = Value::Object(settings);
-        let patch = self.config.check(&settings).map_err(DataError::Settings)?;
+        let patch = self.config.check(&settings)?;
 
         self.name_apart(&mut file.contacts);
         let mut contacts = file.contacts;
@@ -74,7 +74,7 @@ impl Transfer {
         }
         self.merge_unnamed_mutes(file.records.at("muted"));
         if !report.settings.is_empty() {
-            self.config.store(&patch).map_err(DataError::Settings)?;
+            self.config.store(&patch)?;
         }
         self.shared.note_time();
         self.shared.events.changed();
@@ -116,7 +116,7 @@ impl Transfer {
             }
             if !messages.is_empty() {
                 let added = self.shared.port.ask(Ask::Archive(ArchiveAsk::Import { contact: id, messages }));
-                report.messages += added.value(NEVER).await.map_err(DataError::Archive)?.as_u64().unwrap_or_default();
+                report.messages += added.value(NEVER).await?.as_u64().unwrap_or_default();
             }
         }
         self.shared.pause().await;
@@ -212,7 +212,7 @@ impl Transfer {
                 chat.as_object_mut().map(|fields| fields.insert(name.into(), records.at(name).clone()));
             }
         }
-        let mut chat: Chat = json::from_value(&chat).map_err(|cause| RecordsError::BadChat(cause.to_string()))?;
+        let mut chat: Chat = json::from_value(&chat).map_err(RecordsError::BadChat)?;
         chat.tidy(self.shared.expired_before());
         Ok(self.shared.save(contact, &chat)?)
     }
@@ -269,6 +269,5 @@ fn part<R: Record>(records: &Value) -> Result<Option<R>, RecordsError> {
 
 fn field<T: DeserializeOwned>(records: &Value, name: &'static str) -> Result<Option<T>, RecordsError> {
     let data = records.get(name).filter(|data| !data.is_null());
-    data.map(|data| json::from_value(data).map_err(|cause| RecordsError::BadRecord(name, cause.to_string())))
-        .transpose()
+    data.map(|data| json::from_value(data).map_err(|cause| RecordsError::BadRecord(name, cause))).transpose()
 }

@@ -19,8 +19,7 @@ impl Facts {
         self.work_off_queue().await?;
         let (before, old_header, opened) = (self.all_ciphertexts(), self.header(), self.vault.borrow().opened());
         let answer = self.open_apart(&passphrase, Vec::new()).await?;
-        let header: Option<Header> =
-            json::from_value(answer.at("header")).map_err(|cause| VaultError::Cipher(cause.to_string()))?;
+        let header: Option<Header> = json::from_value(answer.at("header"))?;
         let still_stored = opened.into_iter().filter(|(ciphertext, _)| before.contains(ciphertext)).collect();
         let replacements = self.seal_all(still_stored, header.as_ref()).await?;
         if self.all_ciphertexts() != before || self.header() != old_header {
@@ -69,11 +68,7 @@ impl Facts {
         let mut replacements = HashMap::new();
         for (old, plaintext) in opened {
             let ask = CryptoAsk::Seal { key_pair: key_pair.clone(), plaintext };
-            replacements.insert(
-                old,
-                json::from_value(&self.ask_cipher(ask).await?)
-                    .map_err(|cause| VaultError::Cipher(cause.to_string()))?,
-            );
+            replacements.insert(old, json::from_value(&self.ask_cipher(ask).await?)?);
         }
         Ok(replacements)
     }

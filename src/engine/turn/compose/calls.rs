@@ -49,7 +49,8 @@ impl Calls<'_> {
         let announced = Event::ToolCall { user_id: user_id.clone(), name: name.clone(), arguments: arguments.clone() };
         self.shared.events.emit(announced);
         if self.toolbox.is_registered(&name) {
-            return self.shared.port.ask(Ask::Tool { name, arguments, user_id }).value(self.tool_deadline()).await;
+            let call = self.shared.port.ask(Ask::Tool { name, arguments, user_id });
+            return call.value(self.tool_deadline()).await.map_err(|cause| cause.to_string());
         }
         let about = context.about();
         let Context { profile, message, history, tracker, .. } = context;
@@ -96,7 +97,7 @@ impl Services for Calls<'_> {
                 return Ok(list);
             }
             let search = self.shared.port.ask(Ask::Papers { query: query.into(), user_id: self.contact().into() });
-            search.value(self.tool_deadline()).await.map(Rc::new)
+            search.value(self.tool_deadline()).await.map(Rc::new).map_err(|cause| cause.to_string())
         })
     }
 

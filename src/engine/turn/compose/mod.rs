@@ -12,7 +12,7 @@ mod support;
 
 use crate::answer::Way;
 use crate::code::{Code, Reason};
-use crate::contact::{Contact, IncomingMessage};
+use crate::contact::{Contact, IncomingMessage, MessageError};
 use crate::draft::{self, Flaw, ground};
 use crate::engine::queue::Turn;
 use crate::engine::{Engine, Event};
@@ -108,8 +108,8 @@ impl Engine {
     }
 
     /// The messages that `decide` would send now, if it asked the model. It changes nothing.
-    pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, String> {
-        let incoming = IncomingMessage::read(message).map_err(|error| error.to_string())?;
+    pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, MessageError> {
+        let incoming = IncomingMessage::read(message)?;
         if incoming.is_group == Some(true) {
             return Ok(Vec::new());
         }

@@ -17,7 +17,7 @@ pub fn apply(action: &Action, key: &str, value: Value) -> Handled {
 }
 
 pub fn apply_all(action: &Action, change: &Value) -> Handled {
-    action.engine.config.update(change).map_err(|errors| errors.join(" "))?;
+    action.engine.config.update(change)?;
     action.drop_typing();
     DONE
 }

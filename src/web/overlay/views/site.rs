@@ -305,7 +305,7 @@ fn take_over(action: &Rc<Action>) -> Handled {
     let (in_force, defaults) = (action.engine.shared.settings(), settings::defaults());
     let mut kept = in_force.values().as_object().cloned().unwrap_or_default();
     kept.retain(|key, value| key != "enabled" && value != defaults.at(key));
-    action.engine.config.update(&kept.into()).map_err(|errors| errors.join(" "))?;
+    action.engine.config.update(&kept.into())?;
     js::invoke(&js_sys::global(), "__SNAPPY_STOP__", &[]).map_err(|thrown| js::describe(&thrown))?;
     action.engine.withdraw();
     DONE
