@@ -112,7 +112,7 @@ impl Checker {
     /// [`Self::is_trusted`], for which the server may first have to say what it serves.
     pub(super) async fn is_in_force(&self) -> bool {
         let settings = self.shared.settings();
-        if settings.model_checks == ModelChecks::Auto && !self.shared.store.ids(Tested::KIND).is_empty() {
+        if settings.model_checks == ModelChecks::Auto && self.shared.store.ids(Tested::KIND).next().is_some() {
             self.connection.client().prepare(settings.request_timeout_ms.into()).await;
         }
         self.is_trusted()

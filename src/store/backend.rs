@@ -16,6 +16,7 @@ pub trait Storage {
 
 /// What a database can do at once. Reading is from its copy in memory, which a [`StoreRequest::Read`] fills.
 pub trait Database {
+    fn page_names(&self, prefix: &str) -> Vec<String>;
     fn page(&self, name: &str) -> Option<String>;
     /// The rest of the line after the first occurrence of `start`. The page is not copied.
     fn line(&self, name: &str, start: &str) -> Option<String>;

@@ -2,7 +2,7 @@
 
 use super::change::{Change, ChangeSource};
 use super::pages::{self, HEAD, JOURNAL, StoreHead};
-use super::record::{Kind, is_vital};
+use super::record::{Kind, data_of, is_vital};
 use super::{Commit, Store, StoreError};
 use crate::json::{Lookup, Value};
 use std::cell::{Cell, RefCell};
@@ -166,11 +166,14 @@ impl Store {
 
     /// The database was deleted under an open page, as some logouts do. Settings and mutes go into the next one.
     fn rescue_guards(&self) {
-        for (kind, part) in [(Kind::SETTING, ""), (Kind::STANDING, "\"muted\":\""), (Kind::SPELLINGS, "")] {
-            for key in self.ids_with(kind, part).iter().map(|id| kind.key(id)) {
-                let after = self.raw(&key);
-                self.pending.borrow_mut().push(Change { key, after, ..Change::default() });
-            }
+        let keys_of = |kind: Kind| self.ids(kind).map(move |id| kind.key(&id));
+        let is_muted = |key: &String| {
+            self.raw(key).and_then(|raw| data_of(&raw).ok()).is_some_and(|standing| standing.at("muted").is_string())
+        };
+        let guards = keys_of(Kind::SETTING).chain(keys_of(Kind::SPELLINGS));
+        for key in guards.chain(keys_of(Kind::STANDING).filter(is_muted)) {
+            let after = self.raw(&key);
+            self.pending.borrow_mut().push(Change { key, after, ..Change::default() });
         }
         self.head.borrow_mut().epoch.clear();
         self.head.borrow_mut().revision = u64::MAX;

@@ -1,18 +1,21 @@
-//! Format 2: the records of a kind are spread over pages, so that 20,000 contacts load in a few thousand reads and a
-//! change rewrites little. A page's first line maps each id to its time. Each other line is an id, a tab and a record.
+//! The records of a kind are spread over pages, because IndexedDB reads 2,000 pages three times as fast as their 80,000
+//! records. A page's first line maps each id to its time. Each other line is an id, a tab and a record.
 
 use super::backend::StoreError;
 use super::record::{Kind, time_of};
 use crate::json::{self, Lookup, Map, Value};
 use crate::text;
+use crate::time::Millis;
 
 pub const HEAD: &str = "head";
 /// What the keys of the journal start with, in the database and in localStorage.
 pub const JOURNAL: &str = "journal:";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 const PAGES: u64 = 512;
 /// These are listed for every message, and are few.
 const ON_ONE_PAGE: [Kind; 5] = [Kind::SETTING, Kind::TAB, Kind::WORKING, Kind::MODEL, Kind::ASIDE];
+/// The pages of a kind fill up like this from about 2,000 contacts.
+const CROWD: usize = 4;
 /// A tab that is further behind than this many pages reads everything.
 const RECENT_PAGES: usize = 150;
 const APPLIED_ENTRIES: usize = 300;
@@ -25,12 +28,17 @@ pub fn page_number(id: &str) -> u64 {
 
 pub fn page_of(key: &str) -> String {
     let (kind, id) = key.split_once(':').unwrap_or((key, ""));
-    let number = if ON_ONE_PAGE.iter().any(|few| few.0 == kind) { 0 } else { page_number(id) };
+    let number = if is_on_one_page(key) { 0 } else { page_number(id) };
     format!("{kind}:{number}")
 }
 
-pub fn pages_of(kind: Kind) -> impl Iterator<Item = String> {
-    (0..if ON_ONE_PAGE.contains(&kind) { 1 } else { PAGES }).map(move |number| format!("{}:{number}", kind.0))
+fn is_on_one_page(key: &str) -> bool {
+    ON_ONE_PAGE.iter().any(|kind| kind.has(key))
+}
+
+/// Whether this is one of the pages that make a large store slow to load.
+pub fn is_crowded(name: &str, page: &str) -> bool {
+    !is_on_one_page(name) && page.lines().nth(CROWD).is_some()
 }
 
 pub fn id_of(key: &str) -> &str {
@@ -40,6 +48,12 @@ pub fn id_of(key: &str) -> &str {
 /// What comes before the record. JSON has no raw newline or tab, so no text in a record can pass for it.
 pub fn line_start(id: &str) -> String {
     format!("\n{}\t", Value::from(id))
+}
+
+/// The id and time of each record, from the first line of their page.
+pub fn times(line: &str) -> Vec<(String, Millis)> {
+    let Ok(Value::Object(times)) = json::parse(line) else { return Vec::new() };
+    times.into_iter().filter_map(|(id, time)| Some((id, time.as_i64()?))).collect()
 }
 
 /// The records of a page, by id.

@@ -231,10 +231,10 @@ fn a_damaged_record_stays_in_place_when_there_is_no_room_to_put_it_aside() {
 #[test]
 fn a_database_of_a_newer_release_is_left_alone() {
     let mut world = World::new();
-    world.page.disk().database.items.insert("snappy_brain:head".into(), r#"{"v":3}"#.into());
+    world.page.disk().database.items.insert("snappy_brain:head".into(), r#"{"v":4}"#.into());
     world.reload();
     assert_has(&world.say("Sam", "hello there").detail, "newer Snappy Brain");
-    assert_eq!(world.page.disk().database.items["snappy_brain:head"], r#"{"v":3}"#);
+    assert_eq!(world.page.disk().database.items["snappy_brain:head"], r#"{"v":4}"#);
 }
 
 #[test]

@@ -28,6 +28,8 @@ impl Record for Swept {
 pub async fn keep_sweeping(shared: &Shared, facts: &Facts) {
     shared.port.wait(NEVER, || shared.store.progress.is_in_force().then_some(())).await;
     if !shared.store.load::<Swept>(ID).0 {
+        // The brain is ready before the first sweep begins.
+        shared.pause().await;
         let contacts = sweep_records(shared, facts).await;
         // If the archive could not be read, the next load tries again.
         if sweep_archive(shared).await.is_ok_and(|messages| contacts + messages >= WORTH_A_NOTE) {
@@ -47,7 +49,8 @@ pub async fn keep_sweeping(shared: &Shared, facts: &Facts) {
 /// Gives the number of contacts.
 async fn sweep_records(shared: &Shared, facts: &Facts) -> usize {
     let kinds = [Chat::KIND, Summary::KIND, Waiting::KIND, FactBook::KIND, Casebook::KIND];
-    let contacts: BTreeSet<_> = kinds.into_iter().flat_map(|kind| shared.store.ids(kind)).collect();
+    let mut contacts = BTreeSet::new();
+    shared.in_steps(kinds.into_iter().flat_map(|kind| shared.store.ids(kind)), |id| _ = contacts.insert(id)).await;
     for (done, contact) in contacts.iter().enumerate() {
         if done.is_multiple_of(AT_ONCE) {
             shared.pause().await;

@@ -6,7 +6,6 @@ use crate::contact::Chat;
 use crate::engine::queue::Turn;
 use crate::json::Value;
 use crate::screen;
-use crate::store::Record;
 
 impl Chats {
     /// The conversation that the contact last wrote in, unless it is their own.
@@ -28,8 +27,9 @@ impl Chats {
 
     pub fn reset_conversation(&self, id: &str) {
         self.cancel(&|turn| turn.incoming.conversation() == id, "The conversation was reset.");
-        let contacts = self.shared.store.ids_with(Chat::KIND, &Value::from(id).to_string());
-        contacts.iter().map(String::as_str).chain([id]).for_each(|contact| self.clear_context(contact, id));
+        let quoted = Value::from(id).to_string();
+        let contacts = self.shared.store.scan_mentioning::<Chat>(&quoted).map(|(contact, _)| contact);
+        contacts.chain([id.into()]).for_each(|contact| self.clear_context(&contact, id));
     }
 
     /// Files the messages at once. With their context cleared, their senders would look forgotten.

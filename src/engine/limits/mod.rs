@@ -101,21 +101,21 @@ impl Limits {
     fn usage(&self) -> Usage {
         let now = self.shared.now();
         let mut others = Tab::default();
-        for id in self.shared.store.ids(Tab::KIND).iter().filter(|id| **id != self.id) {
-            let mut tab: Tab = self.shared.store.load(id);
+        for id in self.shared.store.ids(Tab::KIND).filter(|id| *id != self.id) {
+            let mut tab: Tab = self.shared.store.load(&id);
             let is_ahead =
                 [&tab.sent, &tab.working, &tab.answered].into_iter().flatten().any(|&(at, _)| at > now + MINUTE);
             let was_read = tab != Tab::default();
             tab.expire(now);
             if was_read && tab == Tab::default() {
-                let _tried_again_next_time = self.shared.store.remove(Tab::KIND, id);
+                let _tried_again_next_time = self.shared.store.remove(Tab::KIND, &id);
             } else if is_ahead {
-                self.shared.keep(id, &tab);
+                self.shared.keep(&id, &tab);
             }
             others.sent.append(&mut tab.sent);
             // What was in hand before this page loaded may be a closed page's. Of two tabs that took a message in the
             // same millisecond, the one with the lower id counts as first.
-            let lead = Millis::from(*id < self.id);
+            let lead = Millis::from(id < self.id);
             others.working.extend(
                 tab.working
                     .iter()

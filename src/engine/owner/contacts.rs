@@ -110,23 +110,11 @@ impl Contacts {
     async fn names(&self, archived: Value) -> Vec<(String, bool)> {
         let mut known = BTreeMap::new();
         let archived = archived.as_array().into_iter().flatten().filter_map(|name| Some(name.as_str()?.into()));
-        self.add_names(&mut known, archived.collect()).await;
-        for kind in CONTACT_KINDS.into_iter().chain([PAUSED]) {
-            self.shared.pause().await;
-            self.add_names(&mut known, self.shared.store.ids(kind)).await;
-        }
+        let stored = CONTACT_KINDS.into_iter().chain([PAUSED]).flat_map(|kind| self.shared.store.ids(kind));
+        self.shared.in_steps(archived.chain(stored), |name| _ = known.insert(name, false)).await;
         self.shared.pause().await;
         known.extend(self.shared.page.contacts().into_iter().map(|name| (name, true)));
         known.into_iter().collect()
-    }
-
-    async fn add_names(&self, known: &mut BTreeMap<String, bool>, names: Vec<String>) {
-        for (at, name) in names.into_iter().enumerate() {
-            if (at + 1).is_multiple_of(4 * AT_ONCE) {
-                self.shared.pause().await;
-            }
-            known.insert(name, false);
-        }
     }
 
     pub fn user_memory(&self, contact: &str) -> Option<UserMemory> {
@@ -211,12 +199,12 @@ impl Contacts {
     /// The owner says that this is still the same account.
     pub async fn restore_all(&self) -> Result<(), DataError> {
         self.shared.accept_wipe();
-        for (count, id) in self.shared.store.ids_with(Standing::KIND, "\"wiped\":true").iter().enumerate() {
-            self.shared.update(id, Standing::unshelve);
-            if count % AT_ONCE == 0 {
-                self.shared.pause().await;
+        let restore = |(id, standing): (String, Standing)| {
+            if standing.wiped {
+                self.shared.update(&id, Standing::unshelve);
             }
-        }
+        };
+        self.shared.in_steps(self.shared.store.scan(), restore).await;
         self.shared.events.changed();
         Ok(self.shared.stored().await?)
     }

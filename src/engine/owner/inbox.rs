@@ -105,7 +105,7 @@ impl Inbox {
     pub fn count(&self) -> usize {
         let version = self.shared.store.version(Waiting::KIND);
         if version.is_none() || version != self.counted.get().0 {
-            self.counted.set((version, self.shared.store.ids(Waiting::KIND).len()));
+            self.counted.set((version, self.shared.store.ids(Waiting::KIND).count()));
         }
         self.counted.get().1
     }
@@ -160,7 +160,7 @@ impl Inbox {
     }
 
     fn all(&self) -> impl Iterator<Item = Waiting> {
-        self.shared.store.ids(Waiting::KIND).into_iter().map(|contact| self.of(&contact))
+        self.shared.store.ids(Waiting::KIND).map(|contact| self.of(&contact))
     }
 
     fn card(&self, Waiting { items, copied, .. }: Waiting) -> Option<Card> {

@@ -158,7 +158,8 @@ impl Facts {
     }
 
     fn contacts_with_secrets(&self) -> Vec<String> {
-        let mut contacts = self.shared.store.ids_with(FactBook::KIND, "\"sensitive\":true");
+        let books = self.shared.store.scan_mentioning::<FactBook>("\"sensitive\":true");
+        let mut contacts: Vec<String> = books.map(|(contact, _)| contact).collect();
         contacts.extend(self.shared.store.ids(Casebook::KIND));
         contacts.sort_unstable();
         contacts.dedup();

@@ -43,7 +43,7 @@ impl Shared {
         if !self.copied_mutes().is_empty() {
             return;
         }
-        for (group, Spellings(ids)) in self.store.all() {
+        for (group, Spellings(ids)) in self.store.scan() {
             for id in ids {
                 let muted = self.store.load::<Standing>(&id).muted;
                 muted.into_iter().for_each(|muted| self.copy_mute(&id, &group, Some(muted)));

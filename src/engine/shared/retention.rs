@@ -26,7 +26,7 @@ impl Record for Clock {
 impl Shared {
     pub(super) async fn keep_expiring(&self) {
         self.port.wait(NEVER, || self.store.progress.is_in_force().then_some(())).await;
-        let times_of = |kind| self.store.ids(kind).into_iter().filter_map(move |id| self.store.written_at(kind, &id));
+        let times_of = |kind| self.store.ids(kind).filter_map(move |id| self.store.written_at(kind, &id));
         let last_visit = times_of(Kind::TAB).chain(times_of(Kind::SETTING)).max().unwrap_or(self.now());
         let (mut days, mut looked) = (0, self.after(0));
         loop {

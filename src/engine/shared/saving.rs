@@ -13,6 +13,7 @@ const LAST_RETRY: Millis = 8 * SECOND;
 /// How long a decision waits for the database, when the journal has its changes already.
 const DURABLE_PATIENCE: Millis = 2 * SECOND;
 const CATCH_UP_PATIENCE: Millis = 5 * SECOND;
+const ITEMS_AT_ONCE: usize = 250;
 
 impl Shared {
     /// Saves something that the brain worked out. It takes effect even if it cannot be stored yet.
@@ -101,6 +102,16 @@ impl Shared {
         self.port.ask(Ask::Pause).next(NEVER).await;
     }
 
+    /// Visits every item, and lets the page run now and then.
+    pub(in crate::engine) async fn in_steps<T>(&self, items: impl Iterator<Item = T>, mut visit: impl FnMut(T)) {
+        for (done, item) in items.enumerate() {
+            visit(item);
+            if (done + 1).is_multiple_of(ITEMS_AT_ONCE) {
+                self.pause().await;
+            }
+        }
+    }
+
     pub fn storage_status(&self) -> StorageStatus {
         self.store.status()
     }
@@ -140,9 +151,12 @@ impl Shared {
         let mut is_outdated = false;
         loop {
             if is_outdated || store.progress.is_behind() || store.has_moved() {
-                self.read(store.progress.is_loaded().then(|| store.moved_pages())).await?;
+                let was_loaded = store.progress.is_loaded();
+                self.read(was_loaded.then(|| store.moved_pages())).await?;
                 store.retire_moved();
-                self.finish_migration().await;
+                if !was_loaded {
+                    self.finish_migration().await;
+                }
             }
             let is_due = store.has_pending(last) || store.is_migrating();
             let Some(prepared) = is_due.then(|| store.prepare()).flatten() else { return Ok(()) };

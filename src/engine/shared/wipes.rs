@@ -47,7 +47,7 @@ impl Shared {
         let is_gone = || match history {
             HostHistory::NoStore => true,
             // Deleting the only contact empties it too.
-            HostHistory::Emptied => self.store.ids_with(Standing::KIND, "\"inHost\":true").len() > 1,
+            HostHistory::Emptied => self.store.scan::<Standing>().filter(|(_, it)| it.in_host).nth(1).is_some(),
             _ => false,
         };
         if was_filled && is_gone() || was_cleared { self.note_wipe() } else { known }
@@ -59,10 +59,9 @@ impl Shared {
         if self.page.contacts().iter().any(|name| name != contact && was_there(self.store.load(&Standing::id(name)))) {
             return false;
         }
-        let mut others = self.store.ids_with(Standing::KIND, "\"inHost\":true");
-        others.retain(|id| *id != Standing::id(contact) && was_there(self.store.load(id)));
+        let others = self.store.scan().filter(|(id, other)| *id != Standing::id(contact) && was_there(*other));
         // One chat that is gone may only have been deleted.
-        others.len() + usize::from(was_there(standing)) > 1
+        others.take(2).count() + usize::from(was_there(standing)) > 1
     }
 
     fn note_wipe(&self) -> HostStore {

@@ -1,4 +1,4 @@
-//! IndexedDB as a map from strings to strings, in which no call throws or waits for ever.
+//! IndexedDB as a map from strings to values, in which no call throws or waits for ever.
 
 use crate::store::StoreError;
 use crate::web::js;
@@ -188,16 +188,16 @@ impl Transaction {
     }
 
     /// Deletes the key when there is no value. A failure shows at the commit.
-    pub fn set_now(&self, key: &str, value: Option<&str>) -> Result<IdbRequest, StoreError> {
+    pub fn set_now(&self, key: &str, value: Option<JsValue>) -> Result<IdbRequest, StoreError> {
         Ok(match value {
-            Some(value) => self.store.put_with_key(&value.into(), &key.into())?,
+            Some(value) => self.store.put_with_key(&value, &key.into())?,
             None => self.store.delete(&key.into())?,
         })
     }
 
     /// Waiting for each write lets the page run between them.
     pub async fn set(&self, key: &str, value: Option<&str>) -> Result<(), StoreError> {
-        self.answer(self.set_now(key, value)?).await.map(drop)
+        self.answer(self.set_now(key, value.map(JsValue::from))?).await.map(drop)
     }
 
     /// Has the browser finish it, whatever becomes of the page.

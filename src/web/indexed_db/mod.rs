@@ -2,6 +2,7 @@
 
 mod channel;
 mod connection;
+mod packing;
 mod records;
 
 pub use channel::Channel;

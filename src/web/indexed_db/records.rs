@@ -1,24 +1,29 @@
-//! The database of records. Its copy in memory is a JavaScript `Map`, since wasm memory never shrinks.
+//! The database of records. Its pages stay in JavaScript, since wasm memory never shrinks.
 
 use super::channel::Channel;
 use super::connection::OpenDatabase;
+use super::packing::{pack, unpack};
 use crate::json::{self, Value};
 use crate::store::{Commit, Database, HEAD, JOURNAL, StorageStatus, StoreError, StoreRequest};
 use crate::web::js;
-use js_sys::{JsString, Map};
+use js_sys::JsString;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortSignal, IdbTransactionMode};
 
 /// The browser's estimate of the space used is asked for again after this many milliseconds.
 const ESTIMATE_LASTS: f64 = 5000.0;
+/// A page that cannot be unpacked is kept under this, its name and the time, before another takes its place.
+const DAMAGED: &str = "damaged:";
 
 pub struct Records {
     name: String,
     connection: OpenDatabase,
-    pages: RefCell<Map>,
+    /// Each as it was stored, until its text is first needed.
+    pages: RefCell<BTreeMap<String, JsValue>>,
     channel: OnceCell<Channel>,
     space: Rc<RefCell<StorageStatus>>,
     estimated: Cell<Option<f64>>,
@@ -65,7 +70,7 @@ impl Records {
             }
             None => {
                 let all = transaction.values_in_order(&keys).await?;
-                self.pages.replace(Map::new());
+                self.pages.take();
                 all
             }
         };
@@ -73,8 +78,10 @@ impl Records {
         for (key, value) in keys.into_iter().zip(values) {
             if key == HEAD || key.starts_with(JOURNAL) {
                 answer.insert(key, value.as_string().into());
+            } else if value.is_undefined() {
+                self.pages.borrow_mut().remove(&key);
             } else {
-                self.pages.borrow().set(&key.into(), &value);
+                self.pages.borrow_mut().insert(key, value);
             }
         }
         Ok(answer.into())
@@ -86,7 +93,10 @@ impl Records {
             return Ok(false);
         }
         for (key, text) in &commit.puts {
-            transaction.set_now(key, text.as_deref())?;
+            if let Some(damaged) = self.damaged(key) {
+                transaction.set_now(&format!("{DAMAGED}{key}:{}", js_sys::Date::now()), Some(damaged))?;
+            }
+            transaction.set_now(key, text.as_ref().map(|text| pack(key, text)))?;
         }
         transaction.commit().await?;
         self.channel.get().inspect(|channel| channel.announce());
@@ -117,29 +127,46 @@ impl Records {
     }
 
     fn text(&self, name: &str) -> Option<JsString> {
-        self.pages.borrow().get(&name.into()).dyn_into().ok()
+        let mut pages = self.pages.borrow_mut();
+        let value = pages.get_mut(name)?;
+        unpack(value).inspect(|text| *value = text.into())
+    }
+
+    /// What is stored under this name, if it is no page.
+    fn damaged(&self, name: &str) -> Option<JsValue> {
+        self.text(name).is_none().then(|| self.pages.borrow().get(name).cloned()).flatten()
     }
 }
 
 impl Database for Records {
+    fn page_names(&self, prefix: &str) -> Vec<String> {
+        let pages = self.pages.borrow();
+        let from_prefix = pages.range(prefix.to_owned()..).map(|(name, _)| name);
+        from_prefix.take_while(|name| name.starts_with(prefix)).cloned().collect()
+    }
+
     fn page(&self, name: &str) -> Option<String> {
         self.text(name).map(String::from)
     }
 
     fn line(&self, name: &str, start: &str) -> Option<String> {
-        let page = self.text(name)?;
+        // Each record of a damaged page reads as an empty text, which the store reports as damaged.
+        let Some(page) = self.text(name) else { return self.damaged(name).map(|_| String::new()) };
         let from = u32::try_from(page.index_of(start, 0)).ok()? + crate::text::length(start) as u32;
         let end = u32::try_from(page.index_of("\n", from as i32)).unwrap_or(page.length());
         Some(page.substring(from, end).into())
     }
 
     fn set_page(&self, name: &str, text: Option<&str>) {
-        self.pages.borrow().set(&name.into(), &text.map_or(JsValue::UNDEFINED, JsValue::from));
+        match text {
+            Some(text) => self.pages.borrow_mut().insert(name.into(), text.into()),
+            None => self.pages.borrow_mut().remove(name),
+        };
     }
 
     fn put_now(&self, key: &str, text: &str) {
         if let Ok(transaction) = self.connection.begin_now(IdbTransactionMode::Readwrite)
-            && transaction.set_now(key, Some(text)).is_ok()
+            && transaction.set_now(key, Some(text.into())).is_ok()
         {
             transaction.send_off();
         }

@@ -5,7 +5,7 @@ use snappy_brain::json::{Map, Value};
 use snappy_brain::store::{Database, HEAD, JOURNAL, StorageStatus, StoreError, StoreRequest};
 use snappy_brain::time::{Millis, SECOND};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 /// A stalled request is given up after this long.
 const PATIENCE: Millis = 15 * SECOND;
@@ -34,7 +34,7 @@ impl IndexedDb {
 pub(super) struct TabDatabase {
     page: Page,
     prefix: String,
-    pages: RefCell<HashMap<String, String>>,
+    pages: RefCell<BTreeMap<String, String>>,
 }
 
 impl TabDatabase {
@@ -83,6 +83,10 @@ impl TabDatabase {
 }
 
 impl Database for TabDatabase {
+    fn page_names(&self, prefix: &str) -> Vec<String> {
+        self.pages.borrow().keys().filter(|name| name.starts_with(prefix)).cloned().collect()
+    }
+
     fn page(&self, name: &str) -> Option<String> {
         self.pages.borrow().get(name).cloned()
     }

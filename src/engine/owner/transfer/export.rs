@@ -35,9 +35,10 @@ impl Transfer {
         write(",\"contacts\":[");
         let mut separator = "";
         let mut unnamed = Map::new();
-        for id in self.shared.store.ids_with(Standing::KIND, "\"muted\":\"") {
-            unnamed.insert(id.clone(), json::to_value(&self.shared.store.load::<Standing>(&id).muted));
-        }
+        let note_mute = |(id, standing): (String, Standing)| {
+            unnamed.extend(standing.muted.map(|muted| (id, json::to_value(&muted))));
+        };
+        self.shared.in_steps(self.shared.store.scan(), note_mute).await;
         let in_host: Map<String, Value> =
             self.shared.page.contacts().into_iter().map(|name| (name, Value::Null)).collect();
         for contact in self.contacts.list().await {
