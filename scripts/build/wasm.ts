@@ -66,7 +66,12 @@ export async function compileWasm(profile: Profile, bindgen: Promise<Bindgen>): 
   const quickPasses = [
     '--strip-debug',
     '--duplicate-function-elimination',
+    '--simplify-locals',
     '--coalesce-locals',
+    '--optimize-instructions',
+    '--remove-unused-brs',
+    '--vacuum',
+    '--reorder-locals',
     '--reorder-functions',
     '--no-validation',
   ];
