@@ -172,15 +172,35 @@ fn constant(scope: Scope, name: &str, blocks: &[Block]) -> Result<String, Mistak
     let each = |compile: &dyn Fn(Scope, &Entry) -> Result<String, Mistake>, separator| {
         let entries = blocks.iter().flat_map(|block| block.body.iter().map(move |entry| (&block.language, entry)));
         let parts: Result<Vec<_>, _> = entries.map(|(language, it)| compile(Scope { language, ..scope }, it)).collect();
-        parts.map(|parts| format!("{:?}", parts.join(separator)))
+        parts.map(|parts| parts.join(separator))
     };
-    let (kind, value) = match blocks[0].kind {
-        Kind::Pattern | Kind::PlainPattern => ("Pattern", each(&|scope, entry| scope.pattern(entry), ";")?),
-        Kind::Words => ("Words", each(&|scope, entry| scope.words(entry), "|")?),
-        Kind::Table => ("Table", each(&|_, entry| rows(entry), "\n")?),
-        Kind::Line => ("Line", translations(blocks)?),
+    let (kind, fields) = match blocks[0].kind {
+        Kind::Pattern | Kind::PlainPattern => {
+            ("Pattern", format!("({:?})", each(&|scope, entry| scope.pattern(entry), ";")?))
+        }
+        Kind::Words => {
+            let text = each(&|scope, entry| scope.words(entry), "|")?;
+            ("Words", format!("{{ text: {text:?}, words: &{:?} }}", sorted_starts(&text, text.split('|'))))
+        }
+        Kind::Table => {
+            let text = each(&|_, entry| rows(entry), "\n")?;
+            let rows = || text.split('\n').filter_map(|row| row.split_once('\t'));
+            let keys = sorted_starts(&text, rows().map(|(key, _)| key));
+            let words = sorted_starts(&text, rows().flat_map(|(_, value)| value.split(' ')));
+            ("Table", format!("{{ text: {text:?}, keys: &{keys:?}, value_words: &{words:?} }}"))
+        }
+        Kind::Line => ("Line", format!("({})", translations(blocks)?)),
     };
-    Ok(format!("pub const {name}: super::kinds::{kind} = super::kinds::{kind}({value});\n"))
+    Ok(format!("pub const {name}: super::kinds::{kind} = super::kinds::{kind}{fields};\n"))
+}
+
+/// Where these parts of `text` first start, in their sorted order, so that one can be found by bisection.
+fn sorted_starts<'a>(text: &str, parts: impl Iterator<Item = &'a str>) -> Vec<usize> {
+    let mut starts = BTreeMap::new();
+    for part in parts.filter(|part| !part.is_empty()) {
+        starts.entry(part).or_insert(part.as_ptr().addr() - text.as_ptr().addr());
+    }
+    starts.into_values().collect()
 }
 
 fn test(name: &str, blocks: &[Block]) -> Result<String, Mistake> {

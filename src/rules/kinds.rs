@@ -8,11 +8,21 @@ pub struct Pattern(pub(crate) &'static str);
 
 /// Words with `|` between them, which makes them a pattern too.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Words(pub(crate) &'static str);
+pub struct Words {
+    pub(super) text: &'static str,
+    pub(super) words: SortedStarts,
+}
 
 /// A key, a tab and a value on each line.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Table(pub(crate) &'static str);
+pub struct Table {
+    pub(super) text: &'static str,
+    pub(super) keys: SortedStarts,
+    pub(super) value_words: SortedStarts,
+}
+
+/// Where each entry starts in a rule's text, in the order of the entries' bytes. Of equal entries it has the first.
+type SortedStarts = &'static [u16];
 
 /// A fixed line of the brain's own: each language's code and wording, with English first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,39 +36,34 @@ impl AsRef<str> for Pattern {
 
 impl AsRef<str> for Words {
     fn as_ref(&self) -> &str {
-        self.0
+        self.text
     }
 }
 
 impl Words {
     pub fn has(self, word: &str) -> bool {
-        has_entry(self.0, b'|', word)
+        find(self.text, self.words, b'|', word).is_some()
     }
 
     pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
-        self.0.split('|')
+        self.text.split('|')
     }
 }
 
 impl Table {
     pub fn get(self, key: &str) -> Option<&'static str> {
-        let mut rest = self.0.as_bytes();
-        while !rest.is_empty() {
-            let (row_key, value) = (take_until(&mut rest, b'\t'), take_until(&mut rest, b'\n'));
-            if row_key == key.as_bytes() {
-                return str::from_utf8(value).ok();
-            }
-        }
-        None
+        let value = find(self.text, self.keys, b'\t', key)? + key.len() + 1;
+        self.text.get(value..)?.split('\n').next()
     }
 
     /// The key of the first row that has this word in its value.
     pub fn key_of(self, word: &str) -> Option<&'static str> {
-        self.rows().find(|(_, words)| has_entry(words, b' ', word)).map(|(key, _)| key)
+        let before = self.text.get(..find(self.text, self.value_words, b' ', word)?)?;
+        before.rsplit('\n').next()?.split('\t').next()
     }
 
     pub fn rows(self) -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
-        self.0.split('\n').filter_map(|row| row.split_once('\t'))
+        self.text.split('\n').filter_map(|row| row.split_once('\t'))
     }
 }
 
@@ -87,28 +92,14 @@ impl Line {
     }
 }
 
-fn has_entry(list: &str, separator: u8, word: &str) -> bool {
-    let mut rest = list.as_bytes();
-    while !rest.is_empty() && !word.is_empty() {
-        if take_until(&mut rest, separator) == word.as_bytes() {
-            return true;
-        }
-    }
-    false
-}
-
-/// Every message meets some 50 KB of patterns, and `split` is slow in a build that is optimised for size.
-pub(crate) fn take_until<'a>(rest: &mut &'a [u8], separator: u8) -> &'a [u8] {
-    let whole = *rest;
-    let mut length = 0;
-    while let [byte, after @ ..] = *rest {
-        *rest = after;
-        if *byte == separator {
-            break;
-        }
-        length += 1;
-    }
-    whole.get(..length).unwrap_or_default()
+/// Where `wanted` starts in `text`. An entry there runs up to `separator` or the end of its line.
+fn find(text: &str, starts: SortedStarts, separator: u8, wanted: &str) -> Option<usize> {
+    let entry = |start: u16| {
+        let rest = text.as_bytes().get(usize::from(start)..).unwrap_or_default();
+        rest.iter().copied().take_while(move |&byte| byte != separator && byte != b'\n')
+    };
+    let place = starts.binary_search_by(|&start| entry(start).cmp(wanted.bytes())).ok()?;
+    starts.get(place).map(|&start| start.into())
 }
 
 #[cfg(test)]
@@ -125,7 +116,17 @@ mod tests {
 
     #[test]
     fn lists_and_tables_match_whole_entries() {
-        assert!(Words("one|two").has("two") && !Words("one|two").has("tw") && !Words("one").has(""));
-        assert_eq!(Table("ur\tyour\nu\tyou").get("u"), Some("you"));
+        use crate::rules::{meaning::CLASSES, recall::STOP, spelling::SPELLINGS};
+        let near_misses = |word: &str| [word.into(), format!("{word}s"), word.chars().skip(1).collect(), String::new()];
+        for word in STOP.iter().flat_map(near_misses) {
+            assert_eq!(STOP.has(&word), STOP.iter().any(|listed| listed == word), "{word}");
+        }
+        for table in [CLASSES, SPELLINGS] {
+            for word in table.text.split_whitespace().flat_map(near_misses).filter(|word| !word.is_empty()) {
+                let by_key = table.rows().find(|(key, _)| *key == word);
+                let by_value = table.rows().find(|(_, value)| value.split(' ').any(|listed| listed == word));
+                assert_eq!((table.get(&word), table.key_of(&word)), (by_key.map(|it| it.1), by_value.map(|it| it.0)));
+            }
+        }
     }
 }

@@ -15,7 +15,7 @@
 //! Patterns are written as [`tokens`] come out: in lower case, with no apostrophe or punctuation.
 
 use super::token::{is_cjk, spans, tokens};
-use crate::rules::kinds::{Pattern, take_until};
+use crate::rules::kinds::Pattern;
 use std::iter;
 use std::ops::Range;
 
@@ -175,6 +175,20 @@ fn take_slot<'a>(pattern: &mut &'a [u8]) -> &'a [u8] {
     let slot = take_until(pattern, b' ').trim_ascii_end();
     *pattern = pattern.trim_ascii_start();
     slot
+}
+
+/// Every message meets some 50 KB of patterns, and `split` is slow in a build that is optimised for size.
+fn take_until<'a>(rest: &mut &'a [u8], separator: u8) -> &'a [u8] {
+    let whole = *rest;
+    let mut length = 0;
+    while let [byte, after @ ..] = *rest {
+        *rest = after;
+        if *byte == separator {
+            break;
+        }
+        length += 1;
+    }
+    whole.get(..length).unwrap_or_default()
 }
 
 #[cfg(test)]
