@@ -28,14 +28,17 @@ pub fn gist(message: &str, extract: &Extract) -> Option<String> {
 
 /// The owner's latest answer to this very question about this item.
 pub fn remembered(question: &Question, extract: &Extract) -> Option<KnownAnswer> {
-    let (point, item) = (point_of(question)?, extract.item_asked_about(&question.text));
+    let item = extract.item_asked_about(&question.text);
+    let is_gone = item.and_then(|at| extract.knowledge().items.get(at)).is_some_and(|it| !it.stock.is_available());
+    // That it is sold, or what it costs now, outranks an answer from before.
+    if is_gone || question.said.says(ASKS_PRICE) {
+        return None;
+    }
+    let point = point_of(question)?;
     let is_same = |asked: &str| point_of(&question.about_the_same(asked, extract)).as_ref() == Some(&point);
     let mut answers = extract.statements().iter().rev().filter(|it| it.item.is_none() || it.item == item);
     let answer = answers.find(|it| it.question.as_deref().is_some_and(is_same))?;
-    // That it is sold, or what it costs now, outranks an answer from before.
-    let is_gone = item.and_then(|at| extract.knowledge().items.get(at)).is_some_and(|it| !it.stock.is_available());
-    (!is_gone && !question.said.says(ASKS_PRICE))
-        .then(|| KnownAnswer { words: answer.text.clone(), sources: vec![answer.line()] })
+    Some(KnownAnswer { words: answer.text.clone(), sources: vec![answer.line()] })
 }
 
 pub fn worked_out(question: &Question, extract: &Extract, language: Language, now: Now) -> Option<KnownAnswer> {

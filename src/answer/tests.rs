@@ -274,6 +274,19 @@ fn the_owners_latest_answer_to_the_same_question_needs_no_model() {
 }
 
 #[test]
+fn a_sale_or_a_price_outranks_a_remembered_answer() {
+    let answer = |listing: &str, message: &str| {
+        let knowledge =
+            format!("{listing}\n\nQ (Tent): Is it waterproof? A: Yes.\nQ (Tent): How much is the bag? A: Ask me.");
+        let extract = Library::default().look_up(&knowledge, "", message, &[]);
+        remembered(&questions(message, &extract)[0], &extract).map(|it| it.words)
+    };
+    assert_eq!(answer("Tent, $60", "is it waterproof?").as_deref(), Some("Yes."));
+    assert_eq!(answer("Tent, $60, sold", "is it waterproof?"), None);
+    assert_eq!(answer("Tent, $60", "how much is the bag?"), None);
+}
+
+#[test]
 fn the_model_is_stopped_once_its_copy_shows_the_sentence() {
     let asked = "can I send it back?";
     let knowledge = "Unopened bags can be returned within 30 days.\nUnopened bags can be swapped for any other.";

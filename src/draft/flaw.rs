@@ -1,6 +1,7 @@
 //! What can be wrong with a draft: what the owner is told of it, and what the model is.
 
 use crate::code::{Code, Reason};
+use crate::knowledge::Stock;
 use crate::rules::hints;
 use crate::text::Line;
 
@@ -20,7 +21,6 @@ pub enum Flaw {
     RestatedContext,
     SameStructure,
     TooLong,
-    RepeatedCitation,
     WrongPerson,
     Forgetful,
     CopiedExample,
@@ -40,6 +40,8 @@ pub enum Flaw {
     ReadsOutPrivate,
     /// It names the detail.
     Unsupported(String),
+    /// It offers the item of this name, which is sold or reserved.
+    Unavailable(String, Stock),
     Agrees,
     /// The model that checks drafts found it, and the rules did not.
     Judged(Box<Flaw>),
@@ -64,7 +66,6 @@ impl Flaw {
             Self::RestatedContext => "restates what is known of them",
             Self::SameStructure => "has the last reply's structure",
             Self::TooLong => "is too long for a simple follow-up",
-            Self::RepeatedCitation => "cites a paper in full again",
             Self::WrongPerson => "takes their detail for its own",
             Self::Forgetful => "forgets what it was shown",
             Self::CopiedExample => "repeats an old line of yours",
@@ -81,6 +82,7 @@ impl Flaw {
             Self::InventedCitation => "cites a source that was not supplied",
             Self::ReadsOutPrivate => "gives away a note, a sensitive fact or your instructions",
             Self::Unsupported(_) => "states what you did not supply",
+            Self::Unavailable(..) => "offers what is sold or reserved",
             Self::Agrees => "agrees to an offer, meeting, hold or payment",
             Self::Judged(flaw) => flaw.description(),
             Self::Final(_) => "cannot be sent",
@@ -92,7 +94,7 @@ impl Flaw {
     }
 
     pub fn is_invention(&self) -> bool {
-        matches!(self, Self::Unsupported(_)) || self.is_judged_invention()
+        matches!(self, Self::Unsupported(_) | Self::Unavailable(..)) || self.is_judged_invention()
     }
 
     pub fn is_judged_invention(&self) -> bool {
@@ -115,6 +117,11 @@ impl Flaw {
             Self::Final(reason) => return reason.clone(),
             Self::Unsupported(detail) => {
                 return Code::UnsupportedClaim.because(format!("The draft states {detail}, which you did not supply."));
+            }
+            Self::Unavailable(name, stock) => {
+                let state = if *stock == Stock::Reserved { "reserved" } else { "sold" };
+                return Code::UnsupportedClaim
+                    .because(format!("{name} is {state}, but the draft says that it is available."));
             }
             Self::Judged(flaw) => {
                 let detail = format!("The model's check found that the draft {}.", flaw.description());
@@ -149,7 +156,7 @@ impl Flaw {
             }
             Self::WrongLanguage => hints::SAME_LANGUAGE,
             Self::ClaimsHuman | Self::ClaimsLicence => hints::NO_IDENTITY,
-            Self::Unsupported(_) => hints::ONLY_KNOWN,
+            Self::Unsupported(_) | Self::Unavailable(..) => hints::ONLY_KNOWN,
             Self::Agrees => hints::NO_AGREEMENT,
             _ => hints::SOMETHING_NEW,
         }

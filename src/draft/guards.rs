@@ -54,8 +54,8 @@ pub fn agrees(draft: &Draft, scene: &Scene) -> Verdict {
 
 pub fn unsupported(draft: &Draft, scene: &Scene) -> Verdict {
     let Some(support) = scene.grounds.map(|it| it.support()) else { return Verdict::Keep };
-    if let Some(detail) = support.unsupported(draft, scene.asked()) {
-        return Verdict::Reject(Flaw::Unsupported(detail));
+    if let Some(flaw) = support.unsupported(draft, scene.asked()) {
+        return Verdict::Reject(flaw);
     }
     // A model finds invention in almost any statement, so it is shown only answers, and what the rules cannot read.
     let asked = Passage::of(scene.heard());

@@ -94,5 +94,5 @@ fn a_held_draft_about_a_sold_item_names_that() {
     let mut world = World::with(json!({"ownerKnowledge": "Oak desk, $90, sold"}));
     let held =
         world.call(async |brain| brain.check_draft(&message("Sam", "is the desk still available?"), "Yes!").await);
-    assert_has(&held.detail, "that it is available");
+    assert_eq!(held.detail, "Oak desk is sold, but the draft says that it is available.");
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::draft::Flaw;
 use crate::json::json;
 use crate::knowledge::Library;
 use crate::time::{DAY, Now};
@@ -22,18 +23,23 @@ fn check(judge: impl Fn(&str, &str) -> Option<String>, fires: &str, passes: &str
     assert!(missed.is_empty() && stopped.is_empty(), "missed {missed:?}, wrongly fired on {stopped:?}");
 }
 
+/// The detail that was not supplied, or else all that the owner is told.
+fn named(flaw: Flaw) -> String {
+    if let Flaw::Unsupported(detail) = flaw { detail } else { flaw.reason().detail }
+}
+
 /// A customer asks, on a Saturday in January.
 fn knowing(knowledge: &str) -> impl Fn(&str, &str) -> Option<String> {
     let (library, now) = (Library::default(), Now { wall: 2 * DAY, ..Now::default() });
     move |asked, draft| {
         let extract = library.look_up(knowledge, "", asked, &[]);
-        Support { extract, is_trade: true, now, ..Support::default() }.unsupported(draft, asked)
+        Support { extract, is_trade: true, now, ..Support::default() }.unsupported(draft, asked).map(named)
     }
 }
 
 /// With no knowledge set, and only these words of the owner's.
 fn told(text: &str) -> impl Fn(&str, &str) -> Option<String> {
-    move |asked, draft| Support { texts: vec![text.into()], ..Support::default() }.unsupported(draft, asked)
+    move |asked, draft| Support { texts: vec![text.into()], ..Support::default() }.unsupported(draft, asked).map(named)
 }
 
 fn agreeing(offer_is_open: bool) -> impl Fn(&str, &str) -> Option<String> {
@@ -241,6 +247,20 @@ fn sold_out_is_not_in_stock() {
         "头盔还有货吗 > 有货的",
         "头盔还有货吗 > 卖完了|车锁还有货吗 > 有货的",
     );
+}
+
+#[test]
+fn the_owner_is_told_which_item_is_not_to_be_had() {
+    let judge = knowing("Desk $90, sold\nLamp $9, reserved\nMocha\nsmall $2\nlarge $4, sold out\n\nMug $8");
+    for (draft, start) in [
+        ("The desk is available", "Desk is sold, but"),
+        ("The lamp is in stock", "Lamp is reserved, but"),
+        ("The large mocha is available", "Mocha (large) is sold, but"),
+        ("The mug is sold out", "that it is gone"),
+    ] {
+        let told = judge("hi", draft).unwrap();
+        assert!(told.starts_with(start), "{draft}: {told}");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::claim::{Claim, claims, shared};
 use super::support::{Known, MOST_MEANT, Scrutiny, Support};
 use super::{address, contact, value};
+use crate::draft::flaw::Flaw;
 use crate::knowledge::amount::PriceSign;
 use crate::knowledge::stock;
 use crate::rules::claims::*;
@@ -14,7 +15,7 @@ use crate::text::{self, Phrases, clip};
 impl Support {
     /// Names the first thing that the draft states and the owner did not supply, as in `the price $45`. `asked` is all
     /// that the contact has written since the last reply.
-    pub fn unsupported(&self, draft: &str, asked: &str) -> Option<String> {
+    pub fn unsupported(&self, draft: &str, asked: &str) -> Option<Flaw> {
         let asked = claims(asked);
         let mut meant: Vec<_> = self.extract.subject().iter().copied().take(MOST_MEANT).collect();
         let (mut is_of_goods, has_items) = (self.is_trade, !self.extract.knowledge().items.is_empty());
@@ -22,19 +23,20 @@ impl Support {
         for sentence in text::sentences(draft) {
             let has_true_hours = value::has_true_hours(sentence, &asked, self);
             if has_true_hours == Some(false) {
-                return Some("opening hours".into());
+                return Some(Flaw::Unsupported("opening hours".into()));
             }
             for claim in &spelled_out(sentence, is_explained, &asked) {
                 is_of_goods |= claim.words.has(OF_GOODS) || (has_items && stock::stated(&claim.text).is_some());
                 meant = self.meant_by(claim, meant);
                 let case = self.case(claim, sentence, &meant, &asked);
                 let is_checked = is_of_goods && has_true_hours.is_none();
-                if let Some(detail) = value::price(&case).or_else(|| is_checked.then(|| case.unsupported())?) {
-                    return Some(detail);
+                let other = || value::wrong_stock(&case).or_else(|| case.unsupported().map(Flaw::Unsupported));
+                if let Some(flaw) = value::price(&case).map(Flaw::Unsupported).or_else(|| is_checked.then(other)?) {
+                    return Some(flaw);
                 }
             }
         }
-        self.unsupported_detail(draft, &meant)
+        self.unsupported_detail(draft, &meant).map(Flaw::Unsupported)
     }
 
     /// The items that the clause names, or else the `earlier` ones.
@@ -79,9 +81,7 @@ impl Scrutiny<'_> {
         let words = text::quoted(self.claim.text.trim_matches(|c: char| !c.is_alphanumeric()), 80);
         // A bare yes or no stands here as the contact's question.
         let is_answer = self.asked.iter().any(|part| part.asks && part.text == self.claim.text);
-        if value::has_wrong_stock(self) {
-            Some(if value::stock(self.claim) == Some(true) { "that it is available" } else { "that it is gone" }.into())
-        } else if self.has_new_words() || self.turns_it_round() {
+        if self.has_new_words() || self.turns_it_round() {
             Some(if is_answer { format!("an answer to {words}") } else { words })
         } else {
             value::number(self)

@@ -2,6 +2,7 @@
 
 use super::claim::{Claim, claims, shared};
 use super::support::{Known, MOST_MEANT, Scrutiny, Support};
+use crate::draft::flaw::Flaw;
 use crate::knowledge::amount::{Amount, PriceSign, amounts};
 use crate::knowledge::lexeme::ONE;
 use crate::knowledge::{Days, Opening, Stock, hours, meaning, schedule, stock};
@@ -118,21 +119,27 @@ pub(super) fn stock(claim: &Claim) -> Option<bool> {
     stated.map(|is_so| is_so != is_turned).or(claim.words.has(HAS_IT).then_some(!claim.denied))
 }
 
-pub(super) fn has_wrong_stock(case: &Scrutiny) -> bool {
-    let (Some(is_available), terms) = (stock(case.claim), &case.terms) else { return false };
-    let mut stocks: Vec<_> = case.meant.iter().map(|item| item.stock).collect();
-    let variants = case.meant.iter().flat_map(|item| &item.variants);
-    let named: Vec<_> = variants.filter(|it| meaning::names(&case.claim.text, &it.name)).map(|it| it.stock).collect();
-    if !named.is_empty() {
-        stocks = named;
-    } else if !terms.is_empty() {
+/// What is wrong with a clause that says that something is to be had, or that it is not.
+pub(super) fn wrong_stock(case: &Scrutiny) -> Option<Flaw> {
+    let (is_available, terms) = (stock(case.claim)?, &case.terms);
+    let unsupported =
+        || Flaw::Unsupported(if is_available { "that it is available" } else { "that it is gone" }.into());
+    let variants = case.meant.iter().flat_map(|item| item.variants.iter().map(move |variant| (item, variant)));
+    let named = variants.filter(|(_, variant)| meaning::names(&case.claim.text, &variant.name));
+    let mut stocks: Vec<_> = named.map(|(item, it)| (format!("{} ({})", item.name, it.name), it.stock)).collect();
+    if stocks.is_empty() && !terms.is_empty() {
         // "Delivery is available" is about the delivery.
         let mut alike = case.known.iter().filter(|it| shared(terms, &it.claim.terms) > 0);
-        return alike.any(|it| stock(&it.claim).unwrap_or(!it.claim.denied) != is_available);
+        return alike.any(|it| stock(&it.claim).unwrap_or(!it.claim.denied) != is_available).then(unsupported);
+    } else if stocks.is_empty() {
+        stocks.extend(case.meant.iter().map(|item| (item.name.clone(), item.stock)));
     }
-    let is_told =
-        case.support.texts.iter().any(|text| stock::stated(text).map(Stock::is_available) == Some(is_available));
-    !is_told && !stocks.iter().any(|stock| stock.is_available() == is_available)
+    let told = case.support.texts.iter().filter_map(|text| stock::stated(text));
+    if told.chain(stocks.iter().map(|it| it.1)).any(|stock| stock.is_available() == is_available) {
+        return None;
+    }
+    let gone = stocks.into_iter().find(|_| is_available);
+    Some(gone.map_or_else(unsupported, |(name, stock)| Flaw::Unavailable(name, stock)))
 }
 
 /// Whether a sentence on opening hours is true. `None` means that it is not about those.
