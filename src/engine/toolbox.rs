@@ -1,7 +1,7 @@
 //! What the host gave the model to work with.
 
 use crate::json::{Lookup, Value};
-use crate::profile;
+use crate::profile::{self, PaperError};
 use crate::tools::{Tool, ToolError};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,9 +17,8 @@ pub enum ToolboxError {
     TooMany,
     #[error(transparent)]
     Tool(#[from] ToolError),
-    /// In the profile's words.
-    #[error("{0}")]
-    Papers(String),
+    #[error(transparent)]
+    Papers(#[from] PaperError),
 }
 
 impl From<ToolboxError> for String {
@@ -66,7 +65,7 @@ impl Toolbox {
 
     /// A list of papers, or `None` when the host has a search for them.
     pub fn set_papers(&self, list: Option<&Value>) -> Result<(), ToolboxError> {
-        profile::check_papers(list).map_err(ToolboxError::Papers)?;
+        profile::check_papers(list)?;
         self.papers.replace(list.cloned().map(Rc::new));
         Ok(())
     }

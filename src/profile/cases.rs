@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub const MAX_CASES: usize = 10;
 const MAX_SOURCES: usize = 12;
 
-pub const ACTIVE: &str = "active";
+const ACTIVE: &str = "active";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -108,20 +108,16 @@ impl Casebook {
         self.sources.drain(..self.sources.len().saturating_sub(MAX_SOURCES));
     }
 
-    /// Opens the case and gives its id. An active case of the same title is taken up again instead.
-    pub fn open(&mut self, case: Case, now: Millis) -> Result<u32, String> {
-        let id = match self.cases.iter().find(|old| old.status == ACTIVE && old.title.eq_ignore_ascii_case(&case.title))
-        {
-            Some(old) => old.id,
-            None => {
-                let next = self.last_id.checked_add(1).filter(|_| self.cases.len() < MAX_CASES);
-                let id = next.ok_or_else(|| format!("A contact has at most {MAX_CASES} cases. Use one of them."))?;
-                self.cases.push(Case { id, status: ACTIVE.into(), created_at: now, updated_at: now, ..case });
-                self.last_id = id;
-                id
-            }
-        };
-        self.current_id = Some(id);
-        Ok(id)
+    /// Opens the case and gives its id, unless the book is full. An active case of that title is taken up instead.
+    pub fn open(&mut self, case: Case, now: Millis) -> Option<u32> {
+        let same = self.cases.iter().find(|old| old.status == ACTIVE && old.title.eq_ignore_ascii_case(&case.title));
+        if let Some(old) = same {
+            self.current_id = Some(old.id);
+        } else {
+            let id = self.last_id.checked_add(1).filter(|_| self.cases.len() < MAX_CASES)?;
+            self.cases.push(Case { id, status: ACTIVE.into(), created_at: now, updated_at: now, ..case });
+            (self.last_id, self.current_id) = (id, Some(id));
+        }
+        self.current_id
     }
 }

@@ -1,6 +1,7 @@
 //! What a profile gives the engine, and what the engine gives a profile.
 
 use super::cases::{Casebook, Source};
+use super::error::NoSuchTool;
 use super::medicine;
 use crate::code::Reason;
 use crate::draft::{Checks, Flaw, LocalFuture, Manner, Rule, Scene, Stage, Tracker, guards, unbound, vary};
@@ -12,7 +13,11 @@ use crate::screen::{Audience, Concern};
 use crate::settings::Settings;
 use crate::time::Millis;
 use crate::tools::{Call, Level, Tool};
+use std::error::Error;
 use std::rc::Rc;
+
+/// Each profile and the engine have errors of their own, which the other side only passes on or shows.
+pub type Fallible<'a, T> = LocalFuture<'a, Result<T, Box<dyn Error>>>;
 
 /// One value serves one reply, and holds what the profile has gathered for it. The methods are in the order of use.
 pub trait Profile {
@@ -26,7 +31,7 @@ pub trait Profile {
     }
 
     /// Takes down what the rules find in the message, whether or not it will be answered.
-    fn note_message<'a>(&'a mut self, _: &'a Heard, _: &'a dyn Services) -> LocalFuture<'a, Result<(), String>> {
+    fn note_message<'a>(&'a mut self, _: &'a Heard, _: &'a dyn Services) -> Fallible<'a, ()> {
         Box::pin(async { Ok(()) })
     }
 
@@ -41,12 +46,7 @@ pub trait Profile {
     }
 
     /// Takes down the model's answer to [`Self::form`], which is empty if it gave none.
-    fn note_form<'a>(
-        &'a mut self,
-        _: &'a Heard,
-        _answer: &'a str,
-        _: &'a dyn Services,
-    ) -> LocalFuture<'a, Result<(), String>> {
+    fn note_form<'a>(&'a mut self, _: &'a Heard, _answer: &'a str, _: &'a dyn Services) -> Fallible<'a, ()> {
         Box::pin(async { Ok(()) })
     }
 
@@ -83,14 +83,9 @@ pub trait Profile {
         Vec::new()
     }
 
-    /// Runs one of [`Self::tools`]. The error is a sentence for the model.
-    fn run<'a>(
-        &'a mut self,
-        _: &'a Call,
-        _: &'a Conversation,
-        _: &'a dyn Services,
-    ) -> LocalFuture<'a, Result<Value, String>> {
-        Box::pin(async { Err("There is no such tool.".into()) })
+    /// Runs one of [`Self::tools`]. The model is shown the error.
+    fn run<'a>(&'a mut self, _: &'a Call, _: &'a Conversation, _: &'a dyn Services) -> Fallible<'a, Value> {
+        Box::pin(async { Err(NoSuchTool.into()) })
     }
 
     /// By default a draft claims no licence, advises on no medicine and states only what the owner supplied. A profile
@@ -148,9 +143,9 @@ pub trait Services {
     /// Messages of this chat that are older than its history.
     fn search_archive<'a>(&'a self, query: &'a str) -> LocalFuture<'a, Vec<Message>>;
     /// The host's list, or what its search finds.
-    fn papers<'a>(&'a self, query: &'a str) -> LocalFuture<'a, Result<Rc<Value>, String>>;
+    fn papers<'a>(&'a self, query: &'a str) -> Fallible<'a, Rc<Value>>;
     /// The status and body. Status 0 stands for a request that got no response.
     fn get<'a>(&'a self, url: &'a str) -> LocalFuture<'a, (u16, String)>;
     fn books(&self) -> (Casebook, FactBook);
-    fn save_books<'a>(&'a self, cases: &'a Casebook, facts: &'a FactBook) -> LocalFuture<'a, Result<(), String>>;
+    fn save_books<'a>(&'a self, cases: &'a Casebook, facts: &'a FactBook) -> Fallible<'a, ()>;
 }

@@ -3,6 +3,7 @@
 mod cases;
 pub mod casual;
 mod contract;
+mod error;
 #[cfg(feature = "health")]
 pub mod health;
 #[cfg(feature = "legal")]
@@ -10,7 +11,8 @@ pub mod legal;
 pub mod medicine;
 
 pub use cases::{Case, Casebook, Evidence, Source};
-pub use contract::{Conversation, Heard, Profile, Referral, Services};
+pub use contract::{Conversation, Fallible, Heard, Profile, Referral, Services};
+pub use error::PaperError;
 
 use crate::json::Value;
 use crate::settings;
@@ -34,11 +36,11 @@ settings::with_profiles!(declare_open);
 
 /// Says what is wrong with the host's papers. `None` stands for a search callback.
 #[cfg(feature = "health")]
-pub fn check_papers(list: Option<&Value>) -> Result<(), String> {
+pub fn check_papers(list: Option<&Value>) -> Result<(), PaperError> {
     list.map_or(Ok(()), |list| health::Paper::list(list).map(drop))
 }
 
 #[cfg(not(feature = "health"))]
-pub fn check_papers(_: Option<&Value>) -> Result<(), String> {
-    Err("Papers need the health profile, which is not in this build. Use snappy-brain.js, which has every part.".into())
+pub fn check_papers(_: Option<&Value>) -> Result<(), PaperError> {
+    Err(PaperError::NotInBuild)
 }

@@ -25,7 +25,7 @@ impl Engine {
         let (mut profile, calls) = (profile::open(self.shared.settings().profile), self.calls(&turn.incoming));
         let heard = Heard { message: &turn.text, history, concern: reading.concern };
         if let Err(cause) = profile.note_message(&heard, &calls).await {
-            turn.warn(&cause);
+            turn.warn(&cause.to_string());
         }
         profile.form(&heard, &calls).filter(|_| turn.host.uses_model())
     }
@@ -60,7 +60,7 @@ impl Engine {
         if let Err(cause) =
             profile::open(settings.profile).note_form(&heard, &answer, &self.calls(&turn.incoming)).await
         {
-            self.shared.events.warn(cause);
+            self.shared.events.warn(cause.to_string());
         }
     }
 

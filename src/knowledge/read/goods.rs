@@ -12,23 +12,16 @@ use crate::text::{self, has_words};
 use std::collections::HashMap;
 
 /// Why a row is left unread.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, thiserror::Error)]
 pub enum SheetRowError {
+    #[error("It adds up other rows.")]
     Total,
+    #[error("It has no name.")]
     NoName,
+    #[error("Its price is not one sum of money.")]
     BadPrice,
+    #[error("It has more cells than the header. Put a cell that has a comma in quotes.")]
     TooManyCells,
-}
-
-impl SheetRowError {
-    pub fn sentence(&self) -> &'static str {
-        match self {
-            Self::Total => "It adds up other rows.",
-            Self::NoName => "It has no name.",
-            Self::BadPrice => "Its price is not one sum of money.",
-            Self::TooManyCells => "It has more cells than the header. Put a cell that has a comma in quotes.",
-        }
-    }
 }
 
 /// An export says some things only on an item's first row, which its other rows need.

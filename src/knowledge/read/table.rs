@@ -99,7 +99,7 @@ impl Sheet {
             Ok(())
         });
         if let Err(cause) = outcome {
-            found.leave_unread(written, cause.sentence());
+            found.leave_unread(written, cause.to_string());
         }
     }
 

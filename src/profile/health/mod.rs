@@ -144,9 +144,9 @@ impl Profile for Health {
             if conversation.message.is_empty() {
                 return;
             }
-            let papers = services.papers(conversation.message).await.and_then(|list| Paper::list(&list));
+            let papers = services.papers(conversation.message).await.and_then(|list| Ok(Paper::list(&list)?));
             let papers = papers.unwrap_or_else(|cause| {
-                services.warn(format!("The paper search failed: {}", text::clip(&cause, 200)));
+                services.warn(format!("The paper search failed: {}", text::clip(&cause.to_string(), 200)));
                 Vec::new()
             });
             *self = Self::of(conversation, papers);

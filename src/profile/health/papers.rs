@@ -3,6 +3,7 @@
 use crate::draft::Spans;
 use crate::draft::wording::gist;
 use crate::json::{Lookup, Value};
+use crate::profile::error::PaperError;
 use crate::rules::{health as rules, health_citations};
 use crate::text::{Language, Phrases, clip, hash, is_cjk, one_line, quoted, shorten};
 use std::ops::Range;
@@ -29,14 +30,14 @@ pub struct Paper {
 
 impl Paper {
     /// Reads the host's list. Only `id` and `title` are required.
-    pub fn list(value: &Value) -> Result<Vec<Self>, String> {
-        let items = value.as_array().ok_or("papers must be a list")?;
+    pub fn list(value: &Value) -> Result<Vec<Self>, PaperError> {
+        let items = value.as_array().ok_or(PaperError::NotAList)?;
         if items.len() > MAX_PAPERS {
-            return Err(format!("papers may hold at most {MAX_PAPERS} entries; supply more through a search callback"));
+            return Err(PaperError::TooMany(MAX_PAPERS));
         }
         let mut papers: Vec<Self> = Vec::new();
         for (index, item) in items.iter().enumerate() {
-            let paper = Self::read(item).map_err(|fault| format!("papers[{index}].{fault}"))?;
+            let paper = Self::read(index, item)?;
             if papers.iter().all(|known| known.id != paper.id) {
                 papers.push(paper);
             }
@@ -44,24 +45,25 @@ impl Paper {
         Ok(papers)
     }
 
-    fn read(item: &Value) -> Result<Self, &'static str> {
+    fn read(index: usize, item: &Value) -> Result<Self, PaperError> {
+        let must = |field, wanted| PaperError::Field { index, field, wanted };
         let required = |key| plain(item.at(key), MAX_FIELD).filter(|text| !text.is_empty());
-        let id = required("id").ok_or("id must be a number or a string that is not empty")?;
-        let title = required("title").ok_or("title must be a string that is not empty")?;
+        let id = required("id").ok_or(must("id", "be a number or a string that is not empty"))?;
+        let title = required("title").ok_or(must("title", "be a string that is not empty"))?;
         let authors: Option<Vec<String>> = match item.at("authors") {
             Value::Array(names) => names.iter().take(MAX_AUTHORS).map(|name| plain(name, MAX_FIELD)).collect(),
             names => plain(names, MAX_FIELD).map(|names| names.split([',', ';', '，', '、']).map(one_line).collect()),
         };
-        let mut authors = authors.ok_or("authors must be a string or a list of strings")?;
+        let mut authors = authors.ok_or(must("authors", "be a string or a list of strings"))?;
         authors.retain(|name| !name.is_empty());
         let year = match plain(item.at("year"), 4).as_deref() {
             Some("") => None,
             year => {
                 let year = year.and_then(|year| year.parse().ok()).filter(|&year: &u16| year >= 1000);
-                Some(year.ok_or("year must have four digits")?)
+                Some(year.ok_or(must("year", "have four digits"))?)
             }
         };
-        let r#abstract = plain(item.at("abstract"), MAX_ABSTRACT).ok_or("abstract must be a string")?;
+        let r#abstract = plain(item.at("abstract"), MAX_ABSTRACT).ok_or(must("abstract", "be a string"))?;
         Ok(Self { id, title, authors, year, r#abstract })
     }
 
@@ -115,20 +117,17 @@ impl Paper {
 
     /// Whether the reply names it, or says what it found. Words of the question show nothing.
     pub fn is_used_in(&self, reply: &str, message: &str) -> bool {
-        let (spans, own) = (Spans::of(reply), gist(&[&*self.title, &self.r#abstract].join(" ")));
+        let own = gist(&[&*self.title, &self.r#abstract].join(" "));
         let added = gist(&[reply, message].join(" ")).shared(&own) - gist(message).shared(&own);
         let speaks_of_research = Phrases::of(reply).has(health_citations::RESEARCH);
-        self.is_cited_in_full(reply, &spans)
-            || (!self.authors.is_empty() && self.names_author(&spans))
+        self.is_named_in(reply)
             || (gist(reply).shared(&own) >= SHARED_WORDS && (added >= SHARED_WORDS || speaks_of_research))
     }
 
     /// Whether the sentence names it, or is made mostly of what it found and what was asked.
     pub fn bears_out(&self, sentence: &str, message: &str) -> bool {
-        let (spans, known) = (Spans::of(sentence), gist(&[&*self.title, &self.r#abstract, message].join(" ")));
-        let is_named =
-            self.is_cited_in_full(sentence, &spans) || (!self.authors.is_empty() && self.names_author(&spans));
-        is_named || (self.is_used_in(sentence, message) && gist(sentence).within(&known) >= BORNE_OUT)
+        let known = gist(&[&*self.title, &self.r#abstract, message].join(" "));
+        self.is_named_in(sentence) || (self.is_used_in(sentence, message) && gist(sentence).within(&known) >= BORNE_OUT)
     }
 
     /// The line under a reply that used it.
@@ -138,8 +137,11 @@ impl Paper {
         [rules::SOURCE.text(language), &parts.join(", ")].join(" ")
     }
 
-    pub fn is_cited_in_full(&self, text: &str, spans: &Spans) -> bool {
-        !self.title_places(text, spans).is_empty() || !self.id_places(text, spans).is_empty()
+    /// By its title, its id or its first author.
+    fn is_named_in(&self, text: &str) -> bool {
+        let spans = Spans::of(text);
+        let is_cited = !self.title_places(text, &spans).is_empty() || !self.id_places(text, &spans).is_empty();
+        is_cited || self.names_author(&spans)
     }
 }
 

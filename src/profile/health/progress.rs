@@ -5,17 +5,18 @@ use super::context::HealthContext;
 use super::papers::Paper;
 use crate::draft::wording::size;
 use crate::draft::{Draft, Scene, Tracker, exchanges};
-use crate::json::{self, Lookup, object};
+use crate::json::{self, Value};
 use crate::memory::Message;
 use crate::rules::health as rules;
 use crate::text::{Language, Phrases, clip, length};
+use serde::{Deserialize, Serialize};
 
 const MAX_KEYS: usize = 200;
 const MAX_READ: usize = 4000;
 /// A shorter reply is a greeting or a question back, and no measure for the follow-ups.
 const FULL_ANSWER: usize = 10;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct HealthProgress {
     /// The keys of the papers cited in full.
     pub cited: Vec<u32>,
@@ -25,30 +26,25 @@ pub struct HealthProgress {
 }
 
 /// The first full answer, against which follow-ups are measured. All zero until there is one.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 struct FirstAnswer {
     /// Words in the question.
     asked: usize,
     length: usize,
+    #[serde(rename = "chinese")]
     is_chinese: bool,
 }
 
 impl HealthProgress {
     pub fn read(tracker: &Tracker) -> Option<Self> {
-        let first = tracker.profile.get("first")?;
-        let number = |key| first.at(key).as_f64().unwrap_or_default() as usize;
-        let keys = |key| json::from_value(tracker.profile.get(key)?).ok();
-        let first =
-            FirstAnswer { asked: number("asked"), length: number("length"), is_chinese: first.at("chinese") == true };
-        Some(Self { cited: keys("cited")?, mentioned: keys("mentioned")?, first })
+        Self::deserialize(&tracker.profile).ok()
     }
 
     pub fn write(&self, tracker: &mut Tracker) {
-        let FirstAnswer { asked, length, is_chinese } = self.first;
-        let first = object([("asked", asked.into()), ("length", length.into()), ("chinese", is_chinese.into())]);
-        tracker.profile.insert("cited".into(), json::to_value(&self.cited));
-        tracker.profile.insert("mentioned".into(), json::to_value(&self.mentioned));
-        tracker.profile.insert("first".into(), first);
+        if let Value::Object(fields) = json::to_value(self) {
+            tracker.profile.extend(fields);
+        }
     }
 
     pub fn rebuild(history: &[Message], context: &HealthContext, papers: &[Paper]) -> Self {

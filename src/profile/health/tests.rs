@@ -153,7 +153,7 @@ fn a_bad_paper_is_named_by_its_field() {
         (json!([{"id": 1, "title": "T", "authors": [{}]}]), "papers[0].authors must be a string or a list of strings"),
         (json!([{"id": 1, "title": "T", "year": "soon"}]), "papers[0].year must have four digits"),
     ];
-    assert_rows(rows.map(|(list, error)| (Paper::list(&list).unwrap_err(), error)));
+    assert_rows(rows.map(|(list, error)| (Paper::list(&list).unwrap_err().to_string(), error)));
 }
 
 #[test]

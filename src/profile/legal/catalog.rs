@@ -2,7 +2,7 @@
 
 use super::needs;
 use crate::facts::book::FactBook;
-use crate::json::{self, Lookup, Map, Value, object};
+use crate::json::{self, Lookup, Map, Value, json};
 use crate::profile::cases::Casebook;
 use crate::rules::legal as rules;
 use crate::text::{Pattern, Phrases};
@@ -71,7 +71,7 @@ pub fn tools_for(message: &str, cases: &Casebook, facts: &FactBook) -> Vec<Tool>
     let meant = cases.current().filter(|_| !message.has(rules::OTHER_CASE)).map(|case| case.id);
     let ids = cases.cases.iter().map(|case| case.id).filter(|&id| meant.is_none_or(|meant| meant == id));
     if let Some(schema) = schemas.get_mut("caseId") {
-        *schema = object([("enum", ids.collect())]);
+        *schema = json!({"enum": ids.collect::<Value>()});
     }
     build(&schemas, &|name, cue| {
         !cases.cases.is_empty() && cue.is_some_and(|cue| message.has(cue)) && !(gathering && name.starts_with("search"))
@@ -88,8 +88,7 @@ fn build(schemas: &Value, wanted: &dyn Fn(&str, Option<Pattern>) -> bool) -> Vec
             properties.insert(key.into(), schemas.at(schema).clone());
             required.extend((schema == argument).then(|| key.into()));
         }
-        let parameters =
-            object([("type", "object".into()), ("properties", properties.into()), ("required", required.into())]);
+        let parameters = json!({"type": "object", "properties": properties, "required": required});
         tools.push(Tool { name: name.into(), description: description.into(), parameters, idempotent: true });
     }
     tools

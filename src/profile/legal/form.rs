@@ -1,7 +1,7 @@
 //! The intake form. The model fills it, and a value counts only where the client's words hold it.
 
 use super::dates;
-use crate::json::{self, Lookup, Map, Value, object};
+use crate::json::{self, Lookup, Map, Value, json};
 use crate::llm::wire::{ChatMessage, Request, Role};
 use crate::rules::legal as rules;
 use crate::text::{self, Language, Phrases};
@@ -56,16 +56,12 @@ pub fn request(message: &str) -> Request {
 }
 
 fn schema() -> Value {
-    let words = || object([("type", "string".into()), ("maxLength", LONGEST_VALUE.into())]);
-    let list = || object([("type", "array".into()), ("items", words()), ("maxItems", MOST_PROOFS.into())]);
+    let words = json!({"type": "string", "maxLength": LONGEST_VALUE});
+    let list = json!({"type": "array", "items": words, "maxItems": MOST_PROOFS});
     let shape =
-        |&(name, field): &(&str, FormField)| (name.into(), if field == FormField::Proof { list() } else { words() });
-    object([
-        ("type", "object".into()),
-        ("properties", FIELDS.iter().map(shape).collect::<Map<_, _>>().into()),
-        ("required", FIELDS.iter().map(|(name, _)| *name).collect()),
-        ("additionalProperties", false.into()),
-    ])
+        |(name, field): (&str, _)| (name.into(), if field == FormField::Proof { &list } else { &words }.clone());
+    let (properties, required) = (Map::from_iter(FIELDS.map(shape)), FIELDS.map(|(name, _)| name));
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
 /// What the message bears out of the model's answer. A server without schemas may put prose around the JSON.
@@ -139,8 +135,7 @@ impl<'a> FormValue<'a> {
 
 /// What follows "I want" and the like, to the end of its clause.
 pub fn wish_in(sentence: &str) -> Option<&str> {
-    let cue = Phrases::of(sentence).find(rules::GIVES_OUTCOME)?;
-    let rest = sentence.get(text::spans(sentence).get(cue.end - 1)?.span.end..)?;
+    let rest = sentence.get(text::locate(sentence, rules::GIVES_OUTCOME)?.end..)?;
     let end = [", ", "，", "; ", " but ", " because "].iter().filter_map(|joint| rest.find(joint)).min();
     let wish = rest.get(..end.unwrap_or(rest.len()))?.trim().trim_end_matches(['.', '!', '?', '。']);
     Some(text::shorten(wish, 3 * LONGEST_VALUE)).filter(|wish| !wish.is_empty())

@@ -83,7 +83,7 @@ pub fn note_message(heard: &Heard, cases: &mut Casebook, facts: &mut FactBook, n
         let area = classify(heard.message).unwrap_or("other");
         let description = text::shorten(&text::one_line(heard.message), MAX_VALUE).into();
         let case = Case { title: plain_title(area), case_type: area.into(), description, ..Case::default() };
-        let _full_book_takes_no_more = cases.open(case, now);
+        cases.open(case, now);
     }
     let Some(mut notes) = Notes::open(heard.message, cases, facts, now) else { return };
     if notes.is_correction && notes.correct_date(heard.message) {

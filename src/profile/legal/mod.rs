@@ -19,7 +19,7 @@ mod tests;
 pub use brief::Brief;
 
 use super::cases::{Case, Casebook, Source};
-use super::contract::{Conversation, Heard, Profile, Referral, Services};
+use super::contract::{Conversation, Fallible, Heard, Profile, Referral, Services};
 use super::medicine;
 use crate::code::Code;
 use crate::draft::{
@@ -34,7 +34,7 @@ use crate::screen::Audience;
 use crate::text::{self, Language};
 use crate::time::Millis;
 use crate::tools::{Call, Level, Tool};
-use search::SearchSettings;
+use std::error::Error;
 use tools::{Casework, ToolStep};
 
 /// Characters of facts in the system message. The newest facts have the first claim on them.
@@ -65,7 +65,7 @@ impl Legal {
         self.background = case.map(|case| describe(case, &self.facts, &self.shown, &withholds)).unwrap_or_default();
     }
 
-    async fn save(&mut self, services: &dyn Services) -> Result<(), String> {
+    async fn save(&mut self, services: &dyn Services) -> Result<(), Box<dyn Error>> {
         let ((cases, facts), (mut all_cases, mut all_facts)) = open_books(services);
         if (&cases, &facts) != (&self.cases, &self.facts) {
             all_cases.extend_from_slice(&self.cases.cases);
@@ -110,11 +110,7 @@ impl Profile for Legal {
         Audience::Clients
     }
 
-    fn note_message<'a>(
-        &'a mut self,
-        heard: &'a Heard,
-        services: &'a dyn Services,
-    ) -> LocalFuture<'a, Result<(), String>> {
+    fn note_message<'a>(&'a mut self, heard: &'a Heard, services: &'a dyn Services) -> Fallible<'a, ()> {
         self.reload(services);
         intake::note_message(heard, &mut self.cases, &mut self.facts, services.now());
         Box::pin(self.save(services))
@@ -133,12 +129,7 @@ impl Profile for Legal {
         (has_case && intake::is_worth_a_form(heard.message)).then(|| form::request(heard.message))
     }
 
-    fn note_form<'a>(
-        &'a mut self,
-        heard: &'a Heard,
-        answer: &'a str,
-        services: &'a dyn Services,
-    ) -> LocalFuture<'a, Result<(), String>> {
+    fn note_form<'a>(&'a mut self, heard: &'a Heard, answer: &'a str, services: &'a dyn Services) -> Fallible<'a, ()> {
         self.reload(services);
         intake::note_form(heard, answer, &mut self.cases, &mut self.facts, services.now());
         Box::pin(self.save(services))
@@ -189,28 +180,18 @@ impl Profile for Legal {
         call: &'a Call,
         conversation: &'a Conversation,
         services: &'a dyn Services,
-    ) -> LocalFuture<'a, Result<Value, String>> {
+    ) -> Fallible<'a, Value> {
         Box::pin(async move {
             self.has_called_tools = true;
             self.reload(services);
             let theirs = conversation.history.iter().filter(|it| it.from == Speaker::Them).map(|it| it.text.as_str());
             let said: Vec<_> = theirs.chain([conversation.message]).collect();
-            let settings = services.settings();
-            let search = SearchSettings {
-                enabled: settings.legal_search_enabled,
-                legislation_url: &settings.legislation_url,
-                case_law_url: &settings.case_law_url,
-            };
-            let mut work =
-                Casework { cases: &mut self.cases, facts: &mut self.facts, said: &said, now: services.now(), search };
-            let result = match tools::run(&call.name, &call.arguments, &mut work) {
-                ToolStep::Done(result) => without_withheld(result?, services),
+            let (settings, now) = (&services.settings(), services.now());
+            let mut work = Casework { cases: &mut self.cases, facts: &mut self.facts, said: &said, now, settings };
+            let result = match tools::run(&call.name, &call.arguments, &mut work)? {
+                ToolStep::Done(result) => without_withheld(result, services),
                 ToolStep::Search(search) => {
-                    let (status, body) = match (services.get(&search.url).await, search.by_date()) {
-                        ((400, _), Some(url)) => services.get(&url).await,
-                        (answer, _) => answer,
-                    };
-                    let (result, sources) = search.read(status, &body)?;
+                    let (result, sources) = search.send(async |url| services.get(url).await).await?;
                     self.reload(services);
                     self.cases.remember(&sources);
                     self.found.get_or_insert_default().extend(sources);

@@ -1,27 +1,53 @@
 //! The requests to legislation.gov.uk and Find Case Law, and what their answers mean.
 
-use crate::json::{Value, object};
+use crate::json::{Value, json};
 use crate::llm::http::percent_encode;
 use crate::profile::cases::Source;
 use crate::rules::legal as rules;
+use crate::settings::Settings;
 use crate::text::{self, Phrases};
 use roxmltree::{Document, NS_XML_URI, Node};
+use thiserror::Error;
 
 const MAX_RESULTS: usize = 4;
 const MAX_FIELD: usize = 200;
 const MAX_URL: usize = 300;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SearchSettings<'a> {
-    pub enabled: bool,
-    pub legislation_url: &'a str,
-    pub case_law_url: &'a str,
+/// The model is shown these.
+#[derive(Debug, Error, PartialEq)]
+pub enum SearchError {
+    #[error("Legal search is turned off. Do not say that you looked.")]
+    Off,
+    #[error("The query is blank. Give a few keywords.")]
+    Blank,
+    #[error("{service} {cause}. Say that you could not look this up.", service = .0.name(), cause = .1)]
+    Failed(Service, FeedError),
+}
+
+#[derive(Debug, Error, PartialEq)]
+pub enum FeedError {
+    #[error("could not be reached, or the page blocked the request")]
+    Unreachable,
+    #[error("has rate-limited the searches for a few minutes")]
+    RateLimited,
+    #[error("has blocked or rate-limited the searches")]
+    Forbidden,
+    #[error("blocked the search: it sent no complete feed")]
+    NoFeed,
+    #[error("answered with HTTP {0}")]
+    Status(u16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Service {
     Legislation,
     CaseLaw,
+}
+
+impl Service {
+    fn name(self) -> &'static str {
+        if self == Self::CaseLaw { "Find Case Law" } else { "legislation.gov.uk" }
+    }
 }
 
 /// A search that is ready to be sent, as a GET.
@@ -32,60 +58,57 @@ pub struct Search {
 }
 
 impl Search {
-    pub(super) fn new(service: Service, query: &str, settings: &SearchSettings) -> Result<Self, String> {
-        if !settings.enabled {
-            return Err("Legal search is turned off. Do not say that you looked.".into());
+    pub(super) fn new(service: Service, query: &str, settings: &Settings) -> Result<Self, SearchError> {
+        if !settings.legal_search_enabled {
+            return Err(SearchError::Off);
         }
         let query = text::one_line(query);
         if query.is_empty() {
-            return Err("The query is blank. Give a few keywords.".into());
+            return Err(SearchError::Blank);
         }
         let (base, path, options) = match service {
             // A feed is in order of date unless told otherwise, which buries a named Act under those that amend it.
             Service::Legislation if Phrases::of(&query).has(rules::NAMED_STATUTE) => {
-                (settings.legislation_url, "primary+secondary/data.feed?title", "sort=relevance&results-count")
+                (&settings.legislation_url, "primary+secondary/data.feed?title", "sort=relevance&results-count")
             }
-            Service::Legislation => (settings.legislation_url, "primary+secondary/data.feed?text", "results-count"),
-            Service::CaseLaw => (settings.case_law_url, "atom.xml?query", "order=relevance&per_page"),
+            Service::Legislation => (&settings.legislation_url, "primary+secondary/data.feed?text", "results-count"),
+            Service::CaseLaw => (&settings.case_law_url, "atom.xml?query", "order=relevance&per_page"),
         };
         let url = format!("{}/{path}={}&{options}={MAX_RESULTS}", base.trim_end_matches('/'), percent_encode(&query));
         Ok(Self { url, service })
     }
 
-    /// An earlier version of Find Case Law's feed refuses that order with status 400, and can only give the newest.
-    pub fn by_date(&self) -> Option<String> {
-        (self.service == Service::CaseLaw).then(|| self.url.replace("&order=relevance&", "&"))
+    /// Sends it, and gives what [`Self::read`] makes of the answer.
+    pub async fn send(&self, get: impl AsyncFn(&str) -> (u16, String)) -> Result<(Value, Vec<Source>), SearchError> {
+        let (mut status, mut body) = get(&self.url).await;
+        // An earlier version of Find Case Law's feed refuses that order, and can only give the newest.
+        if status == 400 && self.service == Service::CaseLaw {
+            (status, body) = get(&self.url.replace("&order=relevance&", "&")).await;
+        }
+        self.read(status, &body)
     }
 
     /// The result for the model, and the sources in it. Status 0 stands for a request that got no response.
-    pub fn read(&self, status: u16, body: &str) -> Result<(Value, Vec<Source>), String> {
-        let failure = |what: &str| {
-            let name = if self.service == Service::CaseLaw { "Find Case Law" } else { "legislation.gov.uk" };
-            format!("{name} {what}. Say that you could not look this up.")
-        };
+    pub fn read(&self, status: u16, body: &str) -> Result<(Value, Vec<Source>), SearchError> {
         let is_feed = |document: &Document| document.root_element().has_tag_name("feed");
         let feed = match (status, self.service) {
-            (0, _) => Err(failure("could not be reached, or the page blocked the request")),
-            (429, _) => Err(failure("has rate-limited the searches for a few minutes")),
-            (403, Service::Legislation) => Err(failure("has blocked or rate-limited the searches")),
+            (0, _) => Err(FeedError::Unreachable),
+            (429, _) => Err(FeedError::RateLimited),
+            (403, Service::Legislation) => Err(FeedError::Forbidden),
             (200..=299 | 401 | 403, _) => {
-                let feed = Document::parse(body.trim_start()).ok().filter(is_feed);
-                feed.ok_or_else(|| failure("blocked the search: it sent no complete feed"))
+                Document::parse(body.trim_start()).ok().filter(is_feed).ok_or(FeedError::NoFeed)
             }
-            _ => Err(failure(&format!("answered with HTTP {status}"))),
-        }?;
-        let (mut results, mut sources) = (Vec::new(), Vec::new());
-        let entries = children(feed.root_element(), "entry");
-        for (entry, source) in entries.filter_map(|entry| Some((entry, self.source(entry)?))).take(MAX_RESULTS) {
-            let about = match self.service {
-                Service::Legislation => ("summary", field(entry, "summary").into()),
-                Service::CaseLaw => ("court", field(entry, "author").into()),
-            };
-            let Source { title, citation, url, .. } = source.clone();
-            results.push(object([("title", title.into()), ("citation", citation.into()), about, ("url", url.into())]));
-            sources.push(source);
-        }
-        Ok((object([("results", results.into())]), sources))
+            _ => Err(FeedError::Status(status)),
+        };
+        let feed = feed.map_err(|cause| SearchError::Failed(self.service, cause))?;
+        let (key, about) = if self.service == Service::CaseLaw { ("court", "author") } else { ("summary", "summary") };
+        let found = |entry| {
+            let it = self.source(entry)?;
+            Some((json!({"title": it.title, "citation": it.citation, key: field(entry, about), "url": it.url}), it))
+        };
+        let (results, sources): (Vec<_>, _) =
+            children(feed.root_element(), "entry").filter_map(found).take(MAX_RESULTS).unzip();
+        Ok((json!({"results": results}), sources))
     }
 
     fn source(&self, entry: Node) -> Option<Source> {

@@ -1,13 +1,15 @@
 //! Runs the tools on the books of the contact being answered. Nobody else's are within reach.
 
 use super::intake::MAX_EVIDENCE;
-use super::search::{Search, SearchSettings, Service};
+use super::search::{Search, SearchError, Service};
 use super::{intake, needs, support};
-use crate::facts::book::{Fact, FactBook, FactSource};
-use crate::json::{self, Lookup, Value, object};
-use crate::profile::cases::{Case, Casebook, Evidence};
+use crate::facts::book::{Fact, FactBook, FactError, FactSource};
+use crate::json::{self, JsonError, Lookup, Value, json};
+use crate::profile::cases::{Case, Casebook, Evidence, MAX_CASES};
+use crate::settings::Settings;
 use crate::text::{self, Language};
 use crate::time::{MINUTE, Millis};
+use thiserror::Error;
 
 /// The confidence of a fact that nothing the contact said supports.
 const GUESSED: f64 = 0.5;
@@ -20,47 +22,64 @@ pub struct Casework<'a> {
     /// The contact's recent messages, oldest first, ending on the one being answered.
     pub said: &'a [&'a str],
     pub now: Millis,
-    pub search: SearchSettings<'a>,
+    pub settings: &'a Settings,
 }
 
-#[derive(Debug, PartialEq)]
 pub enum ToolStep {
-    Done(Result<Value, String>),
-    /// Fetch its URL, have it read the response, and pass the sources to [`Casebook::remember`].
+    Done(Value),
+    /// Send it, and pass the sources to [`Casebook::remember`].
     Search(Search),
 }
 
+/// The model is shown these, so each says what to do next where that is not plain.
+#[derive(Debug, Error)]
+pub enum CaseworkError {
+    #[error("{0} is not a legal tool.")]
+    NoSuchTool(String),
+    #[error("There is no case {id}. Their case ids are {known}. create_case opens a new one.")]
+    NoSuchCase { id: String, known: Value },
+    #[error("The title is blank.")]
+    BlankTitle,
+    #[error("A contact has at most {MAX_CASES} cases. Use one of them.")]
+    TooManyCases,
+    #[error("A case has at most {MAX_EVIDENCE} pieces of evidence.")]
+    TooMuchEvidence,
+    #[error("Searches wait until the case has 3 stored facts. Ask: {0}")]
+    TooFewFacts(&'static str),
+    #[error(transparent)]
+    Search(#[from] SearchError),
+    #[error(transparent)]
+    Fact(#[from] FactError),
+    #[error(transparent)]
+    FactType(#[from] JsonError),
+}
+
 /// Runs one of the catalog's tools, with arguments that passed its schema.
-pub fn run(name: &str, arguments: &Value, work: &mut Casework) -> ToolStep {
-    ToolStep::Done(match name {
+pub fn run(name: &str, arguments: &Value, work: &mut Casework) -> Result<ToolStep, CaseworkError> {
+    Ok(ToolStep::Done(match name {
         "search_legislation" => return work.search(Service::Legislation, arguments),
         "search_case_law" => return work.search(Service::CaseLaw, arguments),
-        "classify_question" => {
-            Ok(object([("category", intake::classify(arguments.text("question")).unwrap_or("other").into())]))
-        }
-        "create_case" => work.create_case(arguments),
+        "classify_question" => json!({"category": intake::classify(arguments.text("question")).unwrap_or("other")}),
+        "create_case" => work.create_case(arguments)?,
         "list_cases" => {
-            let listed = work.cases.cases.iter().filter(|case| passes(arguments.text("status"), &case.status));
-            Ok(listed.map(heading).collect())
+            work.cases.cases.iter().filter(|case| passes(arguments.text("status"), &case.status)).map(heading).collect()
         }
-        _ => work.work_on_case(name, arguments),
-    })
+        _ => work.work_on_case(name, arguments)?,
+    }))
 }
 
 impl Casework<'_> {
-    fn search(&self, service: Service, arguments: &Value) -> ToolStep {
-        match Search::new(service, arguments.text("query"), &self.search) {
-            Err(error) => ToolStep::Done(Err(error)),
-            Ok(_) if needs::is_gathering(self.cases, self.facts) => {
-                let missing = needs::missing(self.cases.current(), self.facts);
-                let question = missing.first().map_or("", |need| need.question.text(Language::English));
-                ToolStep::Done(Err(format!("Searches wait until the case has 3 stored facts. Ask: {question}")))
-            }
-            Ok(search) => ToolStep::Search(search),
+    fn search(&self, service: Service, arguments: &Value) -> Result<ToolStep, CaseworkError> {
+        let search = Search::new(service, arguments.text("query"), self.settings)?;
+        if needs::is_gathering(self.cases, self.facts) {
+            let missing = needs::missing(self.cases.current(), self.facts);
+            let question = missing.first().map_or("", |need| need.question.text(Language::English));
+            return Err(CaseworkError::TooFewFacts(question));
         }
+        Ok(ToolStep::Search(search))
     }
 
-    fn create_case(&mut self, arguments: &Value) -> Result<Value, String> {
+    fn create_case(&mut self, arguments: &Value) -> Result<Value, CaseworkError> {
         let mut case = Case::default();
         revise(&mut case, arguments);
         let title = title(arguments)?;
@@ -73,16 +92,16 @@ impl Casework<'_> {
         if let Some(old) = self.cases.cases.iter_mut().find(|old| Some(old.id) == opened) {
             revise(old, arguments);
         }
-        let id = self.cases.open(case, self.now)?;
-        Ok(object([("success", true.into()), ("caseId", id.into()), ("title", title.into())]))
+        let id = self.cases.open(case, self.now).ok_or(CaseworkError::TooManyCases)?;
+        Ok(json!({"success": true, "caseId": id, "title": title}))
     }
 
-    fn work_on_case(&mut self, name: &str, arguments: &Value) -> Result<Value, String> {
+    fn work_on_case(&mut self, name: &str, arguments: &Value) -> Result<Value, CaseworkError> {
         let Casework { cases: book, facts, said, now, .. } = self;
         let id = arguments.at("caseId");
         let Some(case) = book.cases.iter_mut().find(|case| id.as_f64() == Some(case.id.into())) else {
-            let ids: Value = book.cases.iter().map(|case| case.id).collect();
-            return Err(format!("There is no case {id}. Their case ids are {ids}. create_case opens a new one."));
+            let known = book.cases.iter().map(|case| case.id).collect();
+            return Err(CaseworkError::NoSuchCase { id: id.to_string(), known });
         };
         book.current_id = Some(case.id);
         let (key, changed) = match name {
@@ -100,10 +119,10 @@ impl Casework<'_> {
             }
             "create_evidence" => ("evidence", add_evidence(case, arguments, *now)?),
             "store_case_fact" => ("fact", describe(&facts.store(new_fact(case, arguments, said)?, *now)?)),
-            _ => return Err(format!("{name} is not a legal tool.")),
+            _ => return Err(CaseworkError::NoSuchTool(name.into())),
         };
         case.updated_at = *now;
-        Ok(object([("success", true.into()), (key, changed)]))
+        Ok(json!({"success": true, key: changed}))
     }
 }
 
@@ -111,8 +130,8 @@ fn passes(filter: &str, value: &str) -> bool {
     matches!(filter, "" | "all") || filter == value
 }
 
-fn title(arguments: &Value) -> Result<String, &'static str> {
-    Some(text::one_line(arguments.text("title"))).filter(|title| !title.is_empty()).ok_or("The title is blank.")
+fn title(arguments: &Value) -> Result<String, CaseworkError> {
+    Some(text::one_line(arguments.text("title"))).filter(|title| !title.is_empty()).ok_or(CaseworkError::BlankTitle)
 }
 
 fn revise(case: &mut Case, arguments: &Value) {
@@ -126,12 +145,7 @@ fn revise(case: &mut Case, arguments: &Value) {
 }
 
 fn heading(case: &Case) -> Value {
-    object([
-        ("caseId", case.id.into()),
-        ("title", case.title.as_str().into()),
-        ("caseType", case.case_type.as_str().into()),
-        ("status", case.status.as_str().into()),
-    ])
+    json!({"caseId": case.id, "title": case.title, "caseType": case.case_type, "status": case.status})
 }
 
 fn details(case: &Case, facts: &FactBook) -> Value {
@@ -145,7 +159,7 @@ fn details(case: &Case, facts: &FactBook) -> Value {
 }
 
 /// The same note is kept once.
-fn add_evidence(case: &mut Case, arguments: &Value, now: Millis) -> Result<Value, String> {
+fn add_evidence(case: &mut Case, arguments: &Value, now: Millis) -> Result<Value, CaseworkError> {
     let evidence = Evidence {
         title: title(arguments)?,
         evidence_type: text::one_line(arguments.text("evidenceType")),
@@ -154,14 +168,14 @@ fn add_evidence(case: &mut Case, arguments: &Value, now: Millis) -> Result<Value
     };
     if !case.evidence.iter().any(|old| Evidence { created_at: now, ..old.clone() } == evidence) {
         if case.evidence.len() >= MAX_EVIDENCE {
-            return Err(format!("A case has at most {MAX_EVIDENCE} pieces of evidence."));
+            return Err(CaseworkError::TooMuchEvidence);
         }
         case.evidence.push(evidence.clone());
     }
     Ok(evidence.title.into())
 }
 
-fn new_fact(case: &Case, arguments: &Value, said: &[&str]) -> Result<Fact, String> {
+fn new_fact(case: &Case, arguments: &Value, said: &[&str]) -> Result<Fact, CaseworkError> {
     let (key, value) = (arguments.text("factKey"), arguments.text("factValue"));
     let quote = support::quote(key, value, said);
     let (source, confidence) = match (&quote, arguments.text("source")) {
@@ -171,7 +185,7 @@ fn new_fact(case: &Case, arguments: &Value, said: &[&str]) -> Result<Fact, Strin
     };
     Ok(Fact {
         case_id: Some(case.id),
-        fact_type: json::from_value(arguments.at("factType")).map_err(|cause| cause.to_string())?,
+        fact_type: json::from_value(arguments.at("factType"))?,
         key: key.into(),
         value: value.into(),
         quote,
@@ -183,10 +197,5 @@ fn new_fact(case: &Case, arguments: &Value, said: &[&str]) -> Result<Fact, Strin
 }
 
 fn describe(fact: &Fact) -> Value {
-    object([
-        ("factType", json::to_value(&fact.fact_type)),
-        ("factKey", fact.key.as_str().into()),
-        ("factValue", fact.value.as_str().into()),
-        ("source", json::to_value(&fact.source)),
-    ])
+    json!({"factType": fact.fact_type, "factKey": fact.key, "factValue": fact.value, "source": fact.source})
 }

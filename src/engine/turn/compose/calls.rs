@@ -11,10 +11,11 @@ use crate::json::Value;
 use crate::llm::http;
 use crate::memory::Message;
 use crate::port::{ArchiveAsk, Ask, HttpRequest};
-use crate::profile::{Casebook, Conversation, Services};
+use crate::profile::{Casebook, Conversation, Fallible, Services};
 use crate::settings::Settings;
 use crate::time::{Millis, SECOND};
 use crate::tools::{Call, Level, ToolLoop};
+use std::error::Error;
 use std::rc::Rc;
 
 const ARCHIVE_PATIENCE: Millis = 3 * SECOND;
@@ -44,13 +45,13 @@ impl Calls<'_> {
         ToolLoop::new(tools).for_message(&context.message)
     }
 
-    pub async fn run(&self, context: &mut Context, call: &Call) -> Result<Value, String> {
+    pub async fn run(&self, context: &mut Context, call: &Call) -> Result<Value, Box<dyn Error>> {
         let (user_id, name, arguments) = (self.contact().to_owned(), call.name.clone(), call.arguments.clone());
         let announced = Event::ToolCall { user_id: user_id.clone(), name: name.clone(), arguments: arguments.clone() };
         self.shared.events.emit(announced);
         if self.toolbox.is_registered(&name) {
             let call = self.shared.port.ask(Ask::Tool { name, arguments, user_id });
-            return call.value(self.tool_deadline()).await.map_err(|cause| cause.to_string());
+            return Ok(call.value(self.tool_deadline()).await?);
         }
         let about = context.about();
         let Context { profile, message, history, tracker, .. } = context;
@@ -91,13 +92,13 @@ impl Services for Calls<'_> {
         })
     }
 
-    fn papers<'a>(&'a self, query: &'a str) -> LocalFuture<'a, Result<Rc<Value>, String>> {
+    fn papers<'a>(&'a self, query: &'a str) -> Fallible<'a, Rc<Value>> {
         Box::pin(async move {
             if let Some(list) = self.toolbox.papers() {
                 return Ok(list);
             }
             let search = self.shared.port.ask(Ask::Papers { query: query.into(), user_id: self.contact().into() });
-            search.value(self.tool_deadline()).await.map(Rc::new).map_err(|cause| cause.to_string())
+            Ok(Rc::new(search.value(self.tool_deadline()).await?))
         })
     }
 
@@ -112,7 +113,7 @@ impl Services for Calls<'_> {
         self.facts.books(self.contact())
     }
 
-    fn save_books<'a>(&'a self, cases: &'a Casebook, facts: &'a FactBook) -> LocalFuture<'a, Result<(), String>> {
+    fn save_books<'a>(&'a self, cases: &'a Casebook, facts: &'a FactBook) -> Fallible<'a, ()> {
         let saved = self.facts.save_books(self.contact(), cases.clone(), facts.clone());
         Box::pin(async { Ok(saved.await?) })
     }

@@ -143,7 +143,7 @@ impl Engine {
             if let Step::Run(calls) = &step {
                 for call in calls {
                     let result = self.calls(&turn.incoming).run(context, call).await;
-                    attempt.tools.answer(&call.id, result.map_err(Into::into));
+                    attempt.tools.answer(&call.id, result);
                 }
             }
             turn.trace.borrow_mut().tool_calls = attempt.tools.records().to_vec();
