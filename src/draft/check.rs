@@ -8,10 +8,6 @@ use std::pin::Pin;
 
 pub type LocalFuture<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
-pub trait Check {
-    fn check(&self, draft: &Draft, scene: &Scene) -> Verdict;
-}
-
 pub enum Verdict {
     Keep,
     /// This is the text without the flaw, if it had it. Where no word is left, the draft is rejected.
@@ -49,29 +45,19 @@ pub enum Stage {
 /// A check that needs nothing but the scene.
 pub type Rule = fn(&Draft, &Scene) -> Verdict;
 
-impl Check for Rule {
-    fn check(&self, draft: &Draft, scene: &Scene) -> Verdict {
-        self(draft, scene)
-    }
-}
-
-pub type Checks<'a> = Vec<Box<dyn Check + 'a>>;
-type Method<T> = fn(&T, &Draft, &Scene) -> Verdict;
-
-impl<T> Check for (&T, Method<T>) {
-    fn check(&self, draft: &Draft, scene: &Scene) -> Verdict {
-        let (state, method) = self;
-        method(state, draft, scene)
-    }
-}
+pub type Check<'a> = dyn Fn(&Draft, &Scene) -> Verdict + 'a;
+pub type Checks<'a> = Vec<Box<Check<'a>>>;
 
 pub fn unbound(rules: &[Rule]) -> Checks<'static> {
-    rules.iter().map(|&rule| Box::new(rule) as Box<dyn Check>).collect()
+    rules.iter().map(|&rule| Box::new(rule) as Box<Check>).collect()
 }
 
 /// Checks that read a profile's state.
-pub fn bind<'a, T>(state: &'a T, methods: &[Method<T>]) -> Checks<'a> {
-    methods.iter().map(|&method| Box::new((state, method)) as Box<dyn Check>).collect()
+pub fn bind<'a, T>(state: &'a T, methods: &[fn(&T, &Draft, &Scene) -> Verdict]) -> Checks<'a> {
+    methods
+        .iter()
+        .map(|&method| Box::new(move |draft: &Draft, scene: &Scene| method(state, draft, scene)) as _)
+        .collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

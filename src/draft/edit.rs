@@ -99,7 +99,7 @@ pub fn drop_clauses(draft: &Draft, unwanted: &mut dyn FnMut(&str) -> bool) -> St
 }
 
 /// The rest of a sentence as one of its own, with a capital unless the `original` was all in lower case.
-pub fn restart(rest: &str, original: &str) -> String {
+fn restart(rest: &str, original: &str) -> String {
     let rest = rest.trim_start_matches(PAUSES);
     let after = |joint: &str| {
         let rest = rest.strip_prefix(joint)?;

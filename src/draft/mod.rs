@@ -22,7 +22,7 @@ pub mod vary;
 pub mod whole;
 pub mod wording;
 
-pub use check::{Check, Checks, DraftQuestion, Judge, LocalFuture, QuestionKind, Rule, Stage, Verdict, bind, unbound};
+pub use check::{Checks, DraftQuestion, Judge, LocalFuture, QuestionKind, Rule, Stage, Verdict, bind, unbound};
 pub use clean::clean;
 pub use edit::Draft;
 pub use flaw::Flaw;

@@ -148,8 +148,8 @@ impl<'a> Review<'a> {
         Ok(())
     }
 
-    fn apply(&mut self, check: &dyn Check) -> Result<(), Flaw> {
-        match check.check(&self.draft, self.scene) {
+    fn apply(&mut self, check: &Check) -> Result<(), Flaw> {
+        match check(&self.draft, self.scene) {
             Verdict::Keep => {}
             Verdict::Repair(_, text) | Verdict::Amend(text) if text.trim() == &*self.draft => {}
             Verdict::Repair(flaw, text) if !has_words(&text) => return Err(flaw),

@@ -40,6 +40,8 @@ fn as_unicode_expects(c: char) -> char {
         // Unicode ends no sentence at a full stop before a small letter, which is how most messages start one.
         '.' => '!',
         '…' => '。',
+        // The other forms of a full stop stand in numbers, as in `３．５`.
+        '．' | '﹒' | '․' => '※',
         // A smiley, a dash or an opening mark after a stop starts the next sentence.
         ':' | ';' | '-' | '(' | '[' => '#',
         '“' | '‘' | '（' | '「' | '《' | '【' => '※',
@@ -117,6 +119,7 @@ mod tests {
             "\n  hi. |bye",
             "好。|“走吧。”|（明天见）",
             "ठीक है। |कल मिलते हैं",
+            "价格３．５元。|好",
             "Ask the Dr.\n|She knows",
         ] {
             assert_eq!(sentences(&marked.replace('|', "")).join("|"), marked);

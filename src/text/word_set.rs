@@ -51,10 +51,6 @@ impl WordSet {
         self.0.is_empty()
     }
 
-    pub fn has(&self, word: &str) -> bool {
-        self.0.binary_search(&hash(word)).is_ok()
-    }
-
     pub fn shared(&self, other: &Self) -> usize {
         self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count()
     }

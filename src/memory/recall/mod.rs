@@ -9,6 +9,7 @@ pub mod terms;
 mod tests;
 
 use super::{Message, Speaker};
+use crate::rules::recall::GREETING;
 use crate::text::hash;
 use crate::time::Millis;
 use std::collections::HashMap;
@@ -22,7 +23,8 @@ const SHORT_QUESTION: u16 = 5;
 #[derive(Default)]
 pub struct Index {
     documents: Vec<Document>,
-    terms: Vec<Term>,
+    /// The uses of each term, in the order of the chat.
+    terms: Vec<Vec<Use>>,
     /// From the hash of a term to its place in `terms`.
     by_term: HashMap<u64, usize>,
     /// The same for a word as it was written, so that each spelling is stemmed once. A stop word leads nowhere.
@@ -38,12 +40,6 @@ struct Document {
     substance: u16,
     from: Speaker,
     asks: bool,
-}
-
-#[derive(Default)]
-struct Term {
-    /// In the order of the chat.
-    uses: Vec<Use>,
 }
 
 struct Use {
@@ -65,14 +61,14 @@ impl Index {
         let words = terms::words(&message.text);
         let (mut length, mut greeted) = (0_u16, false);
         for word in &words {
-            if let Some(Term { uses }) = self.term_for(word) {
+            if let Some(uses) = self.uses_mut(word) {
                 match uses.last_mut().filter(|last| last.position == position) {
                     Some(last) => last.count = last.count.saturating_add(1),
                     None => uses.push(Use { position, count: 1, greeted }),
                 }
                 length = length.saturating_add(1);
             }
-            greeted = terms::is_greeting(word);
+            greeted = GREETING.has(word);
         }
         self.total_length += usize::from(length);
         let asks = terms::asks(&message.text, &words);
@@ -87,16 +83,16 @@ impl Index {
             return;
         }
         self.total_length -= self.documents.drain(count..).map(|document| usize::from(document.length)).sum::<usize>();
-        for Term { uses } in &mut self.terms {
+        for uses in &mut self.terms {
             while uses.pop_if(|last| last.position as usize >= count).is_some() {}
         }
     }
 
-    fn term_for(&mut self, word: &str) -> Option<&mut Term> {
+    fn uses_mut(&mut self, word: &str) -> Option<&mut Vec<Use>> {
         let place = *self.by_spelling.entry(hash(word)).or_insert_with(|| {
             let Some(term) = terms::term(word) else { return usize::MAX };
             *self.by_term.entry(hash(&term)).or_insert_with(|| {
-                self.terms.push(Term::default());
+                self.terms.push(Vec::new());
                 self.terms.len() - 1
             })
         });
@@ -104,7 +100,7 @@ impl Index {
     }
 
     fn uses(&self, term: &str) -> &[Use] {
-        self.by_term.get(&hash(term)).and_then(|&place| self.terms.get(place)).map_or(&[], |term| &term.uses)
+        self.by_term.get(&hash(term)).and_then(|&place| self.terms.get(place)).map_or(&[], Vec::as_slice)
     }
 
     /// BM25's inverse document frequency.
@@ -130,19 +126,12 @@ impl Document {
 
 /// The positions with the highest positive scores, best first. The later message wins a tie.
 fn best(scores: &[f32], limit: usize) -> Vec<usize> {
-    // Positive floats sort as their bits do, so one inverted integer orders by score, then by position.
-    let (mut kept, mut worst) = (Vec::new(), u64::MAX);
-    for (position, score) in scores.iter().enumerate().rev().filter(|(_, score)| **score > 0.0) {
-        let key = !(u64::from(score.to_bits()) << 32 | position as u64);
-        if key < worst {
-            kept.push(key);
-            if kept.len() / 2 > limit {
-                kept.sort_unstable();
-                kept.truncate(limit);
-                worst = kept.last().copied().unwrap_or(0);
-            }
-        }
+    let mut ranked: Vec<_> = scores.iter().enumerate().filter(|(_, score)| **score > 0.0).collect();
+    let order = |a: &(usize, &f32), b: &(usize, &f32)| b.1.total_cmp(a.1).then(b.0.cmp(&a.0));
+    if ranked.len() > limit {
+        ranked.select_nth_unstable_by(limit, order);
+        ranked.truncate(limit);
     }
-    kept.sort_unstable();
-    kept.iter().take(limit).map(|key| !key as u32 as usize).collect()
+    ranked.sort_unstable_by(order);
+    ranked.into_iter().map(|(position, _)| position).collect()
 }

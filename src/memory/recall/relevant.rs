@@ -3,7 +3,7 @@
 use super::query::MOST_WORDS;
 use super::{Index, Use, best, terms};
 use crate::memory::Speaker;
-use crate::rules::recall::{FIRST_PERSON, REMINDING, SECOND_PERSON};
+use crate::rules::recall::{FIRST_PERSON, GREETING, REMINDING, SECOND_PERSON};
 use crate::text::{Words, is_cjk, sentences, tail};
 use crate::time::MINUTE;
 
@@ -69,9 +69,8 @@ impl Index {
                 picked.extend(self.sequel(position).filter(|next| !picked.contains(next) && admit(*next)));
             }
         }
-        let mut in_order: Vec<u64> = picked.iter().map(|&position| position as u64).collect();
-        in_order.sort_unstable();
-        in_order.iter().map(|&position| position as usize).collect()
+        picked.sort_unstable();
+        picked
     }
 
     /// Raises the score of each message that has this share of the words' subject.
@@ -110,7 +109,7 @@ impl Index {
             let Some(term) = terms::term(word).filter(|term| !seen.contains(term)) else { continue };
             let uses = self.uses(&term);
             let beside = [at.wrapping_sub(1), at + 1].map(|at| words.get(at).map_or("", String::as_str));
-            let greeted = terms::is_greeting(beside[0]) && uses.iter().any(|used| used.greeted);
+            let greeted = GREETING.has(beside[0]) && uses.iter().any(|used| used.greeted);
             let subject = !terms::is_light(word, &term) && !names.contains(word) && !greeted;
             // A character belongs to a longer word when it has a neighbour that is no light word itself.
             let solid = |pair: &&str| is_pair(pair) && pair.chars().all(|c| !terms::is_light(&c.to_string(), ""));

@@ -1,6 +1,6 @@
 //! Turns text into the terms that are indexed and searched for.
 
-use crate::rules::recall::{ENDS_QUESTION, GREETING, LIGHT, OPENS_QUESTION, STOP};
+use crate::rules::recall::{ENDS_QUESTION, LIGHT, OPENS_QUESTION, STOP};
 use crate::text::{is_cjk, normalize, stem, tokens};
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
@@ -59,10 +59,6 @@ pub fn is_light(word: &str, term: &str) -> bool {
     let mut letters: Vec<char> = word.chars().collect();
     letters.dedup();
     [word, term, &letters.iter().collect::<String>()].iter().any(|form| LIGHT.has(form))
-}
-
-pub fn is_greeting(word: &str) -> bool {
-    GREETING.has(word)
 }
 
 /// Whether a message is a question, with or without its mark.
