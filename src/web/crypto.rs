@@ -42,12 +42,6 @@ pub enum CipherError {
     Refused(Option<String>),
 }
 
-impl From<CipherError> for String {
-    fn from(error: CipherError) -> Self {
-        error.to_string()
-    }
-}
-
 /// What a right passphrase gives.
 pub struct Unlocked {
     pub key: CipherKey,

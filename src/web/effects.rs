@@ -1,13 +1,17 @@
 //! Carries out what the engine asks for.
 
+use super::archive::Archive;
 use super::crypto::{self, CipherKey};
 use super::fetch::Transport;
+use super::indexed_db::Records;
 use super::js;
 use super::locks::Locks;
+use super::page::ReaderLoop;
 use super::runtime::Runtime;
 use crate::json::{self, Value};
-use crate::port::{ArchiveAsk, Ask, AskId, CryptoAsk, Effect, PortAnswer};
+use crate::port::{ArchiveAsk, Ask, AskError, AskId, CryptoAsk, Effect, PortAnswer};
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::pin::Pin;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
@@ -16,23 +20,30 @@ use web_sys::{AbortController, AbortSignal};
 
 type Job = Pin<Box<dyn Future<Output = PortAnswer>>>;
 
+#[derive(Debug, thiserror::Error)]
+enum Unavailable {
+    #[error("Nothing in this page can send it now.")]
+    Sending,
+    #[error("Another tab reads this site, and only it can send.")]
+    Reader,
+    #[error("The sensitive facts are locked.")]
+    Key,
+}
+
 pub struct Effects {
+    runtime: Rc<Runtime>,
+    reading: Rc<ReaderLoop>,
+    pub archive: Archive,
+    records: Option<Rc<Records>>,
     /// The handlers of the host's tools, by name.
-    pub handlers: RefCell<Vec<(String, JsValue)>>,
+    pub handlers: RefCell<HashMap<String, JsValue>>,
     pub paper_search: RefCell<JsValue>,
     /// The option `send`.
-    pub send: JsValue,
+    send: JsValue,
     pub transport: Transport,
     locks: Locks,
     key: RefCell<Option<Rc<CipherKey>>>,
-    running: RefCell<Vec<(AskId, AbortLink)>>,
-}
-
-impl Effects {
-    pub fn new(fetch: JsValue, send: JsValue, locks: Locks) -> Self {
-        let (handlers, paper_search, key, running) = Default::default();
-        Self { handlers, paper_search, send, transport: Transport::new(fetch), locks, key, running }
-    }
+    running: RefCell<HashMap<AskId, AbortLink>>,
 }
 
 /// Aborts one job on demand, or when the brain's lifetime ends. After a trap no Rust runs, so that link is JavaScript.
@@ -47,16 +58,45 @@ impl Drop for AbortLink {
     }
 }
 
-impl Runtime {
-    pub(super) fn carry_out(self: &Rc<Self>, effect: Effect) {
+impl Effects {
+    pub fn new(
+        runtime: &Rc<Runtime>,
+        reading: &Rc<ReaderLoop>,
+        archive: Archive,
+        records: Option<Rc<Records>>,
+        locks: Locks,
+        transport: Transport,
+        send: JsValue,
+    ) -> Rc<Self> {
+        let (handlers, paper_search, key, running) = Default::default();
+        let (runtime, reading) = (runtime.clone(), reading.clone());
+        let this = Rc::new(Self {
+            runtime,
+            reading,
+            archive,
+            records,
+            handlers,
+            paper_search,
+            send,
+            transport,
+            locks,
+            key,
+            running,
+        });
+        let effects = this.clone();
+        this.runtime.on_effect.get_or_init(|| Box::new(move |effect| effects.carry_out(effect)));
+        this
+    }
+
+    fn carry_out(self: &Rc<Self>, effect: Effect) {
         match effect {
             Effect::Ask(id, ask) => {
                 if let Some(job) = self.start(id, ask) {
-                    let runtime = self.clone();
+                    let this = self.clone();
                     spawn_local(async move {
                         let answer = job.await;
-                        runtime.unlink(id);
-                        runtime.answer(id, answer);
+                        this.unlink(id);
+                        this.runtime.answer(id, answer);
                     });
                 }
             }
@@ -70,54 +110,50 @@ impl Runtime {
     fn abort_signal(&self, id: AskId) -> Option<AbortSignal> {
         let controller = AbortController::new().ok()?;
         let abort = js::bound(&controller, "abort").ok()?;
-        self.lifetime.add_event_listener_with_callback("abort", &abort).ok()?;
-        self.effects.running.borrow_mut().push((id, AbortLink { abort, lifetime: self.lifetime.clone() }));
+        self.runtime.lifetime.add_event_listener_with_callback("abort", &abort).ok()?;
+        self.running.borrow_mut().insert(id, AbortLink { abort, lifetime: self.runtime.lifetime.clone() });
         Some(controller.signal())
     }
 
     fn unlink(&self, id: AskId) -> Option<AbortLink> {
-        let mut running = self.effects.running.borrow_mut();
-        let at = running.iter().position(|(it, _)| *it == id)?;
-        Some(running.swap_remove(at).1)
+        self.running.borrow_mut().remove(&id)
     }
 
     /// The job, unless it is done already and nobody waits to hear so.
     fn start(self: &Rc<Self>, id: AskId, ask: Ask) -> Option<Job> {
-        let runtime = self.clone();
+        let this = self.clone();
         Some(match ask {
             Ask::Http(request) => {
                 let signal = self.abort_signal(id)?;
-                Box::pin(async move {
-                    runtime.effects.transport.send(&request, &signal, &|part| runtime.answer(id, part)).await
-                })
+                Box::pin(
+                    async move { this.transport.send(&request, &signal, &|part| this.runtime.answer(id, part)).await },
+                )
             }
             Ask::Lock(name) => {
                 let signal = self.abort_signal(id)?;
                 Box::pin(async move {
-                    let answering = runtime.clone();
+                    let answering = this.runtime.clone();
                     let tell = move |held: bool| answering.answer(id, PortAnswer::Value(Ok(held.into())));
-                    runtime.effects.locks.hold(&name, &signal, Box::new(tell)).await;
+                    this.locks.hold(&name, &signal, Box::new(tell)).await;
                     PortAnswer::Value(Ok(Value::Null))
                 })
             }
             Ask::Tool { name, arguments, user_id } => {
-                let handler = self.effects.handlers.borrow().iter().rfind(|(it, _)| *it == name)?.1.clone();
+                let handler = self.handlers.borrow().get(&name)?.clone();
                 call_host(&handler, &arguments, user_id, &self.abort_signal(id)?)
             }
             Ask::Papers { query, user_id } => {
-                let search = self.effects.paper_search.borrow().clone();
+                let search = self.paper_search.borrow().clone();
                 call_host(&search, &query.into(), user_id, &self.abort_signal(id)?)
             }
             Ask::Send { user_id, text } if self.reading.types() => self.type_in_page(id, user_id, text, false)?,
             Ask::Reply { user_id, text } if self.reading.types() => self.type_in_page(id, user_id, text, true)?,
-            Ask::Send { .. } | Ask::Reply { .. } if !self.effects.send.is_function() => {
-                value(async { Err("Nothing in this page can send it now.".into()) })
+            Ask::Send { .. } | Ask::Reply { .. } if !self.send.is_function() => {
+                value(async { Err(failed(Unavailable::Sending)) })
             }
             Ask::Send { user_id, text } | Ask::Reply { user_id, text } => {
-                let returned = js::call(&self.effects.send, &JsValue::NULL, &[&user_id.into(), &text.into()]);
-                value(async {
-                    js::settled(returned).await.map(|_| Value::Null).map_err(|thrown| js::describe(&thrown))
-                })
+                let returned = js::call(&self.send, &JsValue::NULL, &[&user_id.into(), &text.into()]);
+                value(async { js::settled(returned).await.map(|_| Value::Null).map_err(threw) })
             }
             Ask::Database(request) => {
                 let records = self.records.clone()?;
@@ -128,19 +164,20 @@ impl Runtime {
                 Ok(Value::Null)
             }),
             Ask::Archive(ask) => self.use_archive(ask)?,
-            Ask::Crypto(CryptoAsk::DropKey) => return self.effects.key.take().and(None),
+            Ask::Crypto(CryptoAsk::DropKey) => return self.key.take().and(None),
             Ask::Crypto(CryptoAsk::Encrypt(plaintext)) => {
-                let key = self.effects.key.borrow().clone();
-                value(
-                    async move { Ok(key.ok_or("The sensitive facts are locked.")?.encrypt(&plaintext).await?.into()) },
-                )
+                let key = self.key.borrow().clone();
+                value(async move {
+                    let key = key.ok_or(Unavailable::Key).map_err(failed)?;
+                    Ok(key.encrypt(&plaintext).await.map_err(failed)?.into())
+                })
             }
             Ask::Crypto(CryptoAsk::Seal { key_pair, plaintext }) => {
-                value(async move { Ok(crypto::seal(&key_pair, &plaintext).await?.into()) })
+                value(async move { Ok(crypto::seal(&key_pair, &plaintext).await.map_err(failed)?.into()) })
             }
             Ask::Crypto(CryptoAsk::Unlock { passphrase, header, ciphertexts }) => value(async move {
-                let opened = crypto::unlock(&passphrase, header, ciphertexts).await?;
-                runtime.effects.key.replace(Some(opened.key.into()));
+                let opened = crypto::unlock(&passphrase, header, ciphertexts).await.map_err(failed)?;
+                this.key.replace(Some(opened.key.into()));
                 Ok(json::object([("header", json::to_value(&opened.header)), ("known", json::to_value(&opened.known))]))
             }),
         })
@@ -148,8 +185,8 @@ impl Runtime {
 
     /// The reader answers the ask itself, so there is a job only to say that it cannot take it.
     fn type_in_page(&self, id: AskId, contact: String, text: String, is_automatic: bool) -> Option<Job> {
-        let cause = self.reading.deliver(id, contact, text, is_automatic).err()?;
-        Some(value(async move { Err(cause.into()) }))
+        let is_taken = self.reading.deliver(id, contact, text, is_automatic);
+        (!is_taken).then(|| value(async { Err(failed(Unavailable::Reader)) }))
     }
 
     fn use_archive(&self, ask: ArchiveAsk) -> Option<Job> {
@@ -167,29 +204,36 @@ impl Runtime {
             ArchiveAsk::Messages { contact } => {
                 let all = archive.messages(&contact);
                 return Some(Box::pin(async {
-                    all.await
-                        .map_or_else(|cause| PortAnswer::Value(Err(String::from(cause).into())), PortAnswer::Messages)
+                    all.await.map_or_else(|cause| PortAnswer::Value(Err(failed(cause))), PortAnswer::Messages)
                 }));
             }
             ArchiveAsk::Contacts => {
                 let names = archive.contacts();
-                return Some(value(async { Ok(names.await?.into()) }));
+                return Some(value(async { Ok(names.await.map_err(failed)?.into()) }));
             }
             ArchiveAsk::Import { contact, messages } => {
                 let added = archive.import(&contact, messages);
-                return Some(value(async { Ok(added.await?.into()) }));
+                return Some(value(async { Ok(added.await.map_err(failed)?.into()) }));
             }
             ArchiveAsk::Forget { contact } => {
                 let done = archive.forget(&contact);
-                return Some(value(async { Ok(done.await.map(|()| Value::Null)?) }));
+                return Some(value(async { done.await.map(|()| Value::Null).map_err(failed) }));
             }
         }
         None
     }
 }
 
-fn value(work: impl Future<Output = Result<Value, String>> + 'static) -> Job {
-    Box::pin(async { PortAnswer::Value(work.await.map_err(Into::into)) })
+fn value(work: impl Future<Output = Result<Value, AskError>> + 'static) -> Job {
+    Box::pin(async { PortAnswer::Value(work.await) })
+}
+
+fn failed(cause: impl ToString) -> AskError {
+    AskError::Failed(cause.to_string())
+}
+
+fn threw(thrown: JsValue) -> AskError {
+    AskError::Failed(js::describe(&thrown))
 }
 
 fn messages(work: impl Future<Output = Vec<crate::memory::Message>> + 'static) -> Job {
@@ -200,5 +244,5 @@ fn messages(work: impl Future<Output = Vec<crate::memory::Message>> + 'static) -
 fn call_host(handler: &JsValue, input: &Value, user_id: String, signal: &AbortSignal) -> Job {
     let context = js::object(&[("userId", &user_id.into()), ("signal", signal)]);
     let returned = js::call(handler, &JsValue::NULL, &[&js::parsed(input), &context]);
-    value(async { js::read(&js::settled(returned).await.map_err(|thrown| js::describe(&thrown))?) })
+    value(async { js::read(&js::settled(returned).await.map_err(threw)?).map_err(failed) })
 }

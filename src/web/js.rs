@@ -1,15 +1,45 @@
 //! Values across the boundary. Whatever the host hands in may be of any type, cyclic, or throw when touched.
 
-use crate::json::{self, Lookup, Map, Value};
+use crate::json::{self, JsonError, Lookup, Map, Value};
 use crate::settings::{FIELDS, Key, regex_from_json, regex_to_json};
 use js_sys::{Array, Function, JSON, JsString, Object, Promise, Reflect, RegExp};
 use serde::Serialize;
-use wasm_bindgen::{JsCast, JsValue};
+use std::fmt::Display;
+use thiserror::Error;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::MessageChannel;
+use web_sys::{AbortSignal, Document, MessageChannel};
 
 /// No argument or tool result is copied into wasm past this many characters, since wasm memory never shrinks.
-const MAX_COPIED: u32 = 4_000_000;
+pub const MAX_COPIED: u32 = 4_000_000;
+
+/// What a call throws, or a promise rejects with. An error becomes its message here.
+#[derive(Clone)]
+pub struct Thrown(pub JsValue);
+
+impl<Cause: Display> From<Cause> for Thrown {
+    fn from(cause: Cause) -> Self {
+        Self(js_sys::Error::new(&cause.to_string()).into())
+    }
+}
+
+impl From<Thrown> for JsValue {
+    fn from(thrown: Thrown) -> Self {
+        thrown.0
+    }
+}
+
+/// Why a value cannot be copied as JSON.
+#[derive(Debug, Error)]
+pub enum CopyError {
+    /// With the words of what the page's code threw.
+    #[error("{0}")]
+    Threw(String),
+    #[error("It is over {MAX_COPIED} characters long.")]
+    TooLong,
+    #[error(transparent)]
+    Json(#[from] JsonError),
+}
 
 /// A property, or undefined where it cannot be read.
 pub fn get(object: &JsValue, key: &str) -> JsValue {
@@ -22,6 +52,20 @@ pub fn get(object: &JsValue, key: &str) -> JsValue {
 
 pub fn global(name: &str) -> JsValue {
     get(&js_sys::global(), name)
+}
+
+pub fn document() -> Document {
+    global("document").unchecked_into()
+}
+
+/// A property that holds text, or nothing.
+pub fn string(object: &JsValue, key: &str) -> String {
+    text(&get(object, key)).unwrap_or_default()
+}
+
+/// A property that holds a number, or zero.
+pub fn number(object: &JsValue, key: &str) -> f64 {
+    get(object, key).as_f64().unwrap_or_default()
 }
 
 pub fn set(object: &JsValue, key: &str, value: &JsValue) {
@@ -40,6 +84,32 @@ pub fn call(function: &JsValue, this: &JsValue, arguments: &[&JsValue]) -> Resul
 
 pub fn invoke(object: &JsValue, method: &str, arguments: &[&JsValue]) -> Result<JsValue, JsValue> {
     call(&get(object, method), object, arguments)
+}
+
+/// Calls a method for its effect. One that the browser lacks, or a missing object, has none.
+pub fn tell(object: &JsValue, method: &str, arguments: &[&JsValue]) {
+    let _no_effect = invoke(object, method, arguments);
+}
+
+/// Calls a method that takes one string, such as `closest`.
+#[cfg(feature = "overlay")]
+pub fn ask(object: &JsValue, method: &str, argument: &str) -> JsValue {
+    invoke(object, method, &[&argument.into()]).unwrap_or_default()
+}
+
+/// A function that lives for as long as the page refers to it.
+pub fn callback(action: impl Fn(JsValue) + 'static) -> JsValue {
+    Closure::wrap(Box::new(action) as Box<dyn Fn(JsValue)>).into_js_value()
+}
+
+/// Listens for the events in this list on their way down, until the signal aborts.
+pub fn listen(target: &JsValue, kinds: &str, until: &AbortSignal, listener: &JsValue) {
+    for kind in kinds.split(' ') {
+        // Any other listener for the wheel would make scrolling wait for it.
+        let passive = (kind == "wheel").into();
+        let options = object(&[("capture", &JsValue::TRUE), ("passive", &passive), ("signal", until)]);
+        tell(target, "addEventListener", &[&kind.into(), listener, &options]);
+    }
 }
 
 /// A method as a function that runs without Rust, and so also after a trap.
@@ -72,10 +142,6 @@ pub async fn pause() {
     channel.port1().close();
 }
 
-pub fn error(message: &str) -> JsValue {
-    js_sys::Error::new(message).into()
-}
-
 /// The words of something thrown, which need not be an `Error`.
 pub fn describe(thrown: &JsValue) -> String {
     let words = text(thrown).or_else(|| text(&get(thrown, "message")));
@@ -94,29 +160,15 @@ pub fn text(value: &JsValue) -> Option<String> {
     value.dyn_ref::<JsString>().map(|text| text.substring(0, MAX_COPIED).into())
 }
 
-/// Refuses a string that [`text`] would cut, for a field with no limit of its own.
-pub fn check_length(value: &JsValue, name: &str) -> Result<(), JsValue> {
-    match value.dyn_ref::<JsString>() {
-        Some(text) if text.length() > MAX_COPIED => {
-            Err(error(&format!("{name} is over {MAX_COPIED} characters long.")))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub fn required_text(value: &JsValue, name: &str) -> Result<String, JsValue> {
-    text(value).ok_or_else(|| error(&format!("{name} must be a string.")))
-}
-
 /// The value as `JSON.stringify` sees it.
-pub fn read(value: &JsValue) -> Result<Value, String> {
+pub fn read(value: &JsValue) -> Result<Value, CopyError> {
     if let Some(text) = text(value) {
         return Ok(text.into());
     }
-    let written = JSON::stringify(value).map_err(|thrown| describe(&thrown))?;
+    let written = JSON::stringify(value).map_err(|thrown| CopyError::Threw(describe(&thrown)))?;
     match written.dyn_ref::<JsString>() {
-        Some(written) if written.length() > MAX_COPIED => Err(format!("It is over {MAX_COPIED} characters long.")),
-        Some(written) => json::parse(&String::from(written)).map_err(|cause| cause.to_string()),
+        Some(written) if written.length() > MAX_COPIED => Err(CopyError::TooLong),
+        Some(written) => Ok(json::parse(&String::from(written))?),
         None => Ok(Value::Null),
     }
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod archive;
+mod clock;
 mod crypto;
 mod diagnose;
 mod effects;
@@ -16,3 +17,4 @@ mod overlay;
 mod page;
 mod page_storage;
 mod runtime;
+mod start;

@@ -1,4 +1,4 @@
-//! The page: its clock, the host's history, and the eyes and hands of the reader. Nothing here decides anything.
+//! The page: the host's history and the eyes and hands of the reader. Nothing here decides anything.
 
 mod act;
 mod dom;
@@ -8,6 +8,7 @@ mod outline;
 mod reading;
 mod sight;
 
+pub use guard::guard;
 #[cfg(feature = "overlay")]
 pub use outline::describe_page;
 pub use reading::ReaderLoop;
@@ -15,28 +16,9 @@ pub use reading::ReaderLoop;
 use super::{host_store, js};
 use crate::engine::Surroundings;
 use crate::memory::host::HostHistory;
-use crate::time::{LATEST, MINUTE, Millis, Now};
-use js_sys::Date;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
-
-pub fn now() -> Now {
-    let date = Date::new_0();
-    let steady = js::invoke(&js::global("performance"), "now", &[]).ok().and_then(|time| time.as_f64());
-    Now {
-        wall: (date.get_time() as Millis).clamp(0, LATEST),
-        steady: steady.unwrap_or_default() as Millis,
-        zone: -(date.get_timezone_offset() as Millis) * MINUTE,
-    }
-}
-
-/// From WebCrypto, since two tabs must differ even where the page has replaced `Math.random`.
-pub fn seed() -> u64 {
-    let words = js_sys::Uint32Array::new_with_length(2);
-    let _zeros_will_do = js::invoke(&js::global("crypto"), "getRandomValues", &[&words]);
-    u64::from(words.get_index(0)) << 32 | u64::from(words.get_index(1))
-}
 
 pub fn is_bot_js_running() -> bool {
     js::global("__SNAPPY_RUNNING__") == JsValue::TRUE && js::global("__SNAPPY_MEMORY__").is_object()

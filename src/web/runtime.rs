@@ -1,17 +1,12 @@
 //! The one loop: it runs the engine, carries out what that asks, and feeds the answers back.
 
-use super::archive::Archive;
-use super::effects::Effects;
-use super::indexed_db::Records;
-use super::js;
-use super::locks::Locks;
-use super::page::{self, Page, ReaderLoop};
-use super::page_storage::PageStorage;
+use super::clock;
+use super::js::{self, Thrown};
 use crate::engine::{Driver, Engine, Output};
-use crate::port::{AskId, NEVER, PortAnswer};
+use crate::port::{AskId, Effect, NEVER, PortAnswer};
 use crate::time::Millis;
 use js_sys::{Array, Promise};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
@@ -20,18 +15,16 @@ use web_sys::AbortSignal;
 /// bot.js shows this many lines of its log.
 const HOST_LOG_LINES: u32 = 50;
 
-pub type Work = Pin<Box<dyn Future<Output = Result<JsValue, String>>>>;
+pub type Work = Pin<Box<dyn Future<Output = Result<JsValue, Thrown>>>>;
 
 pub struct Runtime {
     pub engine: Rc<Engine>,
-    pub archive: Archive,
-    pub records: Option<Rc<Records>>,
     /// The outcome of the start, once what is stored has been read.
-    started: RefCell<Option<Result<(), String>>>,
+    pub started: RefCell<Option<Result<(), Thrown>>>,
     /// Aborted when the brain is destroyed or traps. Every listener and element hangs on it.
     pub lifetime: AbortSignal,
-    pub effects: Effects,
-    pub reading: ReaderLoop,
+    /// Carries out what the engine asks for. Until it is set, the asks wait.
+    pub on_effect: OnceCell<Box<dyn Fn(Effect)>>,
     /// The option `account`, or an empty string.
     pub account: String,
     /// The host's event listeners, each with its type.
@@ -50,46 +43,13 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(options: &JsValue, lifetime: AbortSignal) -> Result<Rc<Self>, String> {
-        let option = |name: &str, is_right: fn(&JsValue) -> bool, kind: &str| match js::get(options, name) {
-            value if value.is_null_or_undefined() || is_right(&value) => Ok(value),
-            _ => Err(format!("The option {name} must be {kind}.")),
-        };
-        let is_storage = |it: &JsValue| {
-            ["getItem", "setItem", "removeItem", "key"].iter().all(|name| js::get(it, name).is_function())
-        };
-        let storage = option("storage", is_storage, "an object like localStorage")?;
-        let records = option("hostRecordsHistory", |it| it.as_bool().is_some(), "true or false")?;
-        let fetch = option("fetch", JsValue::is_function, "a function")?;
-        let send = option("send", JsValue::is_function, "a function")?;
-        let account = js::text(&option("account", JsValue::is_string, "a string")?).unwrap_or_default();
-        let log = option("log", JsValue::is_function, "a function")?;
-        let site = Some(js::get(options, "site")).filter(|site| !site.is_null_or_undefined());
-        let site = site.map(|site| ReaderLoop::read_site(&js::read(&site).unwrap_or_default())).transpose()?;
-
-        let (storage, seed) = (PageStorage::new(storage, &account, &lifetime), page::seed());
-        let (archive, database) = (storage.archive_name(seed), storage.records.clone());
-        // Brains that were each given a storage of their own have nothing to settle between them.
-        let locks = Locks::new(&storage.name, database.is_some());
-        let has_site = Rc::new(Cell::new(false));
-        let host = Page::new(records.as_bool(), send.is_function(), has_site.clone());
-        let engine = Engine::new(Box::new(host), Box::new(storage), page::now(), seed);
-        let page_config = js::read_config(&js::global("__SNAPPY_CONFIG__"));
-        let config = js::read_config(&js::get(options, "config"));
-        // After a trap, calls come before the saved settings do. Only with those can a fault be told.
-        let _told_by_ready = engine.config.configure(&page_config, &config);
-
-        let runtime = Rc::new_cyclic(|this: &Weak<Self>| {
-            let (warned, woken) = (this.clone(), this.clone());
-            let warn =
-                move |warning| warned.upgrade().map_or((), |it| it.with(|engine| engine.shared.events.warn(warning)));
+    pub fn new(engine: Rc<Engine>, account: String, lifetime: AbortSignal, log: JsValue) -> Rc<Self> {
+        Rc::new_cyclic(|this: &Weak<Self>| {
+            let woken = this.clone();
             Self {
-                archive: Archive::new(&archive, &lifetime, Rc::new(warn)),
-                records: database,
-                started: RefCell::default(),
-                effects: Effects::new(fetch, send, locks),
-                reading: ReaderLoop::new(site, has_site, &engine),
                 on_timer: Closure::new(move || woken.upgrade().map_or((), |it| it.with(|_| drop(it.timer.take())))),
+                started: RefCell::default(),
+                on_effect: OnceCell::new(),
                 listeners: RefCell::default(),
                 on_change: RefCell::default(),
                 attached: Cell::default(),
@@ -101,33 +61,17 @@ impl Runtime {
                 lifetime,
                 log,
             }
-        });
-        if let Some(records) = &runtime.records {
-            let this = Rc::downgrade(&runtime);
-            let on_write = move || this.upgrade().map_or((), |it| it.with(|engine| engine.shared.hear_other_tab()));
-            records.listen(&runtime.lifetime, Box::new(on_write));
-        }
-        let this = runtime.clone();
-        runtime.spawn(async move {
-            this.engine.shared.opened().await;
-            let configured = this.engine.config.configure(&page_config, &config);
-            if configured.is_ok() {
-                this.engine.start().await;
-            }
-            this.started.replace(Some(configured.map_err(|error| error.to_string())));
-            this.engine.shared.port.nudge();
-        });
-        Ok(runtime)
+        })
     }
 
     /// Waits for what is stored to be read. It fails on a fault in the option `config`.
-    pub async fn ready(&self) -> Result<(), String> {
+    pub async fn ready(&self) -> Result<(), Thrown> {
         self.engine.shared.port.wait(NEVER, || self.started.borrow().clone()).await.unwrap_or(Ok(()))
     }
 
     /// Calls the engine, then runs whatever that set going.
     pub fn with<T>(self: &Rc<Self>, action: impl FnOnce(&Rc<Engine>) -> T) -> T {
-        self.engine.shared.port.set_now(page::now());
+        self.engine.shared.port.set_now(clock::now());
         let result = action(&self.engine);
         self.pump();
         result
@@ -148,7 +92,7 @@ impl Runtime {
                 let _told_at_creation = this.ready().await;
                 let _settling_never_throws = match work.await {
                     Ok(value) => resolve.call1(&JsValue::NULL, &value),
-                    Err(cause) => reject.call1(&JsValue::NULL, &js::error(&cause)),
+                    Err(Thrown(error)) => reject.call1(&JsValue::NULL, &error),
                 };
             });
         }
@@ -165,8 +109,10 @@ impl Runtime {
         let (mut wake, mut changed) = (None, false);
         while self.again.take() {
             wake = driver.run(&self.engine);
-            while let Some(effect) = self.engine.shared.port.take_effect() {
-                self.carry_out(effect);
+            while let Some(carry_out) = self.on_effect.get()
+                && let Some(effect) = self.engine.shared.port.take_effect()
+            {
+                carry_out(effect);
             }
             while let Some(output) = self.engine.take_output() {
                 changed |= self.deliver(output);
@@ -218,7 +164,7 @@ impl Runtime {
             let _already_fired = js::invoke(&window, "clearTimeout", &[&handle]);
         }
         if let Some(at) = wake {
-            let delay = (at - page::now().steady).clamp(0, i32::MAX.into()) as i32;
+            let delay = (at - clock::now().steady).clamp(0, i32::MAX.into()) as i32;
             let handle = js::invoke(&window, "setTimeout", &[self.on_timer.as_ref(), &delay.into()]);
             self.timer.replace(handle.ok().map(|handle| (at, handle)));
         }

@@ -1,9 +1,10 @@
 //! What `js/` calls on behalf of the host script: installing, the mailbox, and the host's module build.
 
-use super::{Core, MESSAGE_KEYS, message};
+use super::Core;
+use super::arguments::*;
 use crate::host;
 use crate::port::Host;
-use crate::web::js;
+use crate::web::{js, page};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 
@@ -13,8 +14,9 @@ impl Core {
     #[wasm_bindgen(js_name = __attach)]
     pub fn attach(&self, #[wasm_bindgen(unchecked_param_type = "Options['fetch']")] relay: JsValue) {
         self.runtime.attached.set(true);
-        self.runtime.effects.transport.fall_back_on(relay);
-        self.runtime.read_page();
+        self.effects.transport.fall_back_on(relay);
+        page::guard(&self.reading);
+        self.reading.start();
         #[cfg(feature = "overlay")]
         self.overlay();
         let engine = self.runtime.engine.clone();
@@ -24,27 +26,27 @@ impl Core {
 
     /// Replaces the host's layer of the settings, which is never saved.
     #[wasm_bindgen(js_name = __takeHostConfig)]
-    pub fn take_host_config(&self, #[wasm_bindgen(unchecked_param_type = "object")] config: &JsValue) {
-        self.runtime.with(|engine| engine.config.take_request_config(&js::read_config(config), host::PLACEHOLDERS));
+    pub fn take_host_config(&self, config: JsObject) {
+        self.runtime.with(|engine| engine.config.take_request_config(&js::read_config(&config), host::PLACEHOLDERS));
     }
 
     #[wasm_bindgen(js_name = __answerMailbox, unchecked_return_type = "Promise<string | null>")]
-    pub fn answer_mailbox(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
-        self.answer_request(request, &host::Mailbox)
+    pub fn answer_mailbox(&self, request: JsObject) -> Promise {
+        self.answer_request(&request, &host::Mailbox)
     }
 
     #[wasm_bindgen(js_name = __answerBotJs, unchecked_return_type = "Promise<string | null>")]
-    pub fn answer_bot_js(&self, #[wasm_bindgen(unchecked_param_type = "object")] request: &JsValue) -> Promise {
-        if !self.runtime.may_answer_bot_js(&js::text(&js::get(request, "username")).unwrap_or_default()) {
+    pub fn answer_bot_js(&self, request: JsObject) -> Promise {
+        if !self.reading.may_answer_bot_js(&js::string(&request, "username")) {
             return Promise::resolve(&JsValue::NULL);
         }
-        self.answer_request(request, &host::BotJs)
+        self.answer_request(&request, &host::BotJs)
     }
 
     /// bot.js is about to type this, and may send it even into a chat that is held.
     #[wasm_bindgen(js_name = __noteGiven)]
     pub fn note_given(&self, contact: &str, reply: &str) {
-        self.runtime.note_given_to_bot_js(contact, reply);
+        self.reading.note_given_to_bot_js(contact, reply);
     }
 
     /// bot.js no longer waits, so the replies in the making go to the inbox.
@@ -60,20 +62,17 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = __decideByRules, unchecked_return_type = "Promise<string | null>")]
-    pub fn decide_by_rules(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "IncomingMessage")] message: &JsValue,
-    ) -> Promise {
-        self.reply(js::pick(message, &MESSAGE_KEYS), &host::RulesOnly)
+    pub fn decide_by_rules(&self, message: JsMessage) -> Promise {
+        self.reply(&message, &host::RulesOnly)
     }
 }
 
 impl Core {
     fn answer_request(&self, request: &JsValue, host: &'static dyn Host) -> Promise {
-        self.take_host_config(&js::get(request, "config"));
+        self.take_host_config(js::get(request, "config").unchecked_into());
         // The other messages are the history, which the brain reads for itself.
         let last = js::invoke(&js::get(request, "messages"), "at", &[&(-1).into()]).unwrap_or_default();
         let text = [js::get(&last, "content"), js::get(&last, "text")].into_iter().find(JsValue::is_string);
-        self.reply(message(&js::get(request, "username"), &text.unwrap_or(last)), host)
+        self.reply(&JsMessage::of(&js::get(request, "username"), &text.unwrap_or(last)), host)
     }
 }

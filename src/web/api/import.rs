@@ -1,10 +1,13 @@
 //! The method that imports a file.
 
-use super::Core;
+use super::arguments::*;
+use super::{Core, while_alive};
 use crate::memory::import::{Choices, DateOrder, ImportError};
-use crate::web::{import, js};
+use crate::web::import;
+use crate::web::js::{self, Thrown};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -30,7 +33,7 @@ impl Core {
         #[wasm_bindgen(unchecked_param_type = "string | ArrayBuffer | Uint8Array")] file: &JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "ImportOptions")] options: &JsValue,
     ) -> Promise {
-        let (core, file) = (Self::new(self.runtime.clone()), file.clone());
+        let (runtime, file) = (self.runtime.clone(), file.clone());
         let (choices, on_progress) = (choices(options), js::get(options, "onProgress"));
         wasm_bindgen_futures::future_to_promise(async move {
             let progress = |share: f64| {
@@ -38,22 +41,22 @@ impl Core {
                     let _harms_only_itself = js::call(&on_progress, &JsValue::NULL, &[&share.into()]);
                 }
             };
-            let read = import::read_file(&file, &choices?, &progress).await.map_err(rejection)?;
-            let imported =
-                core.run(|engine| Box::pin(async move { Ok(js::write(&engine.transfer.import(read).await?)) }));
-            js::settled(Ok(imported.into())).await
+            let read = import::read_file(&file, &choices.map_err(Thrown::from)?, &progress).await.map_err(rejection)?;
+            let engine = runtime.engine.clone();
+            let work = Box::pin(async move { Ok(js::write(&engine.transfer.import(read).await?)) });
+            JsFuture::from(while_alive(&runtime, work)).await
         })
     }
 }
 
-fn choices(options: &JsValue) -> Result<Choices, JsValue> {
-    let option = |name: &str| match js::get(options, name) {
+fn choices(options: &JsValue) -> Result<Choices, ArgumentError> {
+    let option = |name: &'static str| match js::get(options, name) {
         value if value.is_null_or_undefined() => Ok(None),
-        value => js::required_text(&value, name).map(|text| Some(text).filter(|text| !text.trim().is_empty())),
+        value => string(&value, name).map(|text| Some(text).filter(|text| !text.trim().is_empty())),
     };
     let order = |code: String| {
         let known = DateOrder::ALL.into_iter().find(|order| order.code() == code);
-        known.ok_or_else(|| js::error("dateOrder must be 'dmy', 'mdy' or 'ymd'."))
+        known.ok_or(ArgumentError::NotDateOrder)
     };
     Ok(Choices {
         me: option("me")?,
@@ -63,7 +66,7 @@ fn choices(options: &JsValue) -> Result<Choices, JsValue> {
 }
 
 fn rejection(cause: ImportError) -> JsValue {
-    let error = js::error(&cause.to_string());
+    let Thrown(error) = Thrown::from(&cause);
     if let ImportError::WhoIsOwner(speakers) | ImportError::Group(speakers) = &cause {
         js::set(&error, "speakers", &js::write(speakers));
     }

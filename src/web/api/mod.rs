@@ -1,9 +1,11 @@
 //! The exported class. `js/supervisor.ts` forwards its methods, and the declarations are generated from them.
 //!
 //! A method whose name starts with `__` is for `js/` alone.
-//!
-//! Arguments arrive as `JsValue`, since wasm-bindgen would take any value for a declared type on trust.
 
+// The names of parameters go into the declarations as they are.
+#![allow(non_snake_case)]
+
+mod arguments;
 mod checks;
 mod data;
 mod facts;
@@ -11,24 +13,27 @@ mod host;
 mod import;
 mod owner;
 
-use super::js;
+use super::effects::Effects;
+use super::js::{self, Thrown};
 #[cfg(feature = "overlay")]
 use super::overlay::Overlay;
+use super::page::ReaderLoop;
 use super::runtime::{Runtime, Work};
+use super::start::Brain;
 use crate::engine::{Engine, Event, USUAL_PORTS, ValidationResult};
 use crate::host::{Caller, EditedBotJs};
-use crate::json::{self, Value};
+use crate::json;
 use crate::llm::Status;
 use crate::port::Host;
 use crate::settings;
+use arguments::*;
 use js_sys::Promise;
+use serde::Serialize;
 #[cfg(feature = "overlay")]
 use std::cell::OnceCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
-
-const MESSAGE_KEYS: [&str; 6] = ["sender", "messageText", "messageId", "timestamp", "conversationId", "isGroup"];
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -67,11 +72,21 @@ export interface Brain {
 }
 "#;
 
+#[derive(Debug, thiserror::Error)]
+enum CoreError {
+    #[error("The brain was destroyed.")]
+    Destroyed,
+    #[error("This build has no overlay. Use the full script, snappy-brain.js.")]
+    NoOverlay,
+}
+
 #[wasm_bindgen]
 pub struct Core {
     runtime: Rc<Runtime>,
+    reading: Rc<ReaderLoop>,
+    effects: Rc<Effects>,
     #[cfg(feature = "overlay")]
-    overlay: OnceCell<Overlay>,
+    overlay: OnceCell<Option<Overlay>>,
 }
 
 #[wasm_bindgen]
@@ -79,42 +94,41 @@ impl Core {
     pub fn create(
         #[wasm_bindgen(unchecked_param_type = "Options | undefined")] options: &JsValue,
         lifetime: AbortSignal,
-    ) -> Result<Core, JsValue> {
-        let runtime = Runtime::new(options, lifetime).map_err(|cause| js::error(&cause))?;
-        Ok(Self::new(runtime))
+    ) -> Result<Core, Thrown> {
+        let Brain { runtime, reading, effects } = Brain::start(options, lifetime)?;
+        Ok(Self {
+            runtime,
+            reading,
+            effects,
+            #[cfg(feature = "overlay")]
+            overlay: OnceCell::new(),
+        })
     }
 
     /// Never rejects.
     #[wasm_bindgen(unchecked_return_type = "Promise<Decision>")]
-    pub fn decide(&self, #[wasm_bindgen(unchecked_param_type = "IncomingMessage")] message: &JsValue) -> Promise {
-        let (engine, message) = (self.runtime.engine.clone(), js::pick(message, &MESSAGE_KEYS));
+    pub fn decide(&self, message: JsMessage) -> Promise {
+        let (engine, message) = (self.runtime.engine.clone(), message.read());
         self.runtime.promise(Box::pin(async move { Ok(js::write(&engine.take_turn(&message, &Caller).await)) }))
     }
 
     /// `decide(message).reply`.
     #[wasm_bindgen(js_name = decideReply, unchecked_return_type = "Promise<string | null>")]
-    pub fn decide_reply(&self, #[wasm_bindgen(unchecked_param_type = "IncomingMessage")] message: &JsValue) -> Promise {
-        self.reply(js::pick(message, &MESSAGE_KEYS), &Caller)
+    pub fn decide_reply(&self, message: JsMessage) -> Promise {
+        self.reply(&message, &Caller)
     }
 
     /// bot.js's own signature. Leaves the random skip to bot.js, which does it itself.
     #[wasm_bindgen(js_name = findReply, unchecked_return_type = "Promise<string | null>")]
-    pub fn find_reply(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "string")] username: &JsValue,
-    ) -> Promise {
-        self.reply(message(username, text), &EditedBotJs)
+    pub fn find_reply(&self, text: JsText, username: JsText) -> Promise {
+        self.reply(&JsMessage::of(&username, &text), &EditedBotJs)
     }
 
     /// The messages that `decide` would send now. Changes nothing.
     #[wasm_bindgen(js_name = previewContext, unchecked_return_type = "Promise<ChatMessage[]>")]
-    pub fn preview_context(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "IncomingMessage")] message: &JsValue,
-    ) -> Promise {
-        let message = js::pick(message, &MESSAGE_KEYS);
-        self.run(|engine| Box::pin(async move { Ok(js::write(&engine.preview(&message).await?)) }))
+    pub fn preview_context(&self, message: JsMessage) -> Promise {
+        let message = message.read();
+        self.ask(async move |engine| Ok(engine.preview(&message).await?))
     }
 
     #[wasm_bindgen(js_name = getConfig, unchecked_return_type = "Config")]
@@ -128,23 +142,20 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = validateSettings, unchecked_return_type = "ValidationResult")]
-    pub fn validate_settings(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Partial<Config>")] patch: &JsValue,
-    ) -> JsValue {
-        let result = self.runtime.with(|engine| engine.config.validate(&js::read_config(patch)).map(drop));
+    pub fn validate_settings(&self, patch: JsConfig) -> JsValue {
+        let result = self.runtime.with(|engine| engine.config.validate(&js::read_config(&patch)).map(drop));
         js::write(&ValidationResult::from(result))
     }
 
     /// All or nothing; saved; used by the next request.
     #[wasm_bindgen(js_name = updateConfig, unchecked_return_type = "ValidationResult")]
-    pub fn update_config(&self, #[wasm_bindgen(unchecked_param_type = "Partial<Config>")] patch: &JsValue) -> JsValue {
-        js::write(&ValidationResult::from(self.runtime.with(|engine| engine.config.update(&js::read_config(patch)))))
+    pub fn update_config(&self, patch: JsConfig) -> JsValue {
+        js::write(&ValidationResult::from(self.runtime.with(|engine| engine.config.update(&js::read_config(&patch)))))
     }
 
     /// Turning it off also cancels pending replies.
     #[wasm_bindgen(js_name = setEnabled)]
-    pub fn set_enabled(&self, #[wasm_bindgen(unchecked_param_type = "boolean")] enabled: &JsValue) {
+    pub fn set_enabled(&self, enabled: JsFlag) {
         self.runtime.with(|engine| engine.config.set_enabled(enabled.is_truthy()));
     }
 
@@ -156,7 +167,7 @@ impl Core {
     /// Has the model write one token. Never rejects.
     #[wasm_bindgen(js_name = testConnection, unchecked_return_type = "Promise<ConnectionResult>")]
     pub fn test_connection(&self) -> Promise {
-        self.run(|engine| Box::pin(async move { Ok(js::write(&engine.test_connection().await)) }))
+        self.ask(async |engine| Ok(engine.test_connection().await))
     }
 
     /// Whether the last request or check succeeded.
@@ -168,7 +179,7 @@ impl Core {
     #[wasm_bindgen(js_name = getStatus, unchecked_return_type = "StatusReport & { site: SiteStatus | null }")]
     pub fn get_status(&self) -> JsValue {
         let status = js::write(&self.runtime.with(|engine| engine.status()));
-        js::set(&status, "site", &js::write(&self.runtime.reading.status()));
+        js::set(&status, "site", &js::write(&self.reading.status()));
         status
     }
 
@@ -176,26 +187,18 @@ impl Core {
     #[wasm_bindgen(js_name = findServers, unchecked_return_type = "Promise<FoundServer[]>")]
     pub fn find_servers(&self, #[wasm_bindgen(unchecked_optional_param_type = "number[]")] ports: &JsValue) -> Promise {
         let ports = js::read(ports).ok().and_then(|ports| json::from_value::<Option<Vec<u16>>>(&ports).ok());
-        self.run(|engine| {
-            Box::pin(async move {
-                let ports = ports.ok_or("ports must be a list of port numbers.")?;
-                Ok(js::write(&engine.connection.find_servers(ports.as_deref().unwrap_or(&USUAL_PORTS)).await))
-            })
+        self.ask(async move |engine| {
+            let ports = ports.ok_or(ArgumentError::NotPorts)?;
+            Ok(engine.connection.find_servers(ports.as_deref().unwrap_or(&USUAL_PORTS)).await)
         })
     }
 
     /// A tool replaces an earlier one of the same name. Throws on an invalid name or schema.
     #[wasm_bindgen(js_name = registerTool)]
-    pub fn register_tool(&self, #[wasm_bindgen(unchecked_param_type = "Tool")] tool: &JsValue) -> Result<(), JsValue> {
-        let handler = js::bound(tool, "handler").map(JsValue::from);
-        let handler = handler.map_err(|_| js::error("A tool needs a handler function."))?;
-        self.attempt(&|engine| {
-            Ok(engine.toolbox.register(&js::pick(tool, &["name", "description", "parameters"]))?)
-        })?;
-        let name = js::required_text(&js::get(tool, "name"), "name")?;
-        let mut handlers = self.runtime.effects.handlers.borrow_mut();
-        handlers.retain(|(known, _)| *known != name);
-        handlers.push((name, handler));
+    pub fn register_tool(&self, #[wasm_bindgen(unchecked_param_type = "Tool")] tool: &JsValue) -> Result<(), Thrown> {
+        let handler = js::bound(tool, "handler").or(Err(ArgumentError::NoHandler))?;
+        self.runtime.with(|engine| engine.toolbox.register(&js::pick(tool, &["name", "description", "parameters"])))?;
+        self.effects.handlers.borrow_mut().insert(js::string(tool, "name"), handler.into());
         Ok(())
     }
 
@@ -204,18 +207,17 @@ impl Core {
     pub fn set_papers(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Paper[] | PaperSearch")] papers: &JsValue,
-    ) -> Result<(), JsValue> {
-        let list = (!papers.is_function()).then(|| js::read(papers)).transpose();
-        self.attempt(&|engine| Ok(engine.toolbox.set_papers(list.clone()?.as_ref())?))?;
-        self.runtime.effects.paper_search.replace(papers.clone());
+    ) -> Result<(), Thrown> {
+        let list = (!papers.is_function()).then(|| js::read(papers)).transpose()?;
+        self.runtime.with(|engine| engine.toolbox.set_papers(list.as_ref()))?;
+        self.effects.paper_search.replace(papers.clone());
         Ok(())
     }
 
     #[wasm_bindgen(skip_typescript)]
-    pub fn on(&self, kind: &JsValue, listener: &JsValue) -> Result<(), JsValue> {
+    pub fn on(&self, kind: &JsValue, listener: &JsValue) -> Result<(), Thrown> {
         let known = kind.as_string().filter(|kind| Event::TYPES.contains(&kind.as_str()) && listener.is_function());
-        let wrong = || js::error(&format!("on takes a function, and one of: {}.", Event::TYPES.join(", ")));
-        let entry = (known.ok_or_else(wrong)?, listener.clone());
+        let entry = (known.ok_or(ArgumentError::NotListener(&Event::TYPES))?, listener.clone());
         self.off(kind, listener);
         self.runtime.listeners.borrow_mut().push(entry);
         Ok(())
@@ -228,9 +230,9 @@ impl Core {
 
     /// The overlay is a `<snappy-brain-overlay>` element with an open shadow root.
     #[wasm_bindgen(js_name = showSettings)]
-    pub fn show_settings(&self) -> Result<(), JsValue> {
+    pub fn show_settings(&self) -> Result<(), Thrown> {
         if cfg!(not(feature = "overlay")) {
-            return Err(js::error("This build has no overlay. Use the full script, snappy-brain.js."));
+            return Err(CoreError::NoOverlay.into());
         }
         #[cfg(feature = "overlay")]
         if let Some(overlay) = self.overlay() {
@@ -242,7 +244,7 @@ impl Core {
     #[wasm_bindgen(js_name = hideSettings)]
     pub fn hide_settings(&self) {
         #[cfg(feature = "overlay")]
-        if let Some(overlay) = self.overlay.get() {
+        if let Some(Some(overlay)) = self.overlay.get() {
             overlay.hide();
         }
     }
@@ -251,57 +253,43 @@ impl Core {
     pub fn destroy(&self) {
         self.runtime.on_change.take();
         self.runtime.with(|engine| engine.destroy());
-        self.runtime.archive.close();
+        self.effects.archive.close();
     }
 }
 
 impl Core {
-    fn new(runtime: Rc<Runtime>) -> Self {
-        Self {
-            runtime,
-            #[cfg(feature = "overlay")]
-            overlay: OnceCell::new(),
-        }
-    }
-
     #[cfg(feature = "overlay")]
     fn overlay(&self) -> Option<&Overlay> {
-        (!self.runtime.engine.shared.is_destroyed()).then(|| self.overlay.get_or_init(|| Overlay::mount(&self.runtime)))
+        if self.runtime.engine.shared.is_destroyed() {
+            return None;
+        }
+        self.overlay.get_or_init(|| Overlay::mount(&self.runtime, &self.reading)).as_ref()
     }
 
-    fn reply(&self, message: Value, host: &'static dyn Host) -> Promise {
-        let engine = self.runtime.engine.clone();
+    fn reply(&self, message: &JsMessage, host: &'static dyn Host) -> Promise {
+        let (engine, message) = (self.runtime.engine.clone(), message.read());
         self.runtime.promise(Box::pin(async move { Ok(js::write(&engine.take_turn(&message, host).await.reply)) }))
     }
 
-    /// A promise of the work, which rejects once the brain is destroyed.
-    fn run(&self, work: impl FnOnce(Rc<Engine>) -> Work) -> Promise {
-        self.run_boxed(work(self.runtime.engine.clone()))
+    fn run(&self, work: impl AsyncFnOnce(Rc<Engine>) -> Result<JsValue, Thrown> + 'static) -> Promise {
+        while_alive(&self.runtime, Box::pin(work(self.runtime.engine.clone())))
     }
 
-    fn run_boxed(&self, work: Work) -> Promise {
-        let engine = self.runtime.engine.clone();
-        self.runtime.promise(Box::pin(async move {
-            engine.shared.while_alive(work).await.unwrap_or_else(|| Err("The brain was destroyed.".into()))
-        }))
+    /// [`Self::run`], for work that gives data.
+    fn ask<T: Serialize>(&self, work: impl AsyncFnOnce(Rc<Engine>) -> Result<T, Thrown> + 'static) -> Promise {
+        let work = work(self.runtime.engine.clone());
+        while_alive(&self.runtime, Box::pin(async { Ok(js::write(&work.await?)) }))
     }
 
-    /// A call that throws its error.
-    fn attempt<T>(&self, action: &dyn Fn(&Engine) -> Result<T, String>) -> Result<T, JsValue> {
-        self.runtime.with(|engine| action(engine)).map_err(|cause| js::error(&cause))
+    /// [`Self::run`], for work that gives nothing.
+    fn order(&self, work: impl AsyncFnOnce(Rc<Engine>) -> Result<(), Thrown> + 'static) -> Promise {
+        let work = work(self.runtime.engine.clone());
+        while_alive(&self.runtime, Box::pin(async { work.await.map(|()| JsValue::UNDEFINED) }))
     }
 }
 
-fn message(sender: &JsValue, text: &JsValue) -> Value {
-    js::pick(&js::object(&[("sender", sender), ("messageText", text)]), &MESSAGE_KEYS)
-}
-
-/// The name of a contact, as an argument.
-fn user(id: &JsValue) -> Result<String, String> {
-    js::text(id).filter(|id| !id.is_empty()).ok_or_else(|| "userId must be a contact's name.".into())
-}
-
-/// An optional whole number, as an argument.
-fn number(value: &JsValue, name: &str) -> Result<Option<u32>, String> {
-    json::from_value(&js::read(value)?).map_err(|_| format!("{name} must be a whole number."))
+/// A promise of the work, which rejects once the brain is destroyed.
+fn while_alive(runtime: &Rc<Runtime>, work: Work) -> Promise {
+    let engine = runtime.engine.clone();
+    runtime.promise(Box::pin(async move { engine.shared.while_alive(work).await.ok_or(CoreError::Destroyed)? }))
 }

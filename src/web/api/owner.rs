@@ -1,7 +1,8 @@
 //! The methods by which the owner steers conversations: the inbox, pausing, and writing themselves.
 
-use super::{Core, number, user};
-use crate::web::js;
+use super::Core;
+use super::arguments::*;
+use crate::web::js::{self, Thrown};
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 
@@ -12,60 +13,48 @@ const CONTACTS_AT_ONCE: usize = 2000;
 impl Core {
     /// Cancels pending replies of other conversations and clears their working context.
     #[wasm_bindgen(js_name = setActiveConversation)]
-    pub fn set_active_conversation(
-        &self,
-        #[wasm_bindgen(js_name = conversationId, unchecked_param_type = "string")] id: &JsValue,
-    ) -> Result<(), JsValue> {
-        let id = js::required_text(id, "conversationId")?;
+    pub fn set_active_conversation(&self, conversationId: JsText) -> Result<(), Thrown> {
+        let id = string(&conversationId, "conversationId")?;
         self.runtime.with(|engine| engine.chats.set_active_conversation(&id));
         Ok(())
     }
 
     /// Cancels the conversation's pending reply and clears its working context.
     #[wasm_bindgen(js_name = resetConversation)]
-    pub fn reset_conversation(
-        &self,
-        #[wasm_bindgen(js_name = conversationId, unchecked_param_type = "string")] id: &JsValue,
-    ) -> Result<(), JsValue> {
-        let id = js::required_text(id, "conversationId")?;
+    pub fn reset_conversation(&self, conversationId: JsText) -> Result<(), Thrown> {
+        let id = string(&conversationId, "conversationId")?;
         self.runtime.with(|engine| engine.chats.reset_conversation(&id));
         Ok(())
     }
 
     /// The owner wrote to this contact themselves.
     #[wasm_bindgen(js_name = recordOwnerMessage)]
-    pub fn record_owner_message(
-        &self,
-        #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
-    ) -> Result<(), JsValue> {
-        let text = js::required_text(text, "text")?;
-        self.attempt(&|engine| user(id).map(|id| engine.chats.record_owner_message(&id, &text)))
+    pub fn record_owner_message(&self, userId: UserId, text: JsText) -> Result<(), Thrown> {
+        let text = string(&text, "text")?;
+        let name = userId.read()?;
+        self.runtime.with(|engine| engine.chats.record_owner_message(&name, &text));
+        Ok(())
     }
 
     /// Everyone that the host or the brain knows.
     #[wasm_bindgen(js_name = getContacts, unchecked_return_type = "Promise<Contact[]>")]
     pub fn get_contacts(&self) -> Promise {
-        self.run(|engine| {
-            Box::pin(async move {
-                let all = Array::new();
-                for some in engine.contacts.list().await.chunks(CONTACTS_AT_ONCE) {
-                    some.iter().for_each(|contact| _ = all.push(&js::write(contact)));
-                    engine.shared.pause().await;
-                }
-                Ok(all.into())
-            })
+        self.run(async move |engine| {
+            let all = Array::new();
+            for some in engine.contacts.list().await.chunks(CONTACTS_AT_ONCE) {
+                some.iter().for_each(|contact| _ = all.push(&js::write(contact)));
+                engine.shared.pause().await;
+            }
+            Ok(all.into())
         })
     }
 
     /// Pauses replies to a contact, or resumes them, which also lifts an opt-out.
     #[wasm_bindgen(js_name = setPaused)]
-    pub fn set_paused(
-        &self,
-        #[wasm_bindgen(js_name = userId, unchecked_param_type = "string")] id: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "boolean")] paused: &JsValue,
-    ) -> Result<(), JsValue> {
-        self.attempt(&|engine| user(id).map(|id| engine.contacts.set_paused(&id, paused.is_truthy())))
+    pub fn set_paused(&self, userId: UserId, paused: JsFlag) -> Result<(), Thrown> {
+        let name = userId.read()?;
+        self.runtime.with(|engine| engine.contacts.set_paused(&name, paused.is_truthy()));
+        Ok(())
     }
 
     /// `ownerKnowledge` as it was read.
@@ -91,14 +80,8 @@ impl Core {
 
     /// Approves an inbox item's draft, or this text in its place.
     #[wasm_bindgen(unchecked_return_type = "Approval")]
-    pub fn approve(
-        &self,
-        #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
-        #[wasm_bindgen(unchecked_optional_param_type = "string")] text: &JsValue,
-    ) -> Result<JsValue, JsValue> {
-        self.attempt(&|engine| {
-            Ok(js::write(&engine.answers.approve(number(id, "itemId")?.unwrap_or_default(), js::text(text))?))
-        })
+    pub fn approve(&self, itemId: JsNumber, text: Option<JsText>) -> Result<JsValue, Thrown> {
+        self.runtime.with(|engine| Ok(js::write(&engine.answers.approve(item(&itemId)?, js::text(&text.into()))?)))
     }
 
     /// The owner's answer to an inbox item. `remember` adds it to what the brain may state.
@@ -106,36 +89,34 @@ impl Core {
     #[wasm_bindgen(unchecked_return_type = "Promise<Approval & { warning?: string }>")]
     pub fn answer(
         &self,
-        #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
+        itemId: JsNumber,
+        text: JsText,
         #[wasm_bindgen(unchecked_optional_param_type = "{ remember?: boolean }")] options: &JsValue,
     ) -> Promise {
-        let (id, text, remember) = (number(id, "itemId"), js::text(text), js::get(options, "remember") == true);
-        self.run(|engine| {
-            Box::pin(async move {
-                let text = text.ok_or("text must be a string.")?;
-                let id = id?.unwrap_or_default();
-                let line = match remember {
-                    true => Some((engine.read_knowledge().await, engine.line_to_remember(id, &text))),
-                    false => None,
-                };
-                let approval = engine.answers.answer(id, text, line.as_ref().map(|(_, line)| line.as_str())).await?;
-                let approval = js::write(&approval);
-                if let Some(cause) = line.and_then(|(known, line)| known.objection_to(&line)) {
-                    let warning = ["Other contacts will not be told the remembered answer. ", &cause].concat();
-                    js::set(&approval, "warning", &warning.as_str().into());
-                    engine.shared.events.warn(warning);
-                }
-                Ok(approval)
-            })
+        let remember = js::get(options, "remember") == true;
+        self.run(async move |engine| {
+            let (text, id) = (string(&text, "text")?, item(&itemId)?);
+            let line = match remember {
+                true => Some((engine.read_knowledge().await, engine.line_to_remember(id, &text))),
+                false => None,
+            };
+            let approval = engine.answers.answer(id, text, line.as_ref().map(|(_, line)| line.as_str())).await?;
+            let approval = js::write(&approval);
+            if let Some(cause) = line.and_then(|(known, line)| known.objection_to(&line)) {
+                let warning = ["Other contacts will not be told the remembered answer. ", &cause].concat();
+                js::set(&approval, "warning", &warning.as_str().into());
+                engine.shared.events.warn(warning);
+            }
+            Ok(approval)
         })
     }
 
     /// Takes an item out of the inbox. A reply that waits for it is not sent, and an answer to copy counts as sent.
-    pub fn discard(
-        &self,
-        #[wasm_bindgen(js_name = itemId, unchecked_param_type = "number")] id: &JsValue,
-    ) -> Result<(), JsValue> {
-        self.attempt(&|engine| Ok(engine.answers.discard(number(id, "itemId")?.unwrap_or_default())?))
+    pub fn discard(&self, itemId: JsNumber) -> Result<(), Thrown> {
+        self.runtime.with(|engine| Ok(engine.answers.discard(item(&itemId)?)?))
     }
+}
+
+fn item(id: &JsNumber) -> Result<u32, ArgumentError> {
+    whole(id, "itemId").map(Option::unwrap_or_default)
 }

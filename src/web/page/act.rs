@@ -36,9 +36,9 @@ fn click(target: &Element) {
 
 /// Replaces what the box holds, through the browser's own editing, which every editor follows.
 pub fn write(composer: &Element, text: &str) {
-    let _shows_in_next_snapshot = js::invoke(composer, "focus", &[&js::object(&[("preventScroll", &JsValue::TRUE)])]);
+    js::tell(composer, "focus", &[&js::object(&[("preventScroll", &JsValue::TRUE)])]);
     // The text goes wherever the focus is.
-    if !dom::matches(composer, ":focus-within") && dom::document().active_element().as_ref() != Some(composer) {
+    if !dom::matches(composer, ":focus-within") && js::document().active_element().as_ref() != Some(composer) {
         return;
     }
     let _all_is_replaced = js::invoke(composer, "select", &[]).or_else(|_| {
@@ -46,7 +46,7 @@ pub fn write(composer: &Element, text: &str) {
     });
     let text = if dom::matches(composer, "input") { text.replace('\n', " ") } else { text.into() };
     let command = if text.is_empty() { "delete" } else { "insertText" };
-    let _shows_too = js::invoke(&dom::document(), "execCommand", &[&command.into(), &JsValue::FALSE, &text.into()]);
+    js::tell(&js::document(), "execCommand", &[&command.into(), &JsValue::FALSE, &text.into()]);
 }
 
 fn press_enter(composer: &Element) {
@@ -56,7 +56,7 @@ fn press_enter(composer: &Element) {
     let has_text = || !dom::typed_in(composer).trim().is_empty();
     // A browser goes on to the next only while the page has not taken the key.
     if press("keydown") && has_text() && press("keypress") && has_text() && dom::matches(composer, "input") {
-        let _it_may_have_none = js::invoke(&js::get(composer, "form"), "requestSubmit", &[]);
+        js::tell(&js::get(composer, "form"), "requestSubmit", &[]);
     }
     press("keyup");
 }

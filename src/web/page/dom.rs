@@ -4,7 +4,7 @@ use crate::text;
 use crate::web::js;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Document, Element, Node};
+use web_sys::{Element, Node};
 
 /// What is in a message and is not its words.
 const NOT_WORDS: &str = "time, button, svg, style, script, [class*='timestamp' i], [class~='time']";
@@ -12,10 +12,6 @@ pub const QUOTE: &str = "blockquote, [class*='quot' i], [data-testid*='quot' i]"
 const BLOCKS: &str = "div, p, li, pre, br";
 /// A page can nest elements deeper than the stack goes.
 const DEEPEST: usize = 60;
-
-pub fn document() -> Document {
-    js::global("document").unchecked_into()
-}
 
 pub fn is_selector(selector: &str) -> bool {
     let document = js::global("document");
@@ -55,12 +51,12 @@ pub fn children(node: &Node) -> impl Iterator<Item = Node> {
 
 /// One number of the element's box, such as `top`.
 pub fn measure(element: &Element, side: &str) -> f64 {
-    js::get(&js::invoke(element, "getBoundingClientRect", &[]).unwrap_or_default(), side).as_f64().unwrap_or_default()
+    js::number(&js::invoke(element, "getBoundingClientRect", &[]).unwrap_or_default(), side)
 }
 
 pub fn style(element: &Element, property: &str) -> String {
     let style = js::invoke(&js_sys::global(), "getComputedStyle", &[element]).unwrap_or_default();
-    js::get(&style, property).as_string().unwrap_or_default()
+    js::string(&style, property)
 }
 
 /// The visible text, with emoji that are drawn as images, and without the parts that match `skipped`.

@@ -1,10 +1,11 @@
 //! Listens ahead of the page: for the owner's real keys and clicks, and for bot.js's synthetic ones, which it can stop.
 
-use super::{act, dom, is_bot_js_running, now};
-use crate::host::page::{Hands, Reader, Snapshot};
+use super::reading::ReaderLoop;
+use super::{act, dom, is_bot_js_running};
+use crate::host::page::{Hands, Reader};
 use crate::time::{Millis, SECOND};
+use crate::web::clock::now;
 use crate::web::js;
-use crate::web::runtime::Runtime;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -18,35 +19,22 @@ const ONE_SEND: Millis = SECOND;
 /// Once stopped, it still finishes the reply that it has begun.
 const LAST_REPLY: Millis = 40 * SECOND;
 
-#[derive(Default)]
-pub struct Guard {
+struct Guard {
+    reading: Rc<ReaderLoop>,
     /// The owner's last event. While it is being dispatched, a synthetic one is the page acting for them.
     real: RefCell<Option<Event>>,
     stopped_at: Cell<Option<Millis>>,
-    bot_js_seen_at: Cell<Option<Millis>>,
 }
 
-impl Guard {
-    pub fn follow(&self, page: &Snapshot) {
-        if page.is_bot_js_running {
-            self.bot_js_seen_at.set(Some(now().steady));
-        }
-    }
+/// Call it before the overlay listens, which keeps its events from all that come later.
+pub fn guard(reading: &Rc<ReaderLoop>) {
+    let guard = Guard { reading: reading.clone(), real: RefCell::default(), stopped_at: Cell::default() };
+    let listener = js::callback(move |event| hear(&guard, event.unchecked_ref()));
+    js::listen(&js_sys::global(), EVENTS, &reading.runtime.lifetime, &listener);
 }
 
-/// Before the overlay's own listeners, which keep its events from all that come later.
-pub fn listen(runtime: &Rc<Runtime>) {
-    let owned = runtime.clone();
-    let listener = Closure::<dyn Fn(Event)>::new(move |event| hear(&owned, &event)).into_js_value();
-    for kind in EVENTS.split(' ') {
-        let passive = (kind == "wheel").into();
-        let options = js::object(&[("capture", &JsValue::TRUE), ("passive", &passive), ("signal", &runtime.lifetime)]);
-        let _pages_have_it = js::invoke(&js_sys::global(), "addEventListener", &[&kind.into(), &listener, &options]);
-    }
-}
-
-fn hear(runtime: &Rc<Runtime>, event: &Event) {
-    let (reading, kind) = (&runtime.reading, event.type_());
+fn hear(guard: &Guard, event: &Event) {
+    let (reading, kind) = (&guard.reading, event.type_());
     if reading.is_acting.get() {
         return;
     }
@@ -60,25 +48,25 @@ fn hear(runtime: &Rc<Runtime>, event: &Event) {
     let is_key = !kind.starts_with("mouse") && !matches!(kind.as_str(), "wheel" | "pointerdown" | "click");
     // The page may have taken the focus from a field of the overlay, which then takes the key back.
     let is_for_overlay = target.as_ref().is_some_and(|it| it.local_name() == OVERLAY)
-        || is_key && event.is_trusted() && !dom::all(&dom::document(), &format!("{OVERLAY}[data-typing]")).is_empty();
+        || is_key && event.is_trusted() && !dom::all(&js::document(), &format!("{OVERLAY}[data-typing]")).is_empty();
     if event.is_trusted() {
         let (hands, now) = (reading.hands.get(), Some(now().steady));
         reading.hands.set(match is_for_overlay {
             true => Hands { in_overlay: if is_key { now } else { hands.in_overlay }, ..hands },
             false => Hands { in_messenger: now, ..hands },
         });
-        reading.guard.real.replace(Some(event.clone()));
-    } else if !is_for_overlay && must_stop(runtime, event, target.as_ref(), is_key) {
+        guard.real.replace(Some(event.clone()));
+    } else if !is_for_overlay && must_stop(guard, event, target.as_ref(), is_key) {
         event.prevent_default();
         event.stop_immediate_propagation();
     }
 }
 
-fn must_stop(runtime: &Rc<Runtime>, event: &Event, target: Option<&Element>, is_key: bool) -> bool {
-    let (reading, guard) = (&runtime.reading, &runtime.reading.guard);
+fn must_stop(guard: &Guard, event: &Event, target: Option<&Element>, is_key: bool) -> bool {
+    let reading = &guard.reading;
     let is_recent = |time: &Cell<Option<Millis>>, span| time.get().is_some_and(|at| now().steady - at < span);
     let is_for_owner = guard.real.borrow().as_ref().is_some_and(|real| real.event_phase() != Event::NONE);
-    let Some(site) = reading.site().filter(|_| is_bot_js_running() || is_recent(&guard.bot_js_seen_at, LAST_REPLY))
+    let Some(site) = reading.site().filter(|_| is_bot_js_running() || is_recent(&reading.bot_js_seen_at, LAST_REPLY))
     else {
         return false;
     };
@@ -89,14 +77,14 @@ fn must_stop(runtime: &Rc<Runtime>, event: &Event, target: Option<&Element>, is_
         return true;
     } else if is_on(&site.chats) {
         // The click takes the row's mark away.
-        runtime.step();
+        reading.step();
         return reading.look().is_some_and(|sight| !Reader::lets_bot_js_switch(&sight.snapshot, now()));
     }
     let has_text = |composer: &Element| !dom::typed_in(composer).trim().is_empty();
-    let Some(composer) = dom::visible(&dom::document(), &site.composer).into_iter().find(has_text) else {
+    let Some(composer) = dom::visible(&js::document(), &site.composer).into_iter().find(has_text) else {
         return is_recent(&guard.stopped_at, ONE_SEND);
     };
-    if is_bot_js_running() && may_send(runtime, &composer) {
+    if is_bot_js_running() && may_send(reading, &composer) {
         return false;
     }
     guard.stopped_at.set(Some(now().steady));
@@ -107,24 +95,12 @@ fn must_stop(runtime: &Rc<Runtime>, event: &Event, target: Option<&Element>, is_
     true
 }
 
-fn may_send(runtime: &Rc<Runtime>, composer: &Element) -> bool {
-    let reading = &runtime.reading;
-    runtime.step();
+fn may_send(reading: &Rc<ReaderLoop>, composer: &Element) -> bool {
+    let runtime = &reading.runtime;
+    reading.step();
     let Some(sight) = reading.look() else { return false };
     runtime.with(|_| reading.reader.borrow().overhear_unread(&sight.snapshot, &reading.desk));
     let pane = sight.panes.iter().position(|controls| controls.composer.as_ref() == Some(composer));
     let lets = |pane| reading.reader.borrow_mut().lets_bot_js_send(pane, &sight.snapshot, &reading.desk);
     runtime.with(|_| pane.is_some_and(lets))
-}
-
-impl Runtime {
-    /// Whether a reply that bot.js asks for would go to this contact alone. Without a site that cannot be known.
-    pub fn may_answer_bot_js(&self, contact: &str) -> bool {
-        let is_open = |page: &Snapshot| page.is_bot_js_running && Reader::is_open_alone(contact, page);
-        self.reading.look().is_none_or(|sight| is_open(&sight.snapshot))
-    }
-
-    pub fn note_given_to_bot_js(&self, contact: &str, reply: &str) {
-        self.reading.reader.borrow_mut().note_given_to_bot_js(contact, reply);
-    }
 }

@@ -2,13 +2,14 @@
 
 use super::dom;
 use crate::host::page::teach::{Node, Outline};
+use crate::web::js;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 /// The outline, and the place in it of `pointed`.
 pub fn describe_page(pointed: &Element) -> (Outline, usize) {
     let (mut nodes, mut found) = (Vec::new(), 0);
-    let mut waiting: Vec<_> = dom::document().document_element().into_iter().map(|root| (root, None)).collect();
+    let mut waiting: Vec<_> = js::document().document_element().into_iter().map(|root| (root, None)).collect();
     while let Some((element, parent)) = waiting.pop() {
         let place = nodes.len();
         if element == *pointed {

@@ -1,10 +1,11 @@
 //! Runs the reader: a snapshot, a step and its act, several times a second.
 
 use super::sight::Sight;
-use super::{act, dom, guard, is_bot_js_running, now};
-use crate::engine::Engine;
-use crate::host::page::{Act, EngineDesk, Hands, Reader, Site, SiteStatus};
+use super::{act, dom, is_bot_js_running};
+use crate::host::page::{Act, EngineDesk, Hands, Reader, Site, SiteError, SiteStatus, Snapshot};
 use crate::port::AskId;
+use crate::time::Millis;
+use crate::web::clock::now;
 use crate::web::js;
 use crate::web::runtime::Runtime;
 use js_sys::Promise;
@@ -17,9 +18,9 @@ const TAUGHT: &str = "taught";
 /// Milliseconds between two steps.
 const WHILE_BUSY: i32 = 50;
 const WHILE_IDLE: i32 = 200;
-const OTHER_TAB: &str = "Another tab reads this site, and only it can send.";
 
 pub struct ReaderLoop {
+    pub(super) runtime: Rc<Runtime>,
     /// The option `site`. One that the owner taught takes its place.
     option: Option<Site>,
     site: RefCell<Option<Rc<Site>>>,
@@ -27,7 +28,7 @@ pub struct ReaderLoop {
     has_site: Rc<Cell<bool>>,
     pub(super) reader: RefCell<Reader>,
     pub(super) desk: EngineDesk,
-    pub(super) guard: guard::Guard,
+    pub(super) bot_js_seen_at: Cell<Option<Millis>>,
     pub(super) hands: Cell<Hands>,
     last_sight: RefCell<Rc<Sight>>,
     /// What had the focus before a reply was typed.
@@ -41,29 +42,27 @@ pub struct ReaderLoop {
 }
 
 impl ReaderLoop {
-    pub fn new(option: Option<Site>, has_site: Rc<Cell<bool>>, engine: &Rc<Engine>) -> Self {
-        let (site, reader, guard, hands, last_sight, focused, is_running, is_leading, is_acting, missing) =
-            Default::default();
-        let desk = EngineDesk::new(engine);
-        Self {
+    pub fn new(runtime: &Rc<Runtime>, option: Option<Site>, has_site: Rc<Cell<bool>>) -> Rc<Self> {
+        Rc::new(Self {
+            runtime: runtime.clone(),
+            desk: EngineDesk::new(&runtime.engine),
             option,
-            site,
             has_site,
-            reader,
-            desk,
-            guard,
-            hands,
-            last_sight,
-            focused,
-            is_running,
-            is_leading,
-            is_acting,
-            missing,
-        }
+            site: RefCell::default(),
+            reader: RefCell::default(),
+            bot_js_seen_at: Cell::default(),
+            hands: Cell::default(),
+            last_sight: RefCell::default(),
+            focused: Cell::default(),
+            is_running: Cell::default(),
+            is_leading: Cell::default(),
+            is_acting: Cell::default(),
+            missing: RefCell::default(),
+        })
     }
 
-    pub fn read_site(value: &crate::json::Value) -> Result<Site, String> {
-        Site::read(value, &dom::is_selector).map_err(|error| error.to_string())
+    pub fn read_site(value: &crate::json::Value) -> Result<Site, SiteError> {
+        Site::read(value, &dom::is_selector)
     }
 
     pub fn site(&self) -> Option<Rc<Site>> {
@@ -84,12 +83,12 @@ impl ReaderLoop {
         self.has_site.get() && !is_bot_js_running()
     }
 
-    pub fn deliver(&self, id: AskId, contact: String, text: String, is_automatic: bool) -> Result<(), &'static str> {
-        if !self.is_leading.get() {
-            return Err(OTHER_TAB);
+    /// False if another tab reads the site.
+    pub fn deliver(&self, id: AskId, contact: String, text: String, is_automatic: bool) -> bool {
+        if self.is_leading.get() {
+            self.reader.borrow_mut().deliver(id, contact, text, is_automatic, now().steady);
         }
-        self.reader.borrow_mut().deliver(id, contact, text, is_automatic, now().steady);
-        Ok(())
+        self.is_leading.get()
     }
 
     pub fn cancel(&self, id: AskId) {
@@ -98,7 +97,7 @@ impl ReaderLoop {
 
     pub(super) fn look(&self) -> Option<Rc<Sight>> {
         let mut sight = Sight::take(&*self.site()?, &self.last_sight.borrow());
-        let page_text = || dom::document().document_element().and_then(|root| root.text_content()).unwrap_or_default();
+        let page_text = || js::document().document_element().and_then(|root| root.text_content()).unwrap_or_default();
         sight.snapshot.has_awaited_reply =
             self.reader.borrow().awaited_reply().is_some_and(|it| page_text().contains(it));
         (sight.snapshot.hands, sight.snapshot.is_bot_js_running) = (self.hands.get(), is_bot_js_running());
@@ -108,67 +107,63 @@ impl ReaderLoop {
     }
 
     fn carry_out(&self, act: &Act, sight: &Sight) {
-        let focused = self.focused.take().or_else(|| dom::document().active_element());
+        let focused = self.focused.take().or_else(|| js::document().active_element());
         self.is_acting.set(true);
         act::carry_out(act, sight);
         self.is_acting.set(false);
         match act {
             // An editor may need the focus until its text is sent.
             Act::Write { text, .. } if !text.is_empty() => self.focused.set(focused),
-            _ => drop(js::invoke(&focused.into(), "focus", &[&js::object(&[("preventScroll", &JsValue::TRUE)])])),
+            _ => js::tell(&focused.into(), "focus", &[&js::object(&[("preventScroll", &JsValue::TRUE)])]),
         }
     }
-}
 
-impl Runtime {
-    /// Begins to read the page, if there is a site. Without one it only notes when the owner is at the keyboard.
-    pub fn read_page(self: &Rc<Self>) {
+    /// Begins to read the page, if there is a site.
+    pub fn start(self: &Rc<Self>) {
         if !js::global("document").is_object() {
             return;
         }
-        guard::listen(self);
         self.follow_site();
         // After a trap this comes before the stored site has been read.
-        let runtime = self.clone();
-        self.when_ready(move || runtime.follow_site());
+        let this = self.clone();
+        self.when_ready(move || this.follow_site());
     }
 
     /// Stores the site that the owner taught. `Site::default()` forgets it.
     #[cfg(feature = "overlay")]
     pub fn keep_site(self: &Rc<Self>, site: Site) {
-        self.with(|engine| engine.shared.update(TAUGHT, |stored: &mut Site| *stored = site));
+        self.runtime.with(|engine| engine.shared.update(TAUGHT, |stored: &mut Site| *stored = site));
         self.follow_site();
     }
 
     fn when_ready(self: &Rc<Self>, action: impl FnOnce() + 'static) {
-        let ready = self.promise(Box::pin(async { Ok(JsValue::NULL) }));
+        let ready = self.runtime.promise(Box::pin(async { Ok(JsValue::NULL) }));
         spawn_local(async { js::settled(Ok(ready.into())).await.map_or((), |_| action()) });
     }
 
     fn follow_site(self: &Rc<Self>) {
-        let reading = &self.reading;
-        let taught = Some(self.engine.load::<Site>(TAUGHT)).filter(|site| *site != Site::default());
-        reading.site.replace(taught.or_else(|| reading.option.clone()).map(Rc::new));
-        reading.has_site.set(reading.site().is_some());
-        reading.reader.borrow_mut().forget_faults();
-        if reading.has_site.get() && !reading.is_running.replace(true) {
+        let taught = Some(self.runtime.engine.load::<Site>(TAUGHT)).filter(|site| *site != Site::default());
+        self.site.replace(taught.or_else(|| self.option.clone()).map(Rc::new));
+        self.has_site.set(self.site().is_some());
+        self.reader.borrow_mut().forget_faults();
+        if self.has_site.get() && !self.is_running.replace(true) {
             // What is in the open chat at this moment is old, and all that comes later is new.
-            reading.look().into_iter().for_each(|sight| reading.reader.borrow_mut().watch(&sight.snapshot, now()));
-            let runtime = self.clone();
+            self.look().into_iter().for_each(|sight| self.reader.borrow_mut().watch(&sight.snapshot, now()));
+            let this = self.clone();
             self.when_ready(move || {
-                runtime.ask_to_lead();
-                spawn_local(async move { runtime.keep_reading().await });
+                this.ask_to_lead();
+                spawn_local(async move { this.keep_reading().await });
             });
         }
     }
 
     fn ask_to_lead(self: &Rc<Self>) {
-        let (runtime, lifetime) = (self.clone(), self.lifetime.clone());
+        let (this, lifetime) = (self.clone(), self.runtime.lifetime.clone());
         let lead = move || {
-            let leader = runtime.clone();
-            runtime.spawn(async move {
-                leader.engine.shared.catch_up().await;
-                leader.reading.is_leading.set(true);
+            let leader = this.clone();
+            this.runtime.spawn(async move {
+                leader.runtime.engine.shared.catch_up().await;
+                leader.is_leading.set(true);
             });
         };
         let locks = js::get(&js::global("navigator"), "locks");
@@ -180,16 +175,16 @@ impl Runtime {
             lead();
             ended
         });
-        let name = format!("snappy_brain:reader:{}", self.account);
+        let name = format!("snappy_brain:reader:{}", self.runtime.account);
         let request = js::invoke(&locks, "request", &[&name.into(), &js::object(&[("signal", &lifetime)]), &granted]);
         spawn_local(async { js::settled(request).await.map_or((), drop) });
     }
 
     async fn keep_reading(self: Rc<Self>) {
-        while !self.lifetime.aborted() {
+        while !self.runtime.lifetime.aborted() {
             // What was typed is checked and sent at once, before anything can come between.
             if !matches!(self.step(), Some(Act::Write { .. })) {
-                js::sleep(if self.reading.reader.borrow().is_busy() { WHILE_BUSY } else { WHILE_IDLE }).await;
+                js::sleep(if self.reader.borrow().is_busy() { WHILE_BUSY } else { WHILE_IDLE }).await;
             }
             // In a hidden tab a timer that was set by a timer fires once a minute, and any other once a second.
             js::pause().await;
@@ -197,25 +192,36 @@ impl Runtime {
     }
 
     pub(super) fn step(self: &Rc<Self>) -> Option<Act> {
-        let reading = &self.reading;
-        let before = reading.last_sight.borrow().clone();
-        let sight = reading.look().filter(|_| !self.engine.shared.is_destroyed())?;
-        if !reading.is_leading.get() && !sight.snapshot.is_bot_js_running {
-            reading.reader.borrow_mut().watch(&sight.snapshot, now());
+        let before = self.last_sight.borrow().clone();
+        let sight = self.look().filter(|_| !self.runtime.engine.shared.is_destroyed())?;
+        if !self.is_leading.get() && !sight.snapshot.is_bot_js_running {
+            self.reader.borrow_mut().watch(&sight.snapshot, now());
             return None;
         }
-        reading.guard.follow(&sight.snapshot);
-        self.with(|engine| {
-            let act = reading.reader.borrow_mut().step(&sight.snapshot, &reading.desk, engine.shared.port.now());
+        if sight.snapshot.is_bot_js_running {
+            self.bot_js_seen_at.set(Some(now().steady));
+        }
+        self.runtime.with(|engine| {
+            let act = self.reader.borrow_mut().step(&sight.snapshot, &self.desk, engine.shared.port.now());
             // Before the engine runs, since its listeners are the page's code, and could change what was seen.
-            act.iter().for_each(|act| reading.carry_out(act, &sight));
-            let missing = reading.reader.borrow().missing(now().steady);
+            act.iter().for_each(|act| self.carry_out(act, &sight));
+            let missing = self.reader.borrow().missing(now().steady);
             let shown =
                 |sight: &Sight| sight.snapshot.panes.first().map(|it| (it.title.clone(), it.lines.last().cloned()));
-            if reading.missing.replace(missing.clone()) != missing || shown(&before) != shown(&sight) {
+            if self.missing.replace(missing.clone()) != missing || shown(&before) != shown(&sight) {
                 engine.note_changed();
             }
             act
         })
+    }
+
+    /// Whether a reply that bot.js asks for would go to this contact alone. Without a site that cannot be known.
+    pub fn may_answer_bot_js(&self, contact: &str) -> bool {
+        let is_open = |page: &Snapshot| page.is_bot_js_running && Reader::is_open_alone(contact, page);
+        self.look().is_none_or(|sight| is_open(&sight.snapshot))
+    }
+
+    pub fn note_given_to_bot_js(&self, contact: &str, reply: &str) {
+        self.reader.borrow_mut().note_given_to_bot_js(contact, reply);
     }
 }

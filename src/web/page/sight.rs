@@ -3,7 +3,7 @@
 use super::dom::{self, QUOTE};
 use crate::host::page::{ChatLine, ChatRow, MEDIA, Mark, Pane, Site, Snapshot};
 use crate::text;
-use crate::web::js;
+use crate::web::{clock, js};
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
@@ -30,7 +30,7 @@ pub struct Controls {
 impl Sight {
     /// `last` tells which messages have kept their elements.
     pub fn take(site: &Site, last: &Self) -> Self {
-        let document: JsValue = dom::document().into();
+        let document: JsValue = js::document().into();
         let mut sight = Self::default();
         for element in dom::visible(&document, &site.chats) {
             let (row, label) = row(site, element);
@@ -76,7 +76,7 @@ impl Sight {
         let (composer, send) = (only(&site.composer), site.send.as_deref().and_then(only));
         let first_message = messages.first().cloned();
         let kept = last.panes.iter().find(|old| old.first_message == first_message).map(|old| old.drawing);
-        let drawing = kept.unwrap_or_else(|| super::seed() as u32);
+        let drawing = kept.unwrap_or_else(|| clock::seed() as u32);
         let is_group = |sign: &String| dom::matches(window, sign) || !dom::visible(window, sign).is_empty();
         self.snapshot.panes.push(Pane {
             title: title.into(),
@@ -170,7 +170,7 @@ fn is_scrolled_up(message: &Element) -> bool {
         it.scroll_height() > it.client_height() && matches!(dom::style(it, "overflowY").as_str(), "auto" | "scroll")
     };
     dom::ancestors(message).find(scrolls).is_some_and(|list| {
-        let top = js::get(&list, "scrollTop").as_f64().unwrap_or_default() as i32;
+        let top = js::number(&list, "scrollTop") as i32;
         let is_reversed = dom::style(&list, "flexDirection") == "column-reverse";
         let below = if is_reversed { -top } else { list.scroll_height() - list.client_height() - top };
         below > list.client_height()

@@ -2,18 +2,13 @@
 
 use crate::checker::ModelReport;
 use crate::engine::{CheckerState, Decision};
-use crate::json;
-use crate::web::overlay::action::{Action, Handled};
-use crate::web::overlay::ui::{INPUT, Ui, words};
-use crate::web::overlay::wording::caption;
+use crate::web::overlay::shell::{Action, Handled, INPUT, Ui, caption, words};
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// The message, and what came of it.
 #[derive(Default)]
-pub struct ChecksState {
-    /// The latest trial: the message, and what came of it.
-    trial: RefCell<Option<(String, Decision)>>,
-}
+struct LatestTrial(RefCell<Option<(String, Decision)>>);
 
 pub fn paint_trust(ui: &mut Ui) {
     let state = ui.engine.checker.state();
@@ -45,11 +40,10 @@ pub fn paint_trust(ui: &mut Ui) {
         ui.sentence("p.hint role=status", &detail);
         if !matches!(state, CheckerState::Off | CheckerState::Testing { .. } | CheckerState::Trusted) {
             ui.button("Test the model", |action| {
-                let engine = action.engine.clone();
-                action.later(Box::pin(async move {
-                    let report = engine.checker.test().await.map_err(|reason| reason.detail)?;
+                action.later(async move |action| {
+                    let report = action.engine.checker.test().await.map_err(|reason| reason.detail)?;
                     Ok(format!("It passed {} of {}.", report.passed, report.total))
-                }))
+                })
             });
         }
     });
@@ -63,14 +57,14 @@ pub fn paint_trial(ui: &mut Ui) {
             ui.attribute("placeholder", "Is it still for sale?");
             ui.primary_button("Try", try_message);
         });
-        ui.group("div.chat role=status", |ui| match &*ui.state.checks.trial.borrow() {
+        ui.group("div.chat role=status", |ui| match &*ui.own::<LatestTrial>().0.borrow() {
             None => ui.help("Write as a contact would. It goes to nobody, and nothing is kept."),
             Some((message, decision)) => {
                 ui.text("p.bubble", message);
                 ui.optional("p.bubble.mine", decision.reply.as_deref().unwrap_or_default());
                 if decision.reply.is_none() {
-                    let tone = words(&json::to_value(&decision.outcome));
-                    ui.tag(&["No reply: ", &caption(decision.code).to_ascii_lowercase()].concat(), &tone);
+                    let tone = words(&decision.outcome);
+                    ui.tag(&format!("No reply: {}", caption(decision.code).to_ascii_lowercase()), &tone);
                     ui.sentence("p.hint", &decision.detail);
                 }
             }
@@ -79,14 +73,14 @@ pub fn paint_trial(ui: &mut Ui) {
 }
 
 fn try_message(action: &Rc<Action>) -> Handled {
-    let (this, message) = (action.clone(), action.value("message"));
+    let message = action.value("message");
     if message.trim().is_empty() {
         return Err("Write a message to try.".into());
     }
-    action.panel.state.checks.trial.take();
-    action.later(Box::pin(async move {
-        let decision = this.engine.try_message(&message).await;
-        this.panel.state.checks.trial.replace(Some((message, decision)));
+    action.own::<LatestTrial>().0.take();
+    action.later(async move |action| {
+        let decision = action.engine.try_message(&message).await;
+        action.own::<LatestTrial>().0.replace(Some((message, decision)));
         Ok(String::new())
-    }))
+    })
 }

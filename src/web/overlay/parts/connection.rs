@@ -5,11 +5,8 @@ use crate::engine::{FoundServer, StatusReport, USUAL_PORTS};
 use crate::json::{self, Lookup, Value};
 use crate::llm::Status;
 use crate::settings::DEFAULT_MODEL;
-use crate::web::js;
-use crate::web::overlay::action::{Action, ActionProgress, DONE, Handled};
-use crate::web::overlay::panel::Panel;
-use crate::web::overlay::tree::ask;
-use crate::web::overlay::ui::Ui;
+use crate::web::js::{self, ask};
+use crate::web::overlay::shell::{Action, ActionProgress, DONE, Handled, Panel, Ui};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -23,7 +20,7 @@ pub struct ConnectionState {
 
 pub fn paint(ui: &mut Ui, report: &StatusReport) {
     if !report.models.is_empty() {
-        ui.state.connection.models.replace(report.models.clone());
+        ui.own::<ConnectionState>().models.replace(report.models.clone());
     }
     ui.scope("div.card", "status", |ui| {
         let (title, detail) = match report.status {
@@ -52,10 +49,10 @@ pub fn paint(ui: &mut Ui, report: &StatusReport) {
                 });
             }
         });
-        for server in ui.state.connection.found.borrow().iter() {
+        for server in ui.own::<ConnectionState>().found.borrow().iter() {
             let port = server.port.to_string();
             ui.scope("div.row", &port, |ui| {
-                ui.button(&["Use port ", &port].concat(), use_found);
+                ui.button(&format!("Use port {port}"), use_found);
                 ui.sentence("p.hint", server.error.as_ref().or(server.models.first()).map_or("", String::as_str));
             });
         }
@@ -67,7 +64,7 @@ pub fn paint(ui: &mut Ui, report: &StatusReport) {
 pub fn check(panel: &Rc<Panel>, doubts: bool) {
     let this = panel.clone();
     panel.runtime.spawn(async move {
-        let (engine, is_checking) = (&this.runtime.engine, &this.state.connection.is_checking);
+        let (engine, is_checking) = (&this.runtime.engine, &this.own::<ConnectionState>().is_checking);
         let report = engine.status();
         let is_due = is_unknown(&report) || (doubts && report.status == Status::Connected);
         if is_due && !is_checking.replace(true) {
@@ -93,18 +90,17 @@ fn find(action: &Rc<Action>) -> Handled {
         Some(listed) => listed.split(' ').filter_map(|port| port.parse().ok()).collect(),
         None => USUAL_PORTS.into(),
     };
-    let this = action.clone();
-    action.later(Box::pin(async move {
-        let found = this.engine.connection.find_servers(&ports).await;
+    action.later(async move |action| {
+        let found = action.engine.connection.find_servers(&ports).await;
         let is_empty = found.is_empty();
-        this.panel.state.connection.found.replace(found);
+        action.own::<ConnectionState>().found.replace(found);
         if is_empty { Err("No model server answered on the usual ports.".into()) } else { Ok(String::new()) }
-    }))
+    })
 }
 
 fn use_found(action: &Rc<Action>) -> Handled {
     let (found, chosen) =
-        (action.panel.state.connection.found.take(), action.engine.shared.settings().model_name.clone());
+        (action.own::<ConnectionState>().found.take(), action.engine.shared.settings().model_name.clone());
     let has_chosen = found.iter().any(|it| it.port.to_string() == action.key && it.models.contains(&chosen));
     let model = if has_chosen { &chosen } else { DEFAULT_MODEL };
     let server =
@@ -116,19 +112,16 @@ fn use_found(action: &Rc<Action>) -> Handled {
 /// Changes the server, port or model, and whatever has to change with them.
 pub fn change(action: &Action, mut change: Value) -> Handled {
     let old = action.engine.shared.settings();
-    let set = |change: &mut Value, key: &str, value: &str| {
-        drop(change.as_object_mut().map(|it| it.insert(key.into(), value.into())))
-    };
     let is_port_alone = change.at("llmEndpoint").is_null() && !change.at("llmPort").is_null();
-    if let Some((_, endpoint)) = old.port_in_endpoint().filter(|_| is_port_alone) {
-        set(&mut change, "llmEndpoint", &endpoint);
+    if is_port_alone && let (Some((_, endpoint)), Some(change)) = (old.port_in_endpoint(), change.as_object_mut()) {
+        change.insert("llmEndpoint".into(), endpoint.into());
     }
     apply_all(action, &change)?;
     let new = action.engine.shared.settings();
     let is_another = new.base_url() != old.base_url();
     let drops_key = is_another && !old.llm_api_key.is_empty() && new.llm_api_key.is_empty();
     if is_another {
-        action.panel.state.connection.models.take();
+        action.own::<ConnectionState>().models.take();
     }
     Ok(ActionProgress::Done(if drops_key {
         "The old server's key was removed. If this one needs a key, set llmApiKey."

@@ -1,18 +1,17 @@
 //! Every setting, drawn from the table of fields.
 
 use super::saving::{apply, written};
-use super::{connection, rules};
+use super::{connection, notify, rules};
 use crate::json::{self, Lookup, Value};
 use crate::knowledge::edit;
 use crate::settings::{
     DAYS, DEFAULT_MODEL, DEFAULT_SYSTEM_PROMPT, FIELDS, Field, Group, SettingKind, name_as_line, read_names,
 };
-use crate::web::overlay::action::{Action, ActionProgress, ActionRefusal, DONE, Handled};
-use crate::web::overlay::frame::View;
-use crate::web::overlay::tree::read;
-use crate::web::overlay::typing::value_of;
-use crate::web::overlay::ui::{CHECKBOX, INPUT, PASSWORD, TEXTAREA, Ui};
-use crate::web::overlay::{notify, wording};
+use crate::web::js;
+use crate::web::overlay::shell::{
+    Action, ActionProgress, ActionRefusal, ById, CHECKBOX, DONE, Handled, INPUT, PASSWORD, TEXTAREA, Ui, View, count,
+    option_label, value_of,
+};
 use std::rc::Rc;
 
 const GROUPS: [(Group, &str); 5] = [
@@ -25,6 +24,10 @@ const GROUPS: [(Group, &str); 5] = [
 
 /// The name of a setting's main control.
 const VALUE: &str = "value";
+
+/// What each long text was when the owner began to edit it.
+#[derive(Default)]
+struct EditedFrom(ById);
 
 pub fn paint(ui: &mut Ui) {
     for (group, title) in GROUPS {
@@ -57,7 +60,8 @@ fn paint_field(ui: &mut Ui, field: &Field, value: &Value) {
         return rules::paint(ui, list);
     }
     ui.label(field.label, VALUE);
-    let (stored, models) = (written(value), ui.state.connection.models.borrow());
+    let (stored, connection) = (written(value), ui.own::<connection::ConnectionState>());
+    let models = connection.models.borrow();
     match field.kind {
         SettingKind::Toggle => control(ui, CHECKBOX, VALUE, &stored),
         SettingKind::Whole(..) => control(ui, "input.short inputmode=numeric autocomplete=off", VALUE, &stored),
@@ -69,7 +73,7 @@ fn paint_field(ui: &mut Ui, field: &Field, value: &Value) {
         SettingKind::Secret => control(ui, PASSWORD, VALUE, &stored),
         SettingKind::Choice(choices) => {
             ui.select(VALUE, choices, &stored);
-            ui.flag("data-names", choices.iter().all(|choice| wording::option(choice) == *choice));
+            ui.flag("data-names", choices.iter().all(|choice| option_label(choice) == *choice));
             ui.on_use(change);
         }
         SettingKind::Model if !models.is_empty() => {
@@ -103,7 +107,7 @@ fn paint_field(ui: &mut Ui, field: &Field, value: &Value) {
 
 fn percentage(share: &Value) -> String {
     let percent = (share.as_f64().unwrap_or_default() * 1e4).round() / 100.0;
-    [written(&percent.into()).trim_end_matches(".0"), "%"].concat()
+    format!("{}%", written(&percent.into()).trim_end_matches(".0"))
 }
 
 fn paint_hours(ui: &mut Ui, hours: &Value) {
@@ -125,16 +129,15 @@ fn paint_hours(ui: &mut Ui, hours: &Value) {
 }
 
 fn paint_prose_buttons(ui: &mut Ui, field: &Field, stored: &str) {
-    if !ui.is_unsaved || ui.state.edited_from.get(field.key).is_none() {
-        ui.state.edited_from.set(field.key, stored);
+    let EditedFrom(edited_from) = &*ui.own();
+    if !ui.is_unsaved || edited_from.get(field.key).is_none() {
+        edited_from.set(field.key, stored);
     }
     ui.group("div.row", |ui| {
         if ui.is_unsaved {
             ui.save_button("Save", change);
         }
-        if matches!(field.kind, SettingKind::Text(_))
-            && ui.state.edited_from.get(field.key).is_some_and(|it| it != stored)
-        {
+        if matches!(field.kind, SettingKind::Text(_)) && edited_from.get(field.key).is_some_and(|it| it != stored) {
             ui.careful_button(
                 "Keep only mine",
                 "Undo the change that was saved meanwhile?",
@@ -156,14 +159,11 @@ fn paint_prose_buttons(ui: &mut Ui, field: &Field, stored: &str) {
             && !ui.is_unsaved
             && ui.state.view.get() == View::Settings
         {
-            ui.button("See how it was read", |action| {
-                action.panel.open(View::Knowledge);
-                DONE
-            });
+            ui.button("See how it was read", |action| action.open(View::Knowledge));
         }
         let lines = stored.split('\n').count();
         if matches!(field.kind, SettingKind::Text(_)) && lines > 20 && !ui.is_unsaved {
-            ui.text("span.hint", &[&wording::count(lines, "line"), " saved."].concat());
+            ui.text("span.hint", &format!("{} saved.", count(lines, "line")));
         }
     });
 }
@@ -189,7 +189,7 @@ fn change(action: &Rc<Action>) -> Handled {
     let Some(field) = FIELDS.iter().find(|field| field.key == action.key) else { return DONE };
     let typed = typed_value(action, field.kind);
     // Half of what is being typed must not take effect: on the way to keeping messages for 365 days lies 3.
-    if !action.is_final && read(&action.control, "type") != "range" {
+    if !action.is_final && js::string(&action.control, "type") != "range" {
         let is_number = matches!(field.kind, SettingKind::Whole(..)) && typed != "";
         let cause = is_number.then(|| field.kind.check(&typed).err()).flatten();
         return cause.map_or(DONE, |cause| Err(ActionRefusal(format!("{} {cause}.", field.key))));
@@ -198,9 +198,7 @@ fn change(action: &Rc<Action>) -> Handled {
         apply(action, field.key, nearest.into())?;
         let (cause, nearest) =
             (field.kind.check(&typed).err().map(|it| it.to_string()).unwrap_or_default(), written(&nearest.into()));
-        return Err(ActionRefusal(
-            [field.key, " ", &cause, ", so ", &written(&typed), " was saved as ", &nearest, "."].concat(),
-        ));
+        return Err(ActionRefusal(format!("{} {cause}, so {} was saved as {nearest}.", field.key, written(&typed))));
     }
     match field.key {
         "enabled" => {
@@ -208,7 +206,9 @@ fn change(action: &Rc<Action>) -> Handled {
             action.drop_typing();
             DONE
         }
-        "notifications" if typed != "off" => apply(action, field.key, typed).and_then(|_| notify::ask_permission()),
+        "notifications" if typed != "off" => {
+            apply(action, field.key, typed).and_then(|_| notify::ask_permission(action))
+        }
         _ if field.group == Group::Connection => connection::change(action, json::object([(field.key, typed)])),
         _ if matches!(field.kind, SettingKind::Text(_)) => save_text(action, &written(&typed)),
         _ if field.kind == SettingKind::Names => save_names(action, &written(&typed)),
@@ -219,7 +219,7 @@ fn change(action: &Rc<Action>) -> Handled {
 /// Another tab, or a remembered answer, may have changed the text while the owner typed.
 fn save_text(action: &Action, typed: &str) -> Handled {
     let stored = written(action.engine.config.refresh().values().at(&action.key));
-    let text = match action.panel.state.edited_from.get(&action.key).filter(|base| *base != stored) {
+    let text = match action.own::<EditedFrom>().0.get(&action.key).filter(|base| *base != stored) {
         Some(base) => edit::merged(&base, typed, &stored)
             .ok_or("The same lines were changed elsewhere while you typed, so yours are not saved yet.")?,
         None => typed.into(),

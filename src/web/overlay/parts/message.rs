@@ -2,7 +2,7 @@
 
 use crate::memory::recall::terms::fold;
 use crate::memory::{Message, Speaker};
-use crate::web::overlay::ui::Ui;
+use crate::web::overlay::shell::Ui;
 
 /// Each word of `query` is marked wherever it stands.
 pub fn paint(ui: &mut Ui, contact: &str, message: &Message, query: &str) {

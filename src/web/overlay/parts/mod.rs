@@ -4,6 +4,7 @@ pub mod checks;
 pub mod connection;
 pub mod fields;
 pub mod message;
+pub mod notify;
 mod rules;
 mod saving;
 

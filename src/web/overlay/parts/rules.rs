@@ -6,8 +6,7 @@ use crate::json::{self, Lookup, Value};
 use crate::settings::{Patch, Settings, regex_from_json, regex_to_json};
 use crate::text;
 use crate::web::js;
-use crate::web::overlay::action::{Action, DONE, Handled};
-use crate::web::overlay::ui::{INPUT, SEARCH, TEXTAREA, Ui};
+use crate::web::overlay::shell::{Action, DONE, Handled, INPUT, SEARCH, TEXTAREA, Ui};
 use std::rc::Rc;
 
 const KEY: &str = "replyRules";
@@ -52,7 +51,7 @@ fn name_of(rule: &Value, rules: &[Value]) -> String {
 /// How the rule's match is read, and the match as it is typed.
 fn read_match(rule: &Value) -> (&'static str, String) {
     match regex_from_json(rule.at("match")) {
-        Some((source, flags)) => (PATTERN, ["/", source, "/", flags].concat()),
+        Some((source, flags)) => (PATTERN, format!("/{source}/{flags}")),
         None if rule.at("caseSensitive").as_bool() == Some(true) => (EXACT_CASE, rule.text("match").into()),
         None => (ANY_CASE, rule.text("match").into()),
     }

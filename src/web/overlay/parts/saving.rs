@@ -1,7 +1,7 @@
 //! Between a setting and its control.
 
 use crate::json::{self, Value};
-use crate::web::overlay::action::{Action, DONE, Handled};
+use crate::web::overlay::shell::{Action, DONE, Handled};
 
 /// A value as a control holds it.
 pub fn written(value: &Value) -> String {

@@ -1,10 +1,8 @@
 //! The latest decisions, each with why.
 
 use crate::engine::{Activity, Trace};
-use crate::json;
 use crate::web::overlay::parts::{message, written};
-use crate::web::overlay::ui::{Ui, words};
-use crate::web::overlay::wording::caption;
+use crate::web::overlay::shell::{Ui, caption, words};
 
 pub fn paint(ui: &mut Ui) {
     let activity = ui.engine.shared.events.activity();
@@ -13,7 +11,7 @@ pub fn paint(ui: &mut Ui) {
     }
     for Activity { timestamp, user_id, message, decision } in &activity {
         ui.scope("div.card", &[&timestamp.to_string(), user_id.as_str(), message].concat(), |ui| {
-            ui.byline(user_id, caption(decision.code), &words(&json::to_value(&decision.outcome)), *timestamp);
+            ui.byline(user_id, caption(decision.code), &words(&decision.outcome), *timestamp);
             ui.optional("p.bubble", message);
             ui.optional("p.bubble.mine", decision.reply.as_deref().unwrap_or_default());
             ui.sentence("p.hint", &decision.detail);
@@ -43,7 +41,7 @@ fn paint_trace(ui: &mut Ui, contact: &str, trace: &Trace) {
     for call in &trace.tool_calls {
         ui.text("h3", "Tool call");
         let result = call.error.clone().or(call.result.as_ref().map(ToString::to_string)).unwrap_or_default();
-        ui.text("pre", &[&call.name, "(", &written(&call.arguments), ")\n→ ", &result].concat());
+        ui.text("pre", &format!("{}({})\n→ {result}", call.name, written(&call.arguments)));
     }
     for draft in &trace.rejected {
         ui.text("h3", "Rejected draft");
@@ -51,7 +49,7 @@ fn paint_trace(ui: &mut Ui, contact: &str, trace: &Trace) {
         ui.hint(&draft.why);
     }
     for repair in &trace.repairs {
-        ui.hint(&["Repaired: ", repair].concat());
+        ui.hint(&format!("Repaired: {repair}"));
     }
     trace.warnings.iter().for_each(|warning| ui.sentence("p.warning", warning));
 }

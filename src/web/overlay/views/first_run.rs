@@ -3,13 +3,20 @@
 use crate::engine::{Engine, StatusReport};
 use crate::settings::{Group, Settings};
 use crate::web::js;
-use crate::web::overlay::action::{Action, DONE, Handled};
-use crate::web::overlay::frame::View;
 use crate::web::overlay::parts::{checks, connection, fields};
-use crate::web::overlay::ui::Ui;
+use crate::web::overlay::shell::{Action, DONE, Handled, Panel, Ui, View};
+use std::cell::Cell;
 use std::rc::Rc;
 
 const TITLES: [&str; 3] = ["Find your model", "Say who you are", "Try it out"];
+
+/// From 0.
+#[derive(Default)]
+struct SetUpStep(Cell<usize>);
+
+pub fn step(panel: &Panel) -> usize {
+    panel.own::<SetUpStep>().0.get()
+}
 
 /// Neither finished nor skipped, and not done by other means.
 fn is_due(engine: &Engine) -> bool {
@@ -27,21 +34,18 @@ pub fn paint_invitation(ui: &mut Ui) {
     if is_due(ui.engine) {
         ui.scope("div.row.warning", "invitation", |ui| {
             ui.text("span", "New here? It takes three steps.");
-            ui.button("Set up", |action| {
-                action.panel.open(View::FirstRun);
-                DONE
-            });
+            ui.button("Set up", |action| action.open(View::FirstRun));
             ui.button("Skip", finish);
         });
     }
 }
 
 pub fn paint(ui: &mut Ui, report: &StatusReport) {
-    let step = ui.state.step.get();
+    let step = step(ui.panel);
     let number = (step + 1).to_string();
     ui.text("progress max=3 aria-label=Set-up", "");
     ui.attribute("value", &number);
-    ui.text("h3", &["Step ", &number, " of 3"].concat());
+    ui.text("h3", &format!("Step {number} of 3"));
     ui.text("h3.name", TITLES.get(step).unwrap_or(&""));
     match step {
         0 => {
@@ -64,10 +68,10 @@ pub fn paint(ui: &mut Ui, report: &StatusReport) {
     ui.scope("div.row.steps", "steps", |ui| {
         ui.styled_button("button.quiet type=button", "Skip set-up", finish);
         if step > 0 {
-            ui.button("Back", |action| go(action, action.panel.state.step.get().saturating_sub(1)));
+            ui.button("Back", |action| go(action, self::step(&action.panel).saturating_sub(1)));
         }
         if step + 1 < TITLES.len() {
-            ui.primary_button("Next", |action| go(action, action.panel.state.step.get() + 1));
+            ui.primary_button("Next", |action| go(action, self::step(&action.panel) + 1));
         } else {
             ui.primary_button("Finish", finish);
         }
@@ -75,7 +79,7 @@ pub fn paint(ui: &mut Ui, report: &StatusReport) {
 }
 
 fn go(action: &Action, step: usize) -> Handled {
-    action.panel.state.step.set(step);
+    action.own::<SetUpStep>().0.set(step);
     DONE
 }
 

@@ -2,9 +2,7 @@
 
 use crate::knowledge::{Aside, Item, Knowledge};
 use crate::text;
-use crate::web::overlay::action::{Action, DONE, Handled};
-use crate::web::overlay::ui::{CHECKBOX, SEARCH, Ui};
-use crate::web::overlay::wording::count;
+use crate::web::overlay::shell::{Action, CHECKBOX, DONE, Handled, SEARCH, Ui, count};
 use std::rc::Rc;
 
 const PAGE: usize = 20;
@@ -97,7 +95,7 @@ fn paint_item(ui: &mut Ui, knowledge: &Knowledge, at: usize, item: &Item) {
     ui.text("td", &item.price_range().unwrap_or("None".into()));
     ui.group("td", |ui| {
         ui.control(CHECKBOX, "sold", &(!item.stock.is_available()).to_string());
-        ui.attribute("aria-label", &["Sold: ", &item.name].concat());
+        ui.attribute("aria-label", &format!("Sold: {}", item.name));
         ui.on_use(switch);
     });
 }

@@ -4,18 +4,14 @@ use crate::host::page::teach::{Part, Teaching};
 use crate::host::page::{Site, Snapshot};
 use crate::json::{self, Lookup, Map, Value};
 use crate::settings;
-use crate::web::js;
-use crate::web::overlay::action::{Action, ActionProgress, DONE, Handled};
-use crate::web::overlay::frame::View;
-use crate::web::overlay::panel::{Panel, callback};
-use crate::web::overlay::tree::{read, tell};
-use crate::web::overlay::ui::{INPUT, Ui};
+use crate::web::js::{self, tell};
+use crate::web::overlay::shell::{Action, ActionProgress, DONE, Handled, INPUT, Panel, Ui, View};
 use crate::web::page::{self, ReaderLoop};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 
-const PRESS: [&str; 5] = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
+const PRESS: &str = "pointerdown mousedown pointerup mouseup click";
 const REQUIRED: [&str; 7] = ["chats", "name", "unread", "title", "incoming", "outgoing", "composer"];
 const SHOWN_LINES: usize = 4;
 
@@ -33,7 +29,7 @@ const PARTS: [(Part, &str, &str, &str); 8] = [
 const LED: usize = 5;
 
 #[derive(Default)]
-pub struct SiteState {
+struct SiteState {
     lesson: RefCell<Teaching>,
     /// The selectors, while they differ from the site in use.
     draft: RefCell<Option<Map<String, Value>>>,
@@ -48,14 +44,6 @@ pub struct SiteState {
 }
 
 impl SiteState {
-    pub fn is_pointing(&self) -> bool {
-        self.pointing.get().is_some()
-    }
-
-    pub fn stop_pointing(&self) {
-        self.pointing.take();
-    }
-
     fn point_at_next(&self) {
         let mut queue = self.queue.borrow_mut();
         self.pointing.set((!queue.is_empty()).then(|| queue.remove(0)));
@@ -73,21 +61,29 @@ impl SiteState {
     }
 }
 
+pub fn is_pointing(panel: &Panel) -> bool {
+    panel.own::<SiteState>().pointing.get().is_some()
+}
+
+pub fn stop_pointing(panel: &Panel) {
+    panel.own::<SiteState>().pointing.take();
+}
+
 pub fn listen(panel: &Rc<Panel>) {
     let owned = panel.clone();
-    let listener = callback(Box::new(move |event| on_pointer(&owned, &event)));
-    PRESS.iter().for_each(|kind| panel.listen(&js_sys::global(), kind, &listener));
+    let listener = js::callback(move |event| on_pointer(&owned, &event));
+    js::listen(&js_sys::global(), PRESS, &panel.runtime.lifetime, &listener);
 }
 
 /// The overlay's own events never get here.
 fn on_pointer(panel: &Rc<Panel>, event: &JsValue) {
-    let (state, kind) = (&panel.state.site, read(event, "type"));
+    let (state, kind) = (panel.own::<SiteState>(), js::string(event, "type"));
     if js::get(event, "isTrusted").is_falsy() {
         return;
     }
     if kind == "pointerdown" {
         if !panel.state.is_open.get() {
-            state.stop_pointing();
+            state.pointing.take();
         }
         // The first click goes through, and opens the chat.
         state.is_swallowing.set(state.pointing.get().is_some_and(|part| part != Part::Chat));
@@ -106,13 +102,13 @@ fn on_pointer(panel: &Rc<Panel>, event: &JsValue) {
 }
 
 fn learn(panel: &Rc<Panel>, target: &web_sys::Element) {
-    let state = &panel.state.site;
+    let state = panel.own::<SiteState>();
     let Some(part) = state.pointing.get() else { return };
     let (outline, pointed) = page::describe_page(target);
     let learned = state.lesson.borrow_mut().learn(part, outline, pointed);
     state.puzzle.replace(learned.as_ref().err().map(ToString::to_string).unwrap_or_default());
     if let Ok(learned) = learned {
-        learned.iter().for_each(|(field, selector)| state.set(&panel.runtime.reading, field, selector));
+        learned.iter().for_each(|(field, selector)| state.set(&panel.reading, field, selector));
         state.point_at_next();
     }
     // The panel must not come back under the pointer in the middle of a press.
@@ -121,22 +117,23 @@ fn learn(panel: &Rc<Panel>, target: &web_sys::Element) {
 
 /// Takes the panel's place while the owner points.
 pub fn paint_prompt(ui: &mut Ui) {
-    let Some((_, _, _, prompt)) = PARTS.iter().find(|(part, ..)| Some(*part) == ui.state.site.pointing.get()) else {
+    let state = ui.own::<SiteState>();
+    let Some((.., prompt)) = PARTS.iter().find(|(part, ..)| Some(*part) == state.pointing.get()) else {
         return;
     };
     ui.scope("div.prompt role=dialog aria-label=Pointing", "pointing", |ui| {
         ui.text("p role=status", prompt);
-        ui.optional("p.error role=alert", &ui.state.site.puzzle.borrow().clone());
+        ui.optional("p.error role=alert", &state.puzzle.borrow());
         ui.button("Stop pointing", |action| {
-            action.panel.state.site.stop_pointing();
+            stop_pointing(&action.panel);
             DONE
         });
     });
 }
 
 /// For every view.
-pub fn paint_trouble(ui: &mut Ui, reading: &ReaderLoop) {
-    if let Some(status) = reading.status().filter(|status| !status.missing.is_empty()) {
+pub fn paint_trouble(ui: &mut Ui) {
+    if let Some(status) = ui.panel.reading.status().filter(|status| !status.missing.is_empty()) {
         let parts: Vec<_> = status.missing.iter().map(|field| name_of(field)).collect();
         ui.text(
             "p.warning role=alert",
@@ -154,8 +151,8 @@ fn name_of(field: &str) -> String {
     }
 }
 
-pub fn paint(ui: &mut Ui, reading: &ReaderLoop) {
-    let state = &ui.state.site;
+pub fn paint(ui: &mut Ui) {
+    let (state, reading) = (ui.own::<SiteState>(), &*ui.panel.reading);
     let (selectors, is_draft) = (Value::from(state.selectors(reading)), state.draft.borrow().is_some());
     if page::is_bot_js_running() && reading.site().is_some() {
         ui.scope("div.card", "bot.js", |ui| {
@@ -184,7 +181,7 @@ pub fn paint(ui: &mut Ui, reading: &ReaderLoop) {
             ui.group("div.row", |ui| {
                 ui.primary_button("That is right: answer here", confirm);
                 ui.button("Discard", |action| {
-                    action.panel.state.site.draft.take();
+                    action.own::<SiteState>().draft.take();
                     DONE
                 });
             });
@@ -251,7 +248,7 @@ fn paint_parts(ui: &mut Ui, selectors: &Value, reading: &ReaderLoop) {
             }
             ui.button("Point", |action| {
                 let part = PARTS.iter().find(|(_, field, ..)| *field == action.key).map_or(Part::Chat, |it| it.0);
-                let parts = action.panel.state.site.lesson.borrow().clicks_for(part);
+                let parts = action.own::<SiteState>().lesson.borrow().clicks_for(part);
                 point(action, parts)
             });
             ui.attribute("aria-label", &format!("Point at: {label}"));
@@ -269,8 +266,8 @@ fn paint_parts(ui: &mut Ui, selectors: &Value, reading: &ReaderLoop) {
     if reading.is_taught() {
         ui.scope("div", "forget", |ui| {
             ui.careful_button("Forget this site", "You would have to point again.", "Yes, forget it", |action| {
-                action.panel.state.site.draft.take();
-                action.panel.runtime.keep_site(Site::default());
+                action.own::<SiteState>().draft.take();
+                action.panel.reading.keep_site(Site::default());
                 DONE
             });
         });
@@ -278,7 +275,7 @@ fn paint_parts(ui: &mut Ui, selectors: &Value, reading: &ReaderLoop) {
 }
 
 fn point(action: &Action, parts: Vec<Part>) -> Handled {
-    let state = &action.panel.state.site;
+    let state = action.own::<SiteState>();
     state.puzzle.take();
     state.queue.replace(parts);
     state.point_at_next();
@@ -287,15 +284,15 @@ fn point(action: &Action, parts: Vec<Part>) -> Handled {
 
 fn mend(action: &Rc<Action>) -> Handled {
     if action.is_final {
-        action.panel.state.site.set(&action.panel.runtime.reading, &action.key, &action.value("selector"));
+        action.own::<SiteState>().set(&action.panel.reading, &action.key, &action.value("selector"));
         action.drop_typing();
     }
     DONE
 }
 
 fn confirm(action: &Rc<Action>) -> Handled {
-    let (state, runtime) = (&action.panel.state.site, &action.panel.runtime);
-    runtime.keep_site(ReaderLoop::read_site(&state.selectors(&runtime.reading).into())?);
+    let (state, reading) = (action.own::<SiteState>(), &action.panel.reading);
+    reading.keep_site(ReaderLoop::read_site(&state.selectors(reading).into())?);
     state.draft.take();
     Ok(ActionProgress::Done("Saved. The brain reads this site now."))
 }

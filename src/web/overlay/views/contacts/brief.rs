@@ -5,14 +5,10 @@ use crate::engine::Engine;
 use crate::facts::book::FactBook;
 use crate::profile::legal::Brief;
 use crate::time::Date;
-use crate::web::js;
-use crate::web::overlay::action::{Action, ActionProgress, DONE, Handled};
-use crate::web::overlay::tree::{self, tell};
-use crate::web::overlay::ui::Ui;
-use js_sys::Array;
+use crate::web::js::{self, tell};
+use crate::web::overlay::shell::{Action, ActionProgress, DONE, Handled, Ui, tree};
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
-use web_sys::{Blob, Element};
+use web_sys::Element;
 
 const NOTHING: &str = "None";
 const PAGE_STYLE: &str = "font:15px/1.45 Georgia,serif;max-width:42em;margin:2em auto;padding:0 1em;color:#111";
@@ -43,7 +39,7 @@ fn brief(engine: &Engine, contact: &str, case_id: u32) -> Option<Brief> {
 
 /// The brief as the body of a page. Every word of it is set as text.
 fn page(action: &Action) -> Option<Element> {
-    let contact = chosen(action);
+    let contact = chosen(&action.panel);
     let brief = brief(&action.engine, &contact, action.key.strip_prefix("brief ")?.parse().ok()?)?;
     let page = styled("article", PAGE_STYLE)?;
     let add = |tag: &str, style: &str, text: &str| {
@@ -84,16 +80,6 @@ fn print(action: &Rc<Action>) -> Handled {
 fn save(action: &Rc<Action>) -> Handled {
     let page = page(action).ok_or("The case is locked, or was deleted.")?;
     let html = format!("<!doctype html><meta charset=utf-8><title>Case brief</title>{}", page.outer_html());
-    download(&html).ok_or("This page does not allow downloads.")?;
+    tree::download("case-brief.html", &html).ok_or("This page does not allow downloads.")?;
     Ok(ActionProgress::Done("Saved as case-brief.html."))
-}
-
-fn download(html: &str) -> Option<()> {
-    let (file, urls) = (Blob::new_with_str_sequence(&Array::of1(&JsValue::from(html))).ok()?, js::global("URL"));
-    let link = tree::create("a download=case-brief.html")?;
-    let url = js::invoke(&urls, "createObjectURL", &[&file]).ok()?;
-    js::set(&link, "href", &url);
-    tell(&link, "click", &[]);
-    tell(&urls, "revokeObjectURL", &[&url]);
-    Some(())
 }

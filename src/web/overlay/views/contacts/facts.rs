@@ -3,9 +3,7 @@
 use super::chosen;
 use crate::engine::NewFact;
 use crate::facts::book::Fact;
-use crate::json;
-use crate::web::overlay::action::{Action, DONE, Handled};
-use crate::web::overlay::ui::{CHECKBOX, INPUT, Ui, words};
+use crate::web::overlay::shell::{Action, CHECKBOX, DONE, Handled, INPUT, Ui, words};
 use std::rc::Rc;
 
 const LOCKED: &str = "Locked. Enter the passphrase under Data to see it.";
@@ -17,14 +15,14 @@ pub fn paint(ui: &mut Ui, contact: &str) {
     });
     for case in ui.engine.facts.cases(contact) {
         ui.scope("details", &case.id.to_string(), |ui| {
-            ui.text("summary", &["Case: ", if case.is_locked() { "locked" } else { &case.title }].concat());
-            ui.byline("", &[&case.case_type, ", ", &case.status].concat(), "", case.updated_at);
+            ui.text("summary", &format!("Case: {}", if case.is_locked() { "locked" } else { &case.title }));
+            ui.byline("", &format!("{}, {}", case.case_type, case.status), "", case.updated_at);
             if case.is_locked() {
                 ui.hint(LOCKED);
             }
             ui.optional("p", &case.description);
             for evidence in &case.evidence {
-                ui.hint(&["Evidence: ", &evidence.title, ". ", &evidence.description].concat());
+                ui.hint(&format!("Evidence: {}. {}", evidence.title, evidence.description));
             }
             #[cfg(feature = "legal")]
             super::brief::paint(ui, contact, case.id);
@@ -34,7 +32,7 @@ pub fn paint(ui: &mut Ui, contact: &str) {
                 "Delete this case with its facts and evidence?",
                 "Yes, delete",
                 |action| {
-                    action.engine.facts.delete_case(&chosen(action), action.key.parse().unwrap_or_default())?;
+                    action.engine.facts.delete_case(&chosen(&action.panel), action.key.parse().unwrap_or_default())?;
                     DONE
                 },
             );
@@ -49,7 +47,7 @@ fn paint_facts(ui: &mut Ui, contact: &str, case_id: Option<u32>) {
     }
     let case = case_id.map(|id| id.to_string()).unwrap_or_default();
     for fact in &facts {
-        ui.scope("form.card", &[&case, " ", &fact.key].concat(), |ui| paint_fact(ui, fact));
+        ui.scope("form.card", &format!("{case} {}", fact.key), |ui| paint_fact(ui, fact));
     }
 }
 
@@ -60,14 +58,14 @@ fn address(action: &Action) -> (Option<u32>, &str) {
 }
 
 fn paint_fact(ui: &mut Ui, fact: &Fact) {
-    ui.byline(&fact.key.replace('_', " "), &words(&json::to_value(&fact.source)), "", fact.updated_at);
+    ui.byline(&fact.key.replace('_', " "), &words(&fact.source), "", fact.updated_at);
     if fact.is_locked() {
         ui.hint(LOCKED);
     } else {
         ui.field("Value", INPUT, "value", &fact.value);
         ui.optional("q", fact.quote.as_deref().unwrap_or_default());
         if !fact.superseded.is_empty() {
-            ui.hint(&["Earlier: ", &fact.superseded.join(", ")].concat());
+            ui.hint(&format!("Earlier: {}", fact.superseded.join(", ")));
         }
         ui.field("Sensitive", CHECKBOX, "sensitive", if fact.sensitive { "true" } else { "false" });
     }
@@ -78,7 +76,7 @@ fn paint_fact(ui: &mut Ui, fact: &Fact) {
         ui.careful_button("Delete", "Delete this fact and its earlier values?", "Yes, delete", |action| {
             let (case_id, key) = address(action);
             action.drop_typing();
-            action.engine.facts.delete(&chosen(action), key, case_id)?;
+            action.engine.facts.delete(&chosen(&action.panel), key, case_id)?;
             DONE
         });
     });
@@ -87,10 +85,10 @@ fn paint_fact(ui: &mut Ui, fact: &Fact) {
 fn save(action: &Rc<Action>) -> Handled {
     let ((case_id, key), sensitive) = (address(action), Some(action.is_on("sensitive")));
     let fact = NewFact { key: key.into(), value: action.value("value"), case_id, sensitive, ..NewFact::default() };
-    let (this, contact) = (action.clone(), chosen(action));
-    action.later(Box::pin(async move {
-        this.engine.facts.store(&contact, fact).await?;
-        this.drop_typing();
+    let contact = chosen(&action.panel);
+    action.later(async move |action| {
+        action.engine.facts.store(&contact, fact).await?;
+        action.drop_typing();
         Ok("Saved.".into())
-    }))
+    })
 }

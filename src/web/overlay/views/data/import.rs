@@ -1,19 +1,16 @@
 //! Imports a file, and asks the owner what the file leaves open.
 
 use crate::contact::bare_name;
-use crate::engine::ImportReport;
 use crate::memory::import::{Choices, DateOrder, Import, ImportError, MOST_BYTES, zip};
 use crate::settings::FIELDS;
-use crate::web::overlay::action::{Action, ActionProgress, ActionRefusal, ActionTask, DONE, Handled, settled};
-use crate::web::overlay::ui::{INPUT, Ui};
-use crate::web::overlay::wording::{count, quoted_label};
+use crate::web::overlay::shell::{Action, DONE, Handled, INPUT, Noted, Ui, count, quoted_label, settled};
 use crate::web::{import, js};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 
 #[derive(Default)]
-pub struct ImportState {
+struct ImportState {
     /// It is read again after each answer.
     file: RefCell<JsValue>,
     choices: RefCell<Choices>,
@@ -38,7 +35,7 @@ const MOST_ASKED: usize = 30;
 const MOST_OFFERED: usize = 300;
 
 pub fn paint(ui: &mut Ui) {
-    let state = &ui.state.import;
+    let state = ui.own::<ImportState>();
     ui.text("h3", "Import");
     if let Some(share) = state.progress.get() {
         ui.text("progress aria-label=Imported", "");
@@ -58,7 +55,7 @@ pub fn paint(ui: &mut Ui) {
         }
         Some(ImportError::AmbiguousDates { example, orders }) => {
             let labels = orders.iter().map(|order| order.label()).collect();
-            ask(ui, &["How is the date ", example, " to be read?"].concat(), labels, "order");
+            ask(ui, &format!("How is the date {example} to be read?"), labels, "order");
         }
         Some(_) => {
             ui.text("p.warning role=alert", "This is a group, or the file does not say who the chat is with.");
@@ -81,7 +78,9 @@ fn paint_unplaced(ui: &mut Ui, Unplaced { strangers, known, .. }: &Unplaced) {
         });
     }
     ui.primary_button("Import", |action| {
-        let Some(Unplaced { mut file, strangers, .. }) = action.panel.state.import.unplaced.take() else { return DONE };
+        let Some(Unplaced { mut file, strangers, .. }) = action.own::<ImportState>().unplaced.take() else {
+            return DONE;
+        };
         for (place, name) in strangers.iter().enumerate() {
             let Some(picked) = Some(action.value(&format!("whose{place}_"))).filter(|it| it != NEW_CONTACT) else {
                 continue;
@@ -91,7 +90,7 @@ fn paint_unplaced(ui: &mut Ui, Unplaced { strangers, known, .. }: &Unplaced) {
             }
         }
         action.drop_typing();
-        action.later(store(action, file))
+        action.later(async |action| store(&action, file).await)
     });
 }
 
@@ -107,7 +106,7 @@ fn ask(ui: &mut Ui, question: &str, mut answers: Vec<&str>, name: &str) {
 fn choose_file(action: &Rc<Action>) -> Handled {
     let file = js::get(&js::get(&action.control, "files"), "0");
     let Some(size) = js::get(&file, "size").as_f64().filter(|_| action.is_final) else { return DONE };
-    let state = &action.panel.state.import;
+    let state = action.own::<ImportState>();
     state.choices.take();
     state.unplaced.take();
     // Of a zip only the chats count as text, and they are measured as it is read.
@@ -129,7 +128,7 @@ fn answer(action: &Rc<Action>) -> Handled {
     if me.is_none() && contact.is_none() && order.is_none() {
         return Err("Answer the question first.".into());
     }
-    let choices = &action.panel.state.import.choices;
+    let choices = &action.own::<ImportState>().choices;
     let old = choices.take();
     choices.replace(Choices {
         me: me.or(old.me),
@@ -140,20 +139,20 @@ fn answer(action: &Rc<Action>) -> Handled {
 }
 
 fn start(action: &Rc<Action>) -> Handled {
-    let action = action.clone();
+    let state = action.own::<ImportState>();
     action.drop_typing();
-    action.panel.state.import.question.take();
-    action.panel.state.import.progress.set(Some(0.0));
-    Ok(ActionProgress::InBrowser(Box::pin(async move {
+    state.question.take();
+    state.progress.set(Some(0.0));
+    action.in_browser(async move |action| {
         let result = read_and_store(&action).await;
-        action.panel.state.import.progress.take();
+        state.progress.take();
         result
-    })))
+    })
 }
 
-async fn read_and_store(action: &Action) -> Result<String, ActionRefusal> {
+async fn read_and_store(action: &Rc<Action>) -> Noted {
     use ImportError::{AmbiguousDates, Group, UnnamedChat, WhoIsOwner};
-    let state = &action.panel.state.import;
+    let state = action.own::<ImportState>();
     let (file, choices) = (state.file.borrow().clone(), state.choices.borrow().clone());
     let bytes = settled(js::invoke(&file, "arrayBuffer", &[])).await?;
     let show = |share: f64| {
@@ -167,42 +166,38 @@ async fn read_and_store(action: &Action) -> Result<String, ActionRefusal> {
         }
         read => read?,
     };
-    let (engine, panel, is_named) = (action.engine.clone(), action.panel.clone(), choices.contact.is_some());
-    let placing = Box::pin(async move {
-        let is_open = read.is_from_messenger && !is_named;
-        let known = if is_open { engine.contacts.list().await } else { Vec::new() };
-        let known: Vec<_> = known.into_iter().map(|contact| contact.user_id).collect();
-        let strangers = read.contacts.iter().map(|contact| contact.id.clone()).filter(|name| !known.contains(name));
-        let strangers: Vec<_> = strangers.take(MOST_ASKED).collect();
-        if known.is_empty() || strangers.is_empty() {
-            return Ok(describe(&engine.transfer.import(read).await?));
-        }
-        panel.state.import.unplaced.replace(Some(Unplaced { file: read, strangers, known }));
-        Ok(String::new())
-    });
-    action.in_engine(placing).await
+    let is_open = read.is_from_messenger && choices.contact.is_none();
+    action
+        .in_engine(async move |action| {
+            let known = if is_open { action.engine.contacts.list().await } else { Vec::new() };
+            let known: Vec<_> = known.into_iter().map(|contact| contact.user_id).collect();
+            let strangers = read.contacts.iter().map(|contact| contact.id.clone()).filter(|name| !known.contains(name));
+            let strangers: Vec<_> = strangers.take(MOST_ASKED).collect();
+            if known.is_empty() || strangers.is_empty() {
+                return store(&action, read).await;
+            }
+            state.unplaced.replace(Some(Unplaced { file: read, strangers, known }));
+            Ok(String::new())
+        })
+        .await
 }
 
-fn store(action: &Action, file: Import) -> ActionTask {
-    let engine = action.engine.clone();
-    Box::pin(async move { Ok(describe(&engine.transfer.import(file).await?)) })
-}
-
-fn describe(report: &ImportReport) -> String {
+async fn store(action: &Action, file: Import) -> Noted {
+    let report = action.engine.transfer.import(file).await?;
     let mut text = format!("Imported. Contacts: {}. New messages: {}.", report.contacts, report.messages);
     let changed = FIELDS.iter().filter(|field| report.settings.iter().any(|key| key == field.key));
     let changed: Vec<_> = changed.map(quoted_label).collect();
     if !changed.is_empty() {
-        text += &[" Changed: ", &changed.join(", "), "."].concat();
+        text += &format!(" Changed: {}.", changed.join(", "));
     }
     if !report.paused.is_empty() {
-        text += &[" Paused ", &count(report.paused.len(), "contact"), ": ", &report.paused.join(", "), "."].concat();
+        text += &format!(" Paused {}: {}.", count(report.paused.len(), "contact"), report.paused.join(", "));
     }
     if !report.notes.is_empty() {
-        text += &[" The file's notes were joined to yours on: ", &report.notes.join(", "), "."].concat();
+        text += &format!(" The file's notes were joined to yours on: {}.", report.notes.join(", "));
     }
     if report.is_locked {
         text += " It has locked facts. Unlock below, and you are asked for the file's passphrase if it is another.";
     }
-    text
+    Ok(text)
 }

@@ -1,18 +1,12 @@
 //! Where the owner's data is kept, their copy of it, and the passphrase.
 
-pub mod import;
+mod import;
 
 use crate::engine::StatusReport;
 use crate::facts::vault::VaultState;
 use crate::store::StorageStatus;
-use crate::web::js;
-use crate::web::overlay::action::{Action, ActionRefusal, ActionTask, DONE, Handled, WORKING};
-use crate::web::overlay::tree::{self, ask, read, tell};
-use crate::web::overlay::ui::{PASSWORD, Ui};
-use crate::web::overlay::wording::count;
-use js_sys::Array;
+use crate::web::overlay::shell::{Action, DONE, Handled, Noted, PASSWORD, Ui, count, tree};
 use std::rc::Rc;
-use web_sys::Blob;
 
 pub fn paint(ui: &mut Ui, report: &StatusReport) {
     ui.group("div.card", |ui| paint_storage(ui, &report.storage));
@@ -28,7 +22,7 @@ pub fn paint(ui: &mut Ui, report: &StatusReport) {
 /// What the owner must know, whichever view is showing.
 pub fn paint_trouble(ui: &mut Ui, storage: &StorageStatus) {
     if let Some(cause) = &storage.error {
-        let waiting = [" It keeps trying, with ", &count(storage.unsaved, "change"), " to save."].concat();
+        let waiting = format!(" It keeps trying, with {} to save.", count(storage.unsaved, "change"));
         ui.text(
             "p.warning.error role=alert",
             &[cause.as_str(), if storage.unsaved > 0 { &waiting } else { "" }].concat(),
@@ -42,8 +36,9 @@ pub fn paint_trouble(ui: &mut Ui, storage: &StorageStatus) {
             );
             let question = "Only restore it if this is the same account. Is it?";
             ui.careful_button("Restore everything", question, "Yes, restore", |action| {
-                let engine = action.engine.clone();
-                action.later(Box::pin(async move { Ok(engine.contacts.restore_all().await.map(|()| String::new())?) }))
+                action.later(async move |action| {
+                    Ok(action.engine.contacts.restore_all().await.map(|()| String::new())?)
+                })
             });
         });
     }
@@ -52,7 +47,7 @@ pub fn paint_trouble(ui: &mut Ui, storage: &StorageStatus) {
 fn paint_storage(ui: &mut Ui, storage: &StorageStatus) {
     ui.text("h3", "Storage");
     if let Some((used, quota)) = storage.used_bytes.zip(storage.quota_bytes) {
-        ui.text("p", &["This site uses ", &size(used), " of ", &size(quota), "."].concat());
+        ui.text("p", &format!("This site uses {} of {}.", size(used), size(quota)));
     }
     ui.hint(match storage.persistent {
         Some(true) => "The browser has promised to keep it.",
@@ -124,17 +119,14 @@ fn paint_change(ui: &mut Ui) {
     ui.field("New passphrase", PASSWORD, "new", "");
     ui.field("Repeat the new one", PASSWORD, "again", "");
     ui.primary_button("Change passphrase", |action| {
-        let (this, passphrase) = (action.clone(), action.value("new"));
+        let passphrase = action.value("new");
         if passphrase != action.value("again") {
             return Err("The two passphrases differ.".into());
         }
-        rekey(
-            action,
-            Box::pin(async move {
-                this.engine.facts.change_passphrase(passphrase).await?;
-                Ok("The passphrase is changed.".into())
-            }),
-        )
+        rekey(action, async |action| {
+            action.engine.facts.change_passphrase(passphrase).await?;
+            Ok("The passphrase is changed.".into())
+        })
     });
 }
 
@@ -142,54 +134,32 @@ fn paint_foreign(ui: &mut Ui) {
     ui.help("Some imported facts were locked with another passphrase. Enter that one, and then unlock with yours.");
     ui.field("The other passphrase", PASSWORD, "other", "");
     ui.primary_button("Take them over", |action| {
-        let (this, passphrase) = (action.clone(), action.value("other"));
-        rekey(
-            action,
-            Box::pin(async move {
-                this.engine.facts.adopt(passphrase).await?;
-                Ok("They are under your passphrase now. Unlock with it.".into())
-            }),
-        )
+        let passphrase = action.value("other");
+        rekey(action, async |action| {
+            action.engine.facts.adopt(passphrase).await?;
+            Ok("They are under your passphrase now. Unlock with it.".into())
+        })
     });
 }
 
-/// The vault locks while the task runs, and the action's form goes with that. So the card around it tells how it went.
-fn rekey(action: &Rc<Action>, task: ActionTask) -> Handled {
-    let (panel, card) = (action.panel.clone(), read(&ask(&action.control, "closest", ".card"), "id"));
+/// The vault locks while the work runs, and the action's form goes with that. So the card around it tells how it went.
+fn rekey(action: &Action, work: impl AsyncFnOnce(Rc<Action>) -> Noted + 'static) -> Handled {
     action.drop_typing();
-    panel.state.notes.set(&card, WORKING);
-    panel.state.errors.set(&card, "");
-    action.later(Box::pin(async move {
-        let (note, error) = match task.await {
-            Ok(note) => (note, String::new()),
-            Err(ActionRefusal(cause)) => (String::new(), cause),
-        };
-        panel.state.notes.set(&card, &note);
-        panel.state.errors.set(&card, &error);
-        Ok(String::new())
-    }))
+    let card = action.in_card();
+    card.carry_on(card.later(work));
+    DONE
 }
 
 fn unlock(action: &Rc<Action>) -> Handled {
-    let (engine, passphrase) = (action.engine.clone(), action.value("passphrase"));
+    let passphrase = action.value("passphrase");
     action.drop_typing();
-    action.later(Box::pin(async move { Ok(engine.facts.unlock(passphrase).await.map(|()| String::new())?) }))
+    action.later(async move |action| Ok(action.engine.facts.unlock(passphrase).await.map(|()| String::new())?))
 }
 
 fn export(action: &Rc<Action>) -> Handled {
-    let engine = action.engine.clone();
-    action.later(Box::pin(async move {
-        download(&engine.transfer.export().await?).ok_or("This page does not allow a download.")?;
+    action.later(async move |action| {
+        tree::download("snappy-brain.json", &action.engine.transfer.export().await?)
+            .ok_or("This page does not allow a download.")?;
         Ok("Exported.".into())
-    }))
-}
-
-fn download(text: &str) -> Option<()> {
-    let (file, urls) = (Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()?, js::global("URL"));
-    let link = tree::create("a download=snappy-brain.json")?;
-    let url = js::invoke(&urls, "createObjectURL", &[&file]).ok()?;
-    js::set(&link, "href", &url);
-    tell(&link, "click", &[]);
-    tell(&urls, "revokeObjectURL", &[&url]);
-    Some(())
+    })
 }

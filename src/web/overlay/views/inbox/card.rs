@@ -1,21 +1,19 @@
 //! All that one contact waits for, and the owner's answer to it.
 
-use super::REPLY;
+use super::{InboxState, REPLY};
 use crate::code::Code;
 use crate::contact::InboxItem;
 use crate::engine::Card;
 use crate::memory::{Message, Speaker};
 use crate::time::Millis;
-use crate::web::overlay::action::{Action, ActionProgress, ActionRefusal, DONE, Handled};
-use crate::web::overlay::ui::{TEXTAREA, Ui};
-use crate::web::overlay::wording::caption;
+use crate::web::overlay::shell::{Action, ActionRefusal, DONE, Handled, TEXTAREA, Ui, caption};
 use std::rc::Rc;
 
 const LAST_MESSAGES: usize = 4;
 
 /// Of the card's scope.
 pub fn key(contact: &str) -> String {
-    ["card ", contact].concat()
+    format!("card {contact}")
 }
 
 /// It is one line until it is opened. It opens by itself where it `is_alone`, or where a host waits for it.
@@ -114,9 +112,7 @@ pub fn paint_remember(ui: &mut Ui, item: u32, reply: &str, is_usual: bool) -> bo
     if is_ticked {
         let line = ui.field("Line to remember", TEXTAREA, "line", &ui.engine.line_to_remember(item, reply));
         match ui.engine.knowledge().objection_to(&line) {
-            Some(cause) => {
-                ui.text("p.warning role=status", &["Other contacts will not be told this. ", &cause].concat())
-            }
+            Some(cause) => ui.text("p.warning role=status", &format!("Other contacts will not be told this. {cause}")),
             None => ui.sentence("p.hint", "It is added to “What it may state”, so any contact may be told it."),
         }
     }
@@ -140,29 +136,27 @@ fn approve(action: &Rc<Action>) -> Handled {
 }
 
 /// Gives the engine the owner's answer. Returns whether it was delivered.
-async fn answer(action: Rc<Action>) -> Result<bool, ActionRefusal> {
+async fn answer(action: &Action) -> Result<bool, ActionRefusal> {
     let line = action.is_on("remember").then(|| action.value("line"));
-    let approval = action.engine.answers.answer(lead_of(&action)?, action.value(REPLY), line.as_deref()).await?;
+    let approval = action.engine.answers.answer(lead_of(action)?, action.value(REPLY), line.as_deref()).await?;
     // An answer that did not go out is now the card's draft.
     action.drop_typing();
     Ok(approval.delivered)
 }
 
 fn send(action: &Rc<Action>) -> Handled {
-    let answered = answer(action.clone());
-    action.later(Box::pin(async move { Ok(answered.await?.then(String::new).ok_or("It was not sent.")?) }))
+    action.later(async move |action| Ok(answer(&action).await?.then(String::new).ok_or("It was not sent.")?))
 }
 
 fn copy(action: &Rc<Action>) -> Handled {
     if action.value(REPLY).trim().is_empty() {
         return Err("Write your reply first.".into());
     }
-    let (this, copied) = (action.clone(), action.copy(&action.value(REPLY)));
-    Ok(ActionProgress::InBrowser(Box::pin(async move {
-        let answered = answer(this.clone());
-        this.in_engine(Box::pin(async move { answered.await.map(|_| String::new()) })).await?;
+    let copied = action.copy(&action.value(REPLY));
+    action.in_browser(async |action| {
+        action.in_engine(async |action| answer(&action).await.map(|_| String::new())).await?;
         copied.await
-    })))
+    })
 }
 
 fn dismiss(action: &Rc<Action>) -> Handled {
@@ -171,6 +165,6 @@ fn dismiss(action: &Rc<Action>) -> Handled {
         last.draft = Some(typed);
     }
     action.drop_typing();
-    action.panel.state.inbox.dismissed.replace(items);
+    action.own::<InboxState>().dismissed.replace(items);
     DONE
 }

@@ -8,10 +8,8 @@ mod unsent;
 use crate::code::Outcome;
 use crate::contact::InboxItem;
 use crate::engine::{Card, Day};
-use crate::web::overlay::action::{Action, DONE, Handled};
-use crate::web::overlay::tree::{ask, tell};
-use crate::web::overlay::ui::Ui;
-use crate::web::overlay::wording::count;
+use crate::web::js::{ask, tell};
+use crate::web::overlay::shell::{Action, DONE, Handled, Ui, count};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -20,18 +18,16 @@ const PAGE: usize = 20;
 const REPLY: &str = "reply";
 
 #[derive(Default)]
-pub struct InboxState {
+struct InboxState {
     /// What Undo brings back.
     dismissed: RefCell<Vec<InboxItem>>,
     /// As last read, so that a key does not cost a reading of the whole inbox.
     cards: RefCell<Vec<Card>>,
     day: RefCell<Day>,
-    same: same::SameState,
-    sent: sent::SentState,
 }
 
 pub fn paint(ui: &mut Ui) {
-    let state = &ui.state.inbox;
+    let state = ui.own::<InboxState>();
     if ui.state.typed_in.borrow().is_none() {
         state.cards.replace(ui.engine.inbox.cards());
         state.day.replace(ui.engine.day());
@@ -53,13 +49,13 @@ fn paint_counts(ui: &mut Ui, day: &Day, waiting: usize) {
         {
             ui.group("p", |ui| {
                 ui.text("b", &number.to_string());
-                ui.text("span", &[" ", what].concat());
+                ui.text("span", &format!(" {what}"));
             });
         }
     });
     let period = if day.since == day.looked { "since you last looked" } else { "in the last 24 hours" };
     ui.group("p.hint", |ui| {
-        ui.text("span", &["Messages ", period, ", and people who wait now. "].concat());
+        ui.text("span", &format!("Messages {period}, and people who wait now. "));
         if waiting > 0 && !day.chats.is_empty() {
             ui.styled_button("a href=# draggable=false", "See what went out", show_sent);
         }
@@ -95,33 +91,30 @@ fn paint_missed(ui: &mut Ui, cards: &[Card]) {
         return;
     }
     ui.group("div.row.warning", |ui| {
-        ui.text("span", &[&count(missed, "contact"), " got no answer."].concat());
+        ui.text("span", &format!("{} got no answer.", count(missed, "contact")));
         ui.primary_button("Try again", |action| {
-            let engine = action.engine.clone();
-            action.later(Box::pin(async move {
-                match engine.retry_missed().await {
-                    0 => Err("Nobody could be answered. Each card says why.".into()),
-                    answered => Ok(["Answered ", &count(answered, "contact"), "."].concat()),
-                }
-            }))
+            action.later(async move |action| match action.engine.retry_missed().await {
+                0 => Err("Nobody could be answered. Each card says why.".into()),
+                answered => Ok(format!("Answered {}.", count(answered, "contact"))),
+            })
         });
     });
 }
 
 fn paint_undo(ui: &mut Ui) {
-    let mut names: Vec<_> = ui.state.inbox.dismissed.borrow().iter().map(|item| item.user_id.clone()).collect();
+    let mut names: Vec<_> = ui.own::<InboxState>().dismissed.borrow().iter().map(|item| item.user_id.clone()).collect();
     names.dedup();
     if names.is_empty() {
         return;
     }
     ui.scope("div.row.toast role=status", "undo", |ui| {
-        ui.text("span", &["Dismissed: ", &names.join(", ")].concat());
+        ui.text("span", &format!("Dismissed: {}", names.join(", ")));
         ui.button("Undo", |action| {
-            action.engine.inbox.restore(action.panel.state.inbox.dismissed.take());
+            action.engine.inbox.restore(action.own::<InboxState>().dismissed.take());
             DONE
         });
         ui.styled_button("button.close type=button aria-label=Hide", "×", |action| {
-            action.panel.state.inbox.dismissed.take();
+            action.own::<InboxState>().dismissed.take();
             DONE
         });
     });

@@ -1,12 +1,10 @@
 //! Several people who ask the same thing, and one answer for them all.
 
-use super::REPLY;
 use super::card::paint_remember;
+use super::{InboxState, REPLY};
 use crate::engine::Card;
 use crate::time::Millis;
-use crate::web::overlay::action::{Action, ActionProgress, DONE, Handled};
-use crate::web::overlay::ui::{TEXTAREA, Ui};
-use crate::web::overlay::wording::count;
+use crate::web::overlay::shell::{Action, DONE, Handled, TEXTAREA, Ui, count};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -15,7 +13,7 @@ use std::rc::Rc;
 const COMPARED_AT_ONCE: usize = 60;
 
 #[derive(Default)]
-pub struct SameState {
+struct SameState {
     /// What each item asks, by its id.
     keys: RefCell<HashMap<u32, Option<u64>>>,
     /// The items that each group showed when the owner began its answer. A later one starts unticked.
@@ -24,7 +22,8 @@ pub struct SameState {
 
 /// The cards in their order, with those that ask the same in the place of the first.
 pub fn groups<'a>(ui: &Ui, cards: &'a [Card]) -> Vec<(u64, Vec<&'a Card>)> {
-    let mut keys = ui.state.inbox.same.keys.borrow_mut();
+    let state = ui.own::<SameState>();
+    let mut keys = state.keys.borrow_mut();
     let (known, mut compared) = (std::mem::take(&mut *keys), 0);
     let mut groups: Vec<(u64, Vec<&Card>)> = Vec::new();
     for card in cards {
@@ -56,7 +55,8 @@ fn scope_of(key: u64) -> String {
 pub fn paint(ui: &mut Ui, key: u64, cards: &[&Card], looked: Millis) {
     let Some((first, item)) = cards.first().and_then(|card| Some((card, card.items.first()?))) else { return };
     let who = if cards.len() == 1 { "1 person".into() } else { format!("{} people", cards.len()) };
-    let mut seen = ui.state.inbox.same.seen.borrow_mut();
+    let state = ui.own::<SameState>();
+    let mut seen = state.seen.borrow_mut();
     if !is_begun(ui, key) {
         seen.insert(key, cards.iter().map(|card| card.lead).collect());
     }
@@ -80,7 +80,7 @@ pub fn paint(ui: &mut Ui, key: u64, cards: &[&Card], looked: Millis) {
             paint_remember(ui, first.lead, &reply, true);
             ui.group("div.row", |ui| {
                 match ui.engine.answers.can_send() {
-                    true => ui.primary_button(&["Send to ", &count(chosen, "contact")].concat(), answer_all),
+                    true => ui.primary_button(&format!("Send to {}", count(chosen, "contact")), answer_all),
                     false => ui.primary_button("Copy", answer_all),
                 }
                 ui.button("Dismiss", dismiss);
@@ -104,7 +104,7 @@ fn dismiss(action: &Rc<Action>) -> Handled {
     if items.is_empty() {
         return Err("Tick who is to be dismissed.".into());
     }
-    action.panel.state.inbox.dismissed.replace(items);
+    action.own::<InboxState>().dismissed.replace(items);
     DONE
 }
 
@@ -115,17 +115,16 @@ fn answer_all(action: &Rc<Action>) -> Handled {
         return Err("Write your answer, and tick who gets it.".into());
     }
     let copied = (!action.engine.answers.can_send()).then(|| action.copy(&reply));
-    let (this, engine) = (action.clone(), action.engine.clone());
-    let answering = Box::pin(async move {
+    let answering = async move |action: Rc<Action>| {
         // An answer that does not go out stays on its contact's own card, as the draft.
         for card in chosen {
-            engine.answers.answer(card.lead, reply.clone(), line.as_deref()).await?;
+            action.engine.answers.answer(card.lead, reply.clone(), line.as_deref()).await?;
         }
         Ok(String::new())
-    });
-    Ok(ActionProgress::InBrowser(Box::pin(async move {
-        this.in_engine(answering).await?;
-        this.drop_typing();
+    };
+    action.in_browser(async |action| {
+        action.in_engine(answering).await?;
+        action.drop_typing();
         if let Some(copied) = copied { copied.await } else { Ok(String::new()) }
-    })))
+    })
 }

@@ -1,16 +1,15 @@
 //! Each chat that was answered, and the form in which the owner corrects a reply.
 
-use super::{PAGE, REPLY};
+use super::{InboxState, PAGE, REPLY};
 use crate::contact::Sent;
 use crate::engine::{Correction, Day};
 use crate::text;
-use crate::web::overlay::action::{Action, DONE, Handled};
-use crate::web::overlay::ui::{TEXTAREA, Ui};
+use crate::web::overlay::shell::{Action, DONE, Handled, TEXTAREA, Ui};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 #[derive(Default)]
-pub struct SentState {
+struct SentState {
     correcting: RefCell<Option<Correcting>>,
 }
 
@@ -59,7 +58,7 @@ fn key(contact: &str, sent: &Sent) -> String {
 fn paint_exchange(ui: &mut Ui, contact: &str, sent: &Sent) {
     ui.optional("p.bubble", &sent.basis.question);
     ui.text("p.bubble.mine", &sent.reply.text);
-    let correcting = ui.state.inbox.sent.correcting.borrow().clone().filter(|it| it.key == key(contact, sent));
+    let correcting = ui.own::<SentState>().correcting.borrow().clone().filter(|it| it.key == key(contact, sent));
     ui.group("div.row.source", |ui| {
         ui.text("p.hint", &origin(sent));
         ui.styled_button(
@@ -78,7 +77,7 @@ fn paint_exchange(ui: &mut Ui, contact: &str, sent: &Sent) {
         }
     }
     if ui.engine.answers.can_send() {
-        ui.option(&["Send it to ", contact].concat(), "send", false);
+        ui.option(&format!("Send it to {contact}"), "send", false);
     } else {
         ui.help("This page cannot send for you. To tell them, paste your answer in the chat.");
     }
@@ -95,15 +94,15 @@ fn origin(sent: &Sent) -> String {
 }
 
 fn toggle(action: &Rc<Action>) -> Handled {
-    let state = &action.panel.state.inbox;
-    if state.sent.correcting.take().is_some_and(|it| it.key == action.key) {
+    let (state, inbox) = (action.own::<SentState>(), action.own::<InboxState>());
+    if state.correcting.take().is_some_and(|it| it.key == action.key) {
         action.drop_typing();
         return DONE;
     }
-    let day = state.day.borrow();
+    let day = inbox.day.borrow();
     let mut all = day.chats.iter().flat_map(|(contact, sent)| sent.iter().map(move |it| (contact, it)));
     let (contact, sent) = all.find(|(contact, sent)| key(contact, sent) == action.key).ok_or("That reply has gone.")?;
-    state.sent.correcting.replace(Some(Correcting {
+    state.correcting.replace(Some(Correcting {
         key: action.key.clone(),
         contact: contact.clone(),
         question: sent.basis.question.clone(),
@@ -113,8 +112,7 @@ fn toggle(action: &Rc<Action>) -> Handled {
 }
 
 fn save(action: &Rc<Action>) -> Handled {
-    let Some(Correcting { contact, question, line, .. }) = action.panel.state.inbox.sent.correcting.borrow().clone()
-    else {
+    let Some(Correcting { contact, question, line, .. }) = action.own::<SentState>().correcting.borrow().clone() else {
         return DONE;
     };
     let (answer, is_remembered, is_sent) = (action.value(REPLY), action.is_on("remember"), action.is_on("send"));
@@ -122,11 +120,10 @@ fn save(action: &Rc<Action>) -> Handled {
     if mended.is_none() && !is_remembered && !is_sent {
         return Err("Change your line, or tick what to do with the answer.".into());
     }
-    let this = action.clone();
-    action.later(Box::pin(async move {
-        this.engine.correct(Correction { contact, question, answer, mended, is_remembered, is_sent }).await?;
-        this.panel.state.inbox.sent.correcting.take();
-        this.drop_typing();
+    action.later(async move |action| {
+        action.engine.correct(Correction { contact, question, answer, mended, is_remembered, is_sent }).await?;
+        action.own::<SentState>().correcting.take();
+        action.drop_typing();
         Ok(if is_sent { "Corrected, and sent." } else { "Corrected." }.into())
-    }))
+    })
 }

@@ -2,9 +2,7 @@
 
 use super::{REPLY, card};
 use crate::engine::Card;
-use crate::web::overlay::action::{Action, ActionProgress, DONE};
-use crate::web::overlay::typing::ById;
-use crate::web::overlay::ui::{TEXTAREA, Ui};
+use crate::web::overlay::shell::{Action, ActionProgress, ById, DONE, TEXTAREA, Ui};
 use crate::{json, text};
 use serde::{Deserialize, Serialize};
 
@@ -57,7 +55,7 @@ pub fn paint(ui: &mut Ui) {
     for begun in load(&ui.state.typing) {
         let Some(answer) = &begun.answer else { continue };
         ui.separate_scope("form.card", &key(&begun), |ui| {
-            ui.hint(&["You had begun this answer to ", &begun.contact, ", who no longer waits for it."].concat());
+            ui.hint(&format!("You had begun this answer to {}, who no longer waits for it.", begun.contact));
             ui.text("p.bubble", begun.questions.last().map_or("", String::as_str));
             ui.field("Your unsent answer", TEXTAREA, REPLY, answer);
             ui.group("div.row", |ui| {

@@ -1,11 +1,12 @@
 //! Runs the handler of a control, and shows how it went in the control's scope.
 
-use super::panel::Panel;
-use super::tree::{ask, read, tell};
+use super::panel::{Panel, View};
+use super::tree::scroll_to;
 use super::typing::value_of;
 use crate::engine::Engine;
 use crate::json::Value;
-use crate::web::js;
+use crate::web::js::{self, ask};
+use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
@@ -24,15 +25,19 @@ impl<Cause: ToString> From<Cause> for ActionRefusal {
 
 pub type Handled = Result<ActionProgress, ActionRefusal>;
 pub type Handler = fn(&Rc<Action>) -> Handled;
+
+/// A control holds its handler's place in this list.
+#[derive(Default)]
+pub struct Handlers(pub RefCell<Vec<Handler>>);
+
 /// Work that ends in a note for the owner, which may be empty.
-pub type ActionTask = Pin<Box<dyn Future<Output = Result<String, ActionRefusal>>>>;
+pub type ActionTask = Pin<Box<dyn Future<Output = Noted>>>;
+pub type Noted = Result<String, ActionRefusal>;
 
 pub enum ActionProgress {
     /// With such a note.
     Done(&'static str),
-    /// It awaits the engine, and nothing else.
     InEngine(ActionTask),
-    /// It awaits promises, and nothing else.
     InBrowser(ActionTask),
 }
 
@@ -51,17 +56,9 @@ pub struct Action {
 }
 
 pub fn run(panel: &Rc<Panel>, control: &JsValue, is_final: bool) {
-    let scope = ask(control, "closest", "[data-key]");
-    let action = Rc::new(Action {
-        panel: panel.clone(),
-        engine: panel.runtime.engine.clone(),
-        control: control.clone(),
-        scope: read(&scope, "id"),
-        key: read(&js::get(&scope, "dataset"), "key"),
-        is_final,
-    });
+    let action = Action::of(panel, control, "[data-key]", is_final);
     let place = js::get(control, HANDLER).as_f64();
-    let Some(handler) = place.and_then(|at| panel.state.handlers.borrow().get(at as usize).copied()) else {
+    let Some(handler) = place.and_then(|at| panel.own::<Handlers>().0.borrow().get(at as usize).copied()) else {
         // What was said of the scope's last action no longer holds once the owner types in it.
         if control.is_object() && !is_final {
             action.report(Ok(String::new()));
@@ -69,17 +66,7 @@ pub fn run(panel: &Rc<Panel>, control: &JsValue, is_final: bool) {
         return;
     };
     panel.state.confirming.take();
-    let finish = |task: ActionTask| {
-        let action = action.clone();
-        action.report(Ok(WORKING.into()));
-        async move { action.report(task.await) }
-    };
-    match panel.runtime.with(|_| handler(&action)) {
-        Ok(ActionProgress::Done(note)) => action.report(Ok(note.into())),
-        Ok(ActionProgress::InEngine(task)) => panel.runtime.spawn(finish(task)),
-        Ok(ActionProgress::InBrowser(task)) => wasm_bindgen_futures::spawn_local(finish(task)),
-        Err(refusal) => action.report(Err(refusal)),
-    }
+    action.carry_on(panel.runtime.with(|_| handler(&action)));
 }
 
 /// The note of a scope whose task has not ended.
@@ -91,6 +78,42 @@ pub async fn settled(promise: Result<JsValue, JsValue>) -> Result<JsValue, Actio
 }
 
 impl Action {
+    fn of(panel: &Rc<Panel>, control: &JsValue, scope: &str, is_final: bool) -> Rc<Self> {
+        let scope = ask(control, "closest", scope);
+        Rc::new(Self {
+            panel: panel.clone(),
+            engine: panel.runtime.engine.clone(),
+            control: control.clone(),
+            scope: js::string(&scope, "id"),
+            key: js::string(&js::get(&scope, "dataset"), "key"),
+            is_final,
+        })
+    }
+
+    /// Shows the outcome, or that there is work under way and then how it ended.
+    pub fn carry_on(self: &Rc<Self>, handled: Handled) {
+        let finish = |task: ActionTask| {
+            let this = self.clone();
+            this.report(Ok(WORKING.into()));
+            async move { this.report(task.await) }
+        };
+        match handled {
+            Ok(ActionProgress::Done(note)) => self.report(Ok(note.into())),
+            Ok(ActionProgress::InEngine(task)) => self.panel.runtime.spawn(finish(task)),
+            Ok(ActionProgress::InBrowser(task)) => wasm_bindgen_futures::spawn_local(finish(task)),
+            Err(refusal) => self.report(Err(refusal)),
+        }
+    }
+
+    pub fn own<T: Default + 'static>(&self) -> Rc<T> {
+        self.panel.own()
+    }
+
+    pub fn open(&self, view: View) -> Handled {
+        self.panel.open(view);
+        DONE
+    }
+
     /// The value of the scope's control of this name.
     pub fn value(&self, name: &str) -> String {
         value_of(&self.element(name))
@@ -110,6 +133,11 @@ impl Action {
         self.panel.state.typing.clear(&self.scope);
     }
 
+    /// The same action, with its outcome shown in the card around its scope.
+    pub fn in_card(&self) -> Rc<Self> {
+        Self::of(&self.panel, &self.control, ".card", true)
+    }
+
     /// The id of the scope around this one.
     pub fn outer_scope(&self) -> &str {
         self.scope.rsplit_once('-').map_or("", |(outer, _)| outer)
@@ -120,13 +148,19 @@ impl Action {
         Ok(ActionProgress::Done("Saved."))
     }
 
-    pub fn later(&self, task: ActionTask) -> Handled {
-        Ok(ActionProgress::InEngine(task))
+    /// Goes on with work that awaits the engine, and nothing else.
+    pub fn later(self: &Rc<Self>, work: impl AsyncFnOnce(Rc<Self>) -> Noted + 'static) -> Handled {
+        Ok(ActionProgress::InEngine(Box::pin(work(self.clone()))))
     }
 
-    /// Lets a task that awaits promises also wait for one in the engine.
-    pub async fn in_engine(&self, task: ActionTask) -> Result<String, ActionRefusal> {
-        let work = Box::pin(async move { task.await.map(JsValue::from).map_err(|ActionRefusal(cause)| cause) });
+    /// Goes on with work that awaits promises, and the engine only through [`Self::in_engine`].
+    pub fn in_browser(self: &Rc<Self>, work: impl AsyncFnOnce(Rc<Self>) -> Noted + 'static) -> Handled {
+        Ok(ActionProgress::InBrowser(Box::pin(work(self.clone()))))
+    }
+
+    pub async fn in_engine(self: &Rc<Self>, work: impl AsyncFnOnce(Rc<Self>) -> Noted + 'static) -> Noted {
+        let task = Box::pin(work(self.clone()));
+        let work = Box::pin(async move { task.await.map(JsValue::from).map_err(|ActionRefusal(cause)| cause.into()) });
         Ok(js::text(&settled(Ok(self.panel.runtime.promise(work).into())).await?).unwrap_or_default())
     }
 
@@ -144,7 +178,7 @@ impl Action {
         self.panel.element(&[&self.scope, name].concat())
     }
 
-    fn report(&self, result: Result<String, ActionRefusal>) {
+    fn report(&self, result: Noted) {
         let (note, error) = match &result {
             Ok(note) => (note.as_str(), ""),
             Err(ActionRefusal(cause)) => ("", cause.as_str()),
@@ -153,9 +187,9 @@ impl Action {
         self.panel.state.errors.set(&self.scope, error);
         self.panel.paint();
         // The answer to a button may come out below the edge of the view.
-        if read(&self.control, "type") == "button" && self.panel.focused() == self.control {
+        if js::string(&self.control, "type") == "button" && self.panel.focused() == self.control {
             for name in ["note", "error", "confirm"] {
-                tell(&self.element(name), "scrollIntoView", &[&js::object(&[("block", &"nearest".into())])]);
+                scroll_to(&self.element(name), "nearest");
             }
         }
     }

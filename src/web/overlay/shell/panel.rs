@@ -1,16 +1,14 @@
 //! The overlay's state, its place in the page, and when it is painted.
 
-use super::action::Handler;
-use super::frame::{self, View};
-use super::parts::{checks, connection};
-use super::tree::{self, ask, read, tell};
+use super::focus::FocusGuard;
+use super::tree;
 use super::typing::ById;
-use super::ui::Ui;
-use super::views::{contacts, data::import, first_run, inbox, site};
-use super::{events, focus, notify};
-use crate::web::js;
+use crate::web::js::{self, ask, tell};
+use crate::web::page::ReaderLoop;
 use crate::web::runtime::Runtime;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{CssStyleSheet, Element, MutationObserver, ShadowRoot};
@@ -21,44 +19,58 @@ const DELAY_CLOSED: u32 = 200;
 /// This long without a key is a pause in typing.
 const PAUSE: u32 = 300;
 
-/// All that the overlay knows and the engine does not.
+pub const LAUNCHER: &str = "launcher";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum View {
+    Inbox,
+    Knowledge,
+    #[default]
+    Settings,
+    Contacts,
+    Activity,
+    Data,
+    Site,
+    FirstRun,
+}
+
+/// What the panel calls in the views, which it does not know.
+pub struct Wiring {
+    pub paint: fn(&Rc<Panel>),
+    /// A view is about to show. The flag says whether the panel was closed until now.
+    pub on_open: fn(&Rc<Panel>, bool),
+    /// The open panel has been painted after a change, and may have more to load.
+    pub on_refresh: fn(&Rc<Panel>),
+}
+
+/// What every view shares. [`Panel::own`] has the rest.
 #[derive(Default)]
-pub struct State {
+pub struct PanelState {
     pub is_open: Cell<bool>,
     pub view: Cell<View>,
     pub typing: ById,
-    /// What each long text was when the owner began to edit it.
-    pub edited_from: ById,
     /// How the last action in each scope went.
     pub notes: ById,
     pub errors: ById,
     /// The id of the button whose question is showing.
     pub confirming: RefCell<String>,
-    /// A control holds its handler's place in this list.
-    pub handlers: RefCell<Vec<Handler>>,
     /// The id of a control, while the paint that is under way follows a key in it and nothing else has changed.
     pub typed_in: RefCell<Option<String>>,
     /// How often the owner has asked a long list for more.
     pub more_pages: Cell<usize>,
-    pub pointer: events::Pointer,
-    pub focus: focus::FocusGuard,
-    /// Of the first run, from 0.
-    pub step: Cell<usize>,
-    pub inbox: inbox::InboxState,
-    pub import: import::ImportState,
-    pub checks: checks::ChecksState,
-    pub connection: connection::ConnectionState,
-    pub contacts: contacts::ContactsState,
-    pub site: site::SiteState,
 }
 
 pub struct Panel {
     pub runtime: Rc<Runtime>,
+    pub reading: Rc<ReaderLoop>,
     /// The one element that the page sees.
     pub host: Element,
     pub root: ShadowRoot,
     pub frame: Element,
-    pub state: State,
+    pub state: PanelState,
+    pub focus: FocusGuard,
+    wiring: Wiring,
+    own: RefCell<HashMap<TypeId, Rc<dyn Any>>>,
     pub is_painting: Cell<bool>,
     /// Nothing is painted until [`Self::thaw`].
     pub is_frozen: Cell<bool>,
@@ -69,13 +81,8 @@ pub struct Panel {
     observer: MutationObserver,
 }
 
-/// A JavaScript function that lives for as long as the page refers to it.
-pub fn callback(action: Box<dyn Fn(JsValue)>) -> JsValue {
-    Closure::wrap(action).into_js_value()
-}
-
 impl Panel {
-    pub fn mount(runtime: &Rc<Runtime>) -> Option<Rc<Self>> {
+    pub fn mount(runtime: &Rc<Runtime>, reading: &Rc<ReaderLoop>, wiring: Wiring) -> Option<Rc<Self>> {
         let host = tree::create("snappy-brain-overlay")?;
         let root: ShadowRoot =
             js::invoke(&host, "attachShadow", &[&js::object(&[("mode", &"open".into())])]).ok()?.unchecked_into();
@@ -88,14 +95,18 @@ impl Panel {
         tell(&root, "append", &[&frame]);
 
         let notify = runtime.clone();
-        let on_change = callback(Box::new(move |_| notify.on_change.borrow().iter().for_each(|it| it())));
+        let on_change = js::callback(move |_| notify.on_change.borrow().iter().for_each(|it| it()));
         let observer = MutationObserver::new(on_change.unchecked_ref()).ok()?;
         let panel = Rc::new_cyclic(|this: &std::rc::Weak<Self>| {
             let this = this.clone();
             Self {
-                on_timer: callback(Box::new(move |_| this.upgrade().iter().for_each(Self::refresh))),
+                on_timer: js::callback(move |_| this.upgrade().iter().for_each(Self::refresh)),
                 runtime: runtime.clone(),
-                state: State::default(),
+                reading: reading.clone(),
+                state: PanelState::default(),
+                focus: FocusGuard::new(&host, &root),
+                own: RefCell::default(),
+                wiring,
                 is_painting: Cell::default(),
                 is_frozen: Cell::default(),
                 opener: Cell::default(),
@@ -108,11 +119,6 @@ impl Panel {
         });
         let (changed, ended) = (panel.clone(), panel.clone());
         runtime.on_change.replace(Some(Rc::new(move || changed.refresh_soon())));
-        events::listen(&panel);
-        notify::listen(&panel);
-        site::listen(&panel);
-        panel.state.view.set(first_run::first_view(&runtime.engine));
-
         panel.keep_typing_over_reloads();
 
         let on_abort = |action: &JsValue| tell(&runtime.lifetime, "addEventListener", &[&"abort".into(), action]);
@@ -120,55 +126,57 @@ impl Panel {
         for (object, method) in [(&**panel.observer, "disconnect"), (panel.host.as_ref(), "remove")] {
             on_abort(&js::bound(object, method).ok()?.into());
         }
-        on_abort(&callback(Box::new(move |_| ended.cancel_timer())));
-        panel.paint();
+        on_abort(&js::callback(move |_| ended.cancel_timer()));
         Some(panel)
     }
 
-    fn keep_typing_over_reloads(self: &Rc<Self>) {
-        let key = ["snappy-brain-typing:", &self.runtime.account].concat();
-        self.state.typing.take_back(&key);
-        let panel = self.clone();
-        let listener = callback(Box::new(move |event| match read(&event, "type").as_str() {
-            "pagehide" => panel.state.typing.put_aside(&key),
-            _ => panel.state.typing.take_back(&key),
-        }));
-        ["pagehide", "pageshow"].iter().for_each(|kind| self.listen(&js_sys::global(), kind, &listener));
+    /// The state of one view or part, which nothing else needs to know.
+    pub fn own<T: Default + 'static>(&self) -> Rc<T> {
+        self.kept(TypeId::of::<T>(), || Rc::new(T::default())).downcast().unwrap_or_default()
     }
 
-    /// Listens in the capture phase, until the brain ends.
-    pub fn listen(&self, target: &JsValue, kind: &str, listener: &JsValue) {
-        let options = js::object(&[("capture", &JsValue::TRUE), ("signal", &self.runtime.lifetime)]);
-        tell(target, "addEventListener", &[&kind.into(), listener, &options]);
+    fn kept(&self, kind: TypeId, new: fn() -> Rc<dyn Any>) -> Rc<dyn Any> {
+        self.own.borrow_mut().entry(kind).or_insert_with(new).clone()
+    }
+
+    fn keep_typing_over_reloads(self: &Rc<Self>) {
+        let key = format!("snappy-brain-typing:{}", self.runtime.account);
+        self.state.typing.take_back(&key);
+        let panel = self.clone();
+        let listener = js::callback(move |event| match js::string(&event, "type").as_str() {
+            "pagehide" => panel.state.typing.put_aside(&key),
+            _ => panel.state.typing.take_back(&key),
+        });
+        js::listen(&js_sys::global(), "pagehide pageshow", &self.runtime.lifetime, &listener);
     }
 
     pub fn open(self: &Rc<Self>, view: View) {
         if view != View::Inbox {
             self.leave_view();
         }
-        if !self.state.is_open.replace(true) {
-            let mut focused = js::get(&tree::document(), "activeElement");
+        let was_closed = !self.state.is_open.replace(true);
+        if was_closed {
+            let mut focused = js::get(&js::document(), "activeElement");
             while let inner = js::get(&js::get(&focused, "shadowRoot"), "activeElement")
                 && inner.is_object()
             {
                 focused = inner;
             }
             self.opener.set(focused);
-            connection::check(self, true);
         }
         self.state.view.set(view);
         self.state.notes.clear("");
         self.state.more_pages.take();
-        self.state.contacts.drop_results();
+        (self.wiring.on_open)(self, was_closed);
         self.refresh();
         tell(&ask(&self.root, "querySelector", "[aria-current=true],.view"), "focus", &[]);
     }
 
     pub fn show_setting(self: &Rc<Self>, key: &str) {
         self.open(View::Settings);
-        let field = ask(&self.root, "querySelector", &["[data-key=", key, "]"].concat());
+        let field = ask(&self.root, "querySelector", &format!("[data-key={key}]"));
         js::set(&ask(&field, "closest", "details"), "open", &true.into());
-        tell(&field, "scrollIntoView", &[&js::object(&[("block", &"center".into())])]);
+        tree::scroll_to(&field, "center");
         tell(&ask(&field, "querySelector", "input,select,textarea"), "focus", &[]);
     }
 
@@ -178,12 +186,12 @@ impl Panel {
         }
         // The focus moves first, so that a field which was being edited reports its change.
         if self.focused().is_object() {
-            tell(&self.element(frame::LAUNCHER), "focus", &[]);
+            tell(&self.element(LAUNCHER), "focus", &[]);
             tell(&self.opener.take(), "focus", &[]);
         }
         self.leave_view();
         self.state.is_open.set(false);
-        self.state.focus.release(self);
+        self.focus.release();
         self.state.confirming.take();
         self.paint();
     }
@@ -235,10 +243,7 @@ impl Panel {
         self.runtime.with(|engine| engine.config.refresh());
         self.paint();
         if self.state.is_open.get() {
-            connection::check(self, false);
-            if self.state.view.get() == View::Contacts {
-                contacts::load(self);
-            }
+            (self.wiring.on_refresh)(self);
         }
     }
 
@@ -248,18 +253,10 @@ impl Panel {
         }
         self.attach();
         let focused = self.focused();
-        // After a key, parts that are not painted again still refer to their handlers.
-        if self.state.typed_in.borrow().is_none() {
-            self.state.handlers.borrow_mut().clear();
-        }
-        self.runtime.with(|engine| {
-            let mut ui = Ui::new(self, engine);
-            frame::paint(&mut ui, &self.runtime);
-            ui.tree.leave();
-        });
+        self.runtime.with(|_| (self.wiring.paint)(self));
         // When the focused control goes, the keyboard must stay in the panel.
         if focused.is_object() && !self.focused().is_object() {
-            let successor = self.element(&read(&focused, "id"));
+            let successor = self.element(&js::string(&focused, "id"));
             let target = if successor.is_object() { successor } else { ask(&self.root, "querySelector", ".view") };
             tell(&target, "focus", &[]);
         }
@@ -271,7 +268,7 @@ impl Panel {
         if js::get(&self.host, "isConnected").is_truthy() {
             return;
         }
-        let document = tree::document();
+        let document = js::document();
         let html = js::get(&document, "documentElement");
         tell(&html, "append", &[&self.host]);
         tell(&self.frame, "showPopover", &[]);

@@ -1,14 +1,15 @@
 //! What the views are written in. Whatever they show is set as text.
 
-use super::action::{DONE, HANDLER, Handler, WORKING};
-use super::panel::{Panel, State};
-use super::tree::{self, Tree, read};
+use super::action::{DONE, HANDLER, Handler, Handlers, WORKING};
+use super::panel::{Panel, PanelState};
+use super::tree::{self, Tree};
 use super::wording;
 use crate::engine::Engine;
-use crate::json::Value;
+use crate::json;
 use crate::text;
 use crate::time::Millis;
 use crate::web::js;
+use serde::Serialize;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 
@@ -19,18 +20,20 @@ pub const SEARCH: &str = "input type=search autocomplete=off";
 pub const TEXTAREA: &str = "textarea";
 
 pub struct Ui<'a> {
+    pub panel: &'a Panel,
     pub engine: &'a Rc<Engine>,
-    pub state: &'a State,
+    pub state: &'a PanelState,
     pub tree: Tree,
     /// Whether a control of the scope that is being painted differs from what is stored.
     pub is_unsaved: bool,
     /// The id of the scope that is being painted.
     scope: String,
+    handlers: Rc<Handlers>,
 }
 
 /// The name of a code or a status, with spaces between its words.
-pub fn words(name: &Value) -> String {
-    name.as_str().unwrap_or_default().replace('_', " ")
+pub fn words(name: &impl Serialize) -> String {
+    json::to_value(name).as_str().unwrap_or_default().replace('_', " ")
 }
 
 /// With the date, unless it is today's.
@@ -44,8 +47,21 @@ fn written_time(when: Millis) -> String {
 }
 
 impl<'a> Ui<'a> {
-    pub fn new(panel: &'a Panel, engine: &'a Rc<Engine>) -> Self {
-        Self { engine, state: &panel.state, tree: Tree::inside(&panel.frame), is_unsaved: false, scope: String::new() }
+    /// Paints the whole overlay.
+    pub fn paint(panel: &'a Panel, content: fn(&mut Ui)) {
+        let (engine, state, handlers) = (&panel.runtime.engine, &panel.state, panel.own::<Handlers>());
+        // After a key, parts that are not painted again still refer to their handlers.
+        if state.typed_in.borrow().is_none() {
+            handlers.0.borrow_mut().clear();
+        }
+        let tree = Tree::inside(&panel.frame);
+        let mut ui = Self { panel, engine, state, tree, handlers, is_unsaved: false, scope: String::new() };
+        content(&mut ui);
+        ui.tree.leave();
+    }
+
+    pub fn own<T: Default + 'static>(&self) -> Rc<T> {
+        self.panel.own()
     }
 
     pub fn text(&mut self, description: &str, text: &str) {
@@ -78,7 +94,7 @@ impl<'a> Ui<'a> {
             self.text("a href=# draggable=false", &wording::quoted_label(field));
             self.attribute("data-setting", field.key);
             self.on_use(|action| {
-                action.panel.show_setting(&read(&js::get(&action.control, "dataset"), "setting"));
+                action.panel.show_setting(&js::string(&js::get(&action.control, "dataset"), "setting"));
                 DONE
             });
             text = after;
@@ -228,7 +244,7 @@ impl<'a> Ui<'a> {
     /// A button for what cannot be undone. It asks first, and turns into Cancel, so that a second press does no harm.
     pub fn careful_button(&mut self, label: &str, question: &str, consent: &str, handler: Handler) {
         self.styled_button("button.danger type=button", label, |action| {
-            action.panel.state.confirming.replace(read(&action.control, "id"));
+            action.panel.state.confirming.replace(js::string(&action.control, "id"));
             DONE
         });
         if *self.state.confirming.borrow() == self.id_for(label) {
@@ -283,7 +299,7 @@ impl<'a> Ui<'a> {
         let value = self.control("select", name, stored);
         self.tree.enter();
         for option in options {
-            self.text("option", wording::option(option));
+            self.text("option", wording::option_label(option));
             self.attribute("value", option);
         }
         self.tree.leave();
@@ -292,7 +308,7 @@ impl<'a> Ui<'a> {
 
     /// Gives the control that was painted last its handler.
     pub fn on_use(&self, handler: Handler) {
-        let mut handlers = self.state.handlers.borrow_mut();
+        let mut handlers = self.handlers.0.borrow_mut();
         self.tree.set(HANDLER, &handlers.len().into());
         handlers.push(handler);
     }

@@ -3,10 +3,8 @@
 
 use super::action;
 use super::focus::is_text_field;
-use super::frame::{LAUNCHER, View};
-use super::panel::{Panel, callback};
-use super::tree::{self, ask, read, tell};
-use crate::web::js;
+use super::panel::{LAUNCHER, Panel, View};
+use crate::web::js::{self, ask, tell};
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
@@ -20,7 +18,7 @@ const STEP: i32 = 24;
 const SLIP: i32 = 4;
 
 #[derive(Default)]
-pub struct Pointer {
+struct Pointer {
     /// Where it was, while it holds the launcher.
     from: Cell<Option<(i32, i32)>>,
     has_moved: Cell<bool>,
@@ -29,29 +27,28 @@ pub struct Pointer {
 
 pub fn listen(panel: &Rc<Panel>) {
     let owned = panel.clone();
-    let listener = callback(Box::new(move |event| on_event(&owned, &event)));
-    for kind in KEPT_FROM_PAGE.split(' ') {
-        panel.listen(&js_sys::global(), kind, &listener);
-        // Some events, such as `change`, never leave the shadow root.
-        panel.listen(&panel.root, kind, &listener);
-    }
-    panel.listen(&panel.root, "pointermove", &listener);
+    let listener = js::callback(move |event| on_event(&owned, &event));
+    let until = &panel.runtime.lifetime;
+    js::listen(&js_sys::global(), KEPT_FROM_PAGE, until, &listener);
+    // Some events, such as `change`, never leave the shadow root.
+    js::listen(&panel.root, KEPT_FROM_PAGE, until, &listener);
+    js::listen(&panel.root, "pointermove", until, &listener);
 }
 
 fn on_event(panel: &Rc<Panel>, event: &JsValue) {
     let (host, root): (&JsValue, &JsValue) = (&panel.host, &panel.root);
-    let kind = read(event, "type");
+    let kind = js::string(event, "type");
     if matches!(kind.as_str(), "mouseup" | "keydown") {
         panel.thaw();
     }
     let is_ours = js::get(event, "target") == *host || js::get(event, "currentTarget") == *root;
     let target = match is_ours {
         true => Some(js::get(&js::invoke(event, "composedPath", &[]).unwrap_or_default(), "0")),
-        false => panel.state.focus.intercept(panel, &kind, event),
+        false => panel.focus.intercept(&kind, event),
     };
     let Some(target) = target else { return };
     tell(event, "stopImmediatePropagation", &[]);
-    panel.state.focus.follow(panel, &kind, event, &target);
+    panel.focus.follow(&kind, event, &target, panel.state.is_open.get());
     // Removing a focused field makes the browser report a change.
     if panel.is_painting.get() {
         return;
@@ -75,10 +72,10 @@ fn on_input(panel: &Rc<Panel>, control: &JsValue) {
     let state = &panel.state;
     // Once a field is marked unsaved, further keys change little. A filter and the line to remember follow each one.
     let can_wait = state.view.get() != View::Inbox
-        && matches!(read(control, "type").as_str(), "text" | "textarea")
-        && state.typing.get(&read(control, "id")).is_some();
+        && matches!(js::string(control, "type").as_str(), "text" | "textarea")
+        && state.typing.get(&js::string(control, "id")).is_some();
     state.typing.set_from(control);
-    state.typed_in.replace(Some(read(control, "id")));
+    state.typed_in.replace(Some(js::string(control, "id")));
     panel.is_frozen.set(can_wait);
     action::run(panel, control, false);
     state.typed_in.take();
@@ -93,7 +90,7 @@ fn insert_text(event: &JsValue) {
     let pasted = ask(&js::get(event, "clipboardData"), "getData", "text/plain");
     let text = if pasted.is_string() { pasted } else { js::get(event, "data") };
     if text.is_string() {
-        tell(&tree::document(), "execCommand", &[&"insertText".into(), &JsValue::FALSE, &text]);
+        tell(&js::document(), "execCommand", &[&"insertText".into(), &JsValue::FALSE, &text]);
     }
 }
 
@@ -101,8 +98,8 @@ fn insert_text(event: &JsValue) {
 fn on_leave(panel: &Rc<Panel>, event: &JsValue, field: &JsValue) {
     let next = js::get(event, "relatedTarget");
     let stays_inside = js::invoke(&panel.root, "contains", &[&next]).is_ok_and(|inside| inside.is_truthy());
-    let is_taken = next.is_object() && !stays_inside && panel.state.focus.is_holding();
-    if is_taken || panel.state.typing.get(&read(field, "id")).is_none() {
+    let is_taken = next.is_object() && !stays_inside && panel.focus.is_holding();
+    if is_taken || panel.state.typing.get(&js::string(field, "id")).is_none() {
         return;
     }
     // The focus is on its way to a control that a paint may replace.
@@ -115,8 +112,8 @@ fn on_leave(panel: &Rc<Panel>, event: &JsValue, field: &JsValue) {
 
 fn on_pointer(panel: &Rc<Panel>, kind: &str, event: &JsValue, target: &JsValue) {
     let button = ask(target, "closest", "button,a");
-    let is_launcher = read(&button, "id") == LAUNCHER;
-    let pointer = &panel.state.pointer;
+    let is_launcher = js::string(&button, "id") == LAUNCHER;
+    let pointer = panel.own::<Pointer>();
     let position = || (number(event, "clientX"), number(event, "clientY"));
     match kind {
         // Leaving a field may move what is below it, and a click needs its button to stay until it is released.
@@ -159,15 +156,15 @@ fn on_pointer(panel: &Rc<Panel>, kind: &str, event: &JsValue, target: &JsValue) 
 }
 
 fn on_key(panel: &Rc<Panel>, event: &JsValue, target: &JsValue) {
-    let is_launcher = read(target, "id") == LAUNCHER;
-    let is_line = is_text_field(target) && read(target, "type") != "textarea";
+    let is_launcher = js::string(target, "id") == LAUNCHER;
+    let is_line = is_text_field(target) && js::string(target, "type") != "textarea";
     let has_modifier = js::get(event, "ctrlKey").is_truthy() || js::get(event, "metaKey").is_truthy();
-    match read(event, "key").as_str() {
+    match js::string(event, "key").as_str() {
         "Escape" => panel.close(),
-        "Enter" if js::get(event, "repeat").is_truthy() && read(target, "type") != "textarea" => {}
+        "Enter" if js::get(event, "repeat").is_truthy() && js::string(target, "type") != "textarea" => {}
         "Enter" if is_line || has_modifier => match ask(&js::get(target, "form"), "querySelector", "button.primary") {
             submit if submit.is_object() => tell(&submit, "click", &[]),
-            _ if panel.state.typing.get(&read(target, "id")).is_some() => action::run(panel, target, true),
+            _ if panel.state.typing.get(&js::string(target, "id")).is_some() => action::run(panel, target, true),
             _ => {}
         },
         "ArrowLeft" if is_launcher => move_launcher(panel, -STEP, 0),
@@ -191,5 +188,5 @@ fn move_launcher(panel: &Panel, right: i32, down: i32) {
 }
 
 fn number(object: &JsValue, property: &str) -> i32 {
-    js::get(object, property).as_f64().unwrap_or_default() as i32
+    js::number(object, property) as i32
 }

@@ -48,7 +48,7 @@ pub fn caption(code: Code) -> &'static str {
 }
 
 /// One of the values that a setting offers.
-pub fn option(value: &str) -> &str {
+pub fn option_label(value: &str) -> &str {
     match value {
         "auto" => "Once it has passed the test",
         "on" => "Always",
@@ -68,14 +68,14 @@ pub fn split_at_setting(sentence: &str) -> Option<(&str, &'static Field, &str)> 
         let by_label = sentence.contains(field.label).then(|| sentence.split_once(&*quoted_label(field))).flatten();
         let (before, after) = by_label.or(by_key)?;
         // Some sentences give the key after the label, for those who read them in a log.
-        let after = after.strip_prefix(&[" (", field.key, ")"].concat()).unwrap_or(after);
+        let after = after.strip_prefix(&format!(" ({})", field.key)).unwrap_or(after);
         Some((before.trim_end_matches('`'), field, after.trim_start_matches('`')))
     };
     FIELDS.iter().filter_map(mention).min_by_key(|(before, ..)| before.len())
 }
 
 pub fn quoted_label(field: &Field) -> String {
-    ["“", field.label, "”"].concat()
+    format!("“{}”", field.label)
 }
 
 /// Such as `1 message` or `12 messages`.

@@ -1,23 +1,20 @@
 //! Walks the elements that are there while a view names those it wants, and changes only the difference. An element
 //! that stays keeps its focus, caret, selection and scroll position. No markup is ever parsed.
 
-use crate::web::js;
+use crate::web::js::{self, tell};
+use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Document, Element};
+use web_sys::{Blob, Element};
 
 /// The property under which an element remembers what it was made from.
 const IDENTITY: &str = "madeFrom";
-
-pub fn document() -> Document {
-    js::global("document").unchecked_into()
-}
 
 /// An element from a description such as `p.hint.small role=status`.
 pub fn create(description: &str) -> Option<Element> {
     let mut parts = description.split(' ');
     let selector = parts.next()?;
     let (tag, classes) = selector.split_once('.').unwrap_or((selector, ""));
-    let element = document().create_element(tag).ok()?;
+    let element = js::document().create_element(tag).ok()?;
     if !classes.is_empty() {
         set_attribute(&element, "class", &classes.replace('.', " "));
     }
@@ -31,19 +28,20 @@ pub fn set_attribute(element: &Element, name: &str, value: &str) {
     let _names_are_ours = element.set_attribute(name, value);
 }
 
-/// A property that holds text, or nothing.
-pub fn read(object: &JsValue, property: &str) -> String {
-    js::text(&js::get(object, property)).unwrap_or_default()
+/// Has the browser save the text as a file.
+pub fn download(name: &str, text: &str) -> Option<()> {
+    let (file, urls) = (Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()?, js::global("URL"));
+    let link = create(&format!("a download={name}"))?;
+    let url = js::invoke(&urls, "createObjectURL", &[&file]).ok()?;
+    js::set(&link, "href", &url);
+    tell(&link, "click", &[]);
+    tell(&urls, "revokeObjectURL", &[&url]);
+    Some(())
 }
 
-/// Calls a DOM method for its effect. One that the browser lacks, or a missing object, has none.
-pub fn tell(object: &JsValue, method: &str, arguments: &[&JsValue]) {
-    let _no_effect = js::invoke(object, method, arguments);
-}
-
-/// Calls a DOM method that takes one string, such as `closest`.
-pub fn ask(object: &JsValue, method: &str, argument: &str) -> JsValue {
-    js::invoke(object, method, &[&argument.into()]).unwrap_or_default()
+/// `block` says where in the view it is to be, as for `scrollIntoView`.
+pub fn scroll_to(element: &JsValue, block: &str) {
+    tell(element, "scrollIntoView", &[&js::object(&[("block", &block.into())])]);
 }
 
 pub struct Tree {
