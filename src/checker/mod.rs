@@ -8,4 +8,4 @@ mod trials;
 
 pub use probe::Probe;
 pub use task::Finding;
-pub use trials::{ModelReport, Trial, TrialMark, trials};
+pub use trials::{ModelReport, Trial, TrialMark, trial_count, trials};

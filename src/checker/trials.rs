@@ -1,11 +1,12 @@
 //! The built-in cases by which a model earns trust.
 
 use super::probe::Probe;
-use super::task::{self, AGREES, CARE, HUMAN, INVENTS, RISK, SCOPE, SORT};
+use super::task::{self, AGREES, CARE, CheckTask, HUMAN, INVENTS, RISK, SCOPE, SORT};
 use crate::llm::FirstToken;
 use crate::rules::checker::{
     AGREES_TRIALS, CARE_TRIALS, HUMAN_TRIALS, INVENTS_TRIALS, RISK_TRIALS, SCOPE_TRIALS, SORT_TRIALS,
 };
+use crate::text::Line;
 use serde::{Deserialize, Serialize};
 
 const MISTAKES_ALLOWED: usize = 2;
@@ -76,18 +77,22 @@ impl Trial {
 }
 
 /// None of these is among the examples that the model is shown.
+const TRIALS: [(&CheckTask, Line); 7] = [
+    (&SORT, SORT_TRIALS),
+    (&CARE, CARE_TRIALS),
+    (&RISK, RISK_TRIALS),
+    (&AGREES, AGREES_TRIALS),
+    (&INVENTS, INVENTS_TRIALS),
+    (&SCOPE, SCOPE_TRIALS),
+    (&HUMAN, HUMAN_TRIALS),
+];
+
 pub fn trials() -> Vec<Trial> {
-    let mut trials = Vec::new();
-    for (task, cases) in [
-        (&SORT, SORT_TRIALS),
-        (&CARE, CARE_TRIALS),
-        (&RISK, RISK_TRIALS),
-        (&AGREES, AGREES_TRIALS),
-        (&INVENTS, INVENTS_TRIALS),
-        (&SCOPE, SCOPE_TRIALS),
-        (&HUMAN, HUMAN_TRIALS),
-    ] {
-        trials.extend(task::cases(cases).map(|(word, case)| Trial { probe: Probe::new(task, &case), word }));
-    }
-    trials
+    let of = |(task, cases)| task::cases(cases).map(move |(word, case)| Trial { probe: Probe::new(task, &case), word });
+    TRIALS.into_iter().flat_map(of).collect()
+}
+
+/// How many [`trials`] there are, without the time that it takes to word them.
+pub fn trial_count() -> usize {
+    TRIALS.into_iter().flat_map(|(_, cases)| task::cases(cases)).count()
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 const MAX_LINES: usize = 1000;
 const MAX_IDS: usize = 20;
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Judged {
     /// A fingerprint of each line that the host last passed.
     lines: Vec<u32>,

@@ -1,5 +1,11 @@
-//! All that the brain holds on one contact: their standing, the chat with what was sent, and their inbox items.
+//! One contact: their standing, their history with what was sent, and their inbox items.
+//!
+//! [`Contact`] has every change that can happen to these. The engine's `Contacts` loads one, calls such a method, and
+//! stores what changed.
 
+mod exchange;
+mod host;
+mod inbox;
 mod incoming;
 mod judged;
 mod records;
@@ -7,6 +13,9 @@ mod sent;
 mod standing;
 mod waiting;
 
+pub use exchange::Said;
+pub use host::HostChat;
+pub use inbox::MAX_ITEM_TEXT;
 pub use incoming::{IncomingMessage, MAX_MESSAGE, MessageError};
 pub use judged::{Judged, Repeat};
 pub use records::{CONTACT_KINDS, Chat, MAX_NOTES, Notes, SourceChat, Summary};
@@ -14,32 +23,77 @@ pub use sent::{Basis, Sent};
 pub use standing::{Mute, Spellings, Standing, bare_name, is_listed};
 pub use waiting::{InboxItem, Waiting};
 
-use crate::memory::Message;
-use crate::memory::history::{self, News};
+use crate::memory::archive::Origin;
+use crate::memory::{Message, history};
 use crate::time::Millis;
 
-/// One contact at one moment, caught up with the host's history.
+/// One contact at one moment.
 #[derive(Default)]
 pub struct Contact {
-    pub standing: Standing,
-    pub chat: Chat,
-    pub waiting: Waiting,
-    /// What the host's own store has of the chat.
-    pub recorded: Vec<Message>,
-    /// Why that could not be read.
-    pub damage: Option<String>,
-    /// What it has gained since the last look.
-    pub news: News,
-    /// The news holds a message of the owner's.
-    pub owner_answered: bool,
+    moment: Moment,
+    standing: Standing,
+    chat: Chat,
+    waiting: Waiting,
+    /// What the host's own store has of the chat, once it has been caught up with.
+    recorded: Vec<Message>,
+    /// From this index on, that is new.
+    fresh: usize,
+    /// Why it could not be read.
+    damage: Option<String>,
+    notices: Vec<Notice>,
+}
+
+/// When a contact is looked at, and under which settings.
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    pub now: Millis,
     /// Older messages have expired.
     pub cutoff: Millis,
+    /// How many messages the log keeps.
+    pub log_length: usize,
+    /// The host writes each exchange to a history of its own.
+    pub host_records: bool,
+}
+
+/// What others must hear of once a change is stored.
+pub enum Notice {
+    Archive(Vec<Message>, Origin),
+    Filed(InboxItem),
 }
 
 impl Contact {
+    pub fn new(moment: Moment, standing: Standing, chat: Chat, waiting: Waiting) -> Self {
+        Self { moment, standing, chat, waiting, ..Self::default() }
+    }
+
+    /// The same contact with a later mute and inbox, and no second look at the host's history.
+    pub fn with_latest(self, Standing { muted, muted_as, .. }: Standing, waiting: Waiting) -> Self {
+        Self { standing: Standing { muted, muted_as, ..self.standing }, waiting, ..self }
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.standing
+    }
+
+    pub fn chat(&self) -> &Chat {
+        &self.chat
+    }
+
+    pub fn waiting(&self) -> &Waiting {
+        &self.waiting
+    }
+
+    pub fn damage(&self) -> Option<&str> {
+        self.damage.as_deref()
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
     pub fn history(&self, conversation: Option<&str>) -> Vec<Message> {
         let mut history = self.chat.log.merge(&self.recorded, conversation);
-        history.retain(|message| message.timestamp >= self.cutoff);
+        history.retain(|message| message.timestamp >= self.moment.cutoff);
         history
     }
 
@@ -48,12 +102,28 @@ impl Contact {
         history::before(self.history(conversation), text)
     }
 
-    /// The item that keeps the chat waiting for the owner.
-    pub fn hold(&self) -> Option<&InboxItem> {
-        self.waiting.hold(self.chat.owner_wrote)
+    /// False once the contact has been forgotten.
+    pub fn has_been_heard(&self) -> bool {
+        self.chat.log != Default::default()
     }
 
-    pub fn has_open_offer(&self) -> bool {
-        self.waiting.has_open_offer(self.chat.owner_wrote)
+    /// Lets what was learned before the host deleted them into prompts again.
+    pub fn unshelve(&mut self) {
+        self.standing.unshelve();
+    }
+
+    /// Adds what an imported file has. Where both have replies or examples of the owner's voice, ours stay.
+    pub fn import(&mut self, items: Vec<InboxItem>, sent: Vec<Sent>, owner_lines: Vec<Message>) {
+        for item in items {
+            if self.waiting.item(item.id).is_none() {
+                self.waiting.items.push(item);
+            }
+        }
+        if self.chat.sent.is_empty() {
+            self.chat.sent = sent;
+        }
+        if self.chat.owner_lines.is_empty() {
+            self.chat.owner_lines = owner_lines;
+        }
     }
 }

@@ -32,7 +32,7 @@ pub const CONTACT_KINDS: [Kind; 8] = [
 ];
 
 /// The working state of a chat.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Chat {
     pub log: Log,

@@ -63,7 +63,7 @@ impl InboxItem {
 }
 
 /// The contact's items in the inbox.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Waiting {
     pub items: Vec<InboxItem>,
@@ -80,21 +80,8 @@ pub struct Waiting {
 }
 
 impl Waiting {
-    pub fn item(&mut self, id: u32) -> Option<&mut InboxItem> {
-        self.items.iter_mut().find(|item| item.id == id)
-    }
-
-    /// The item that keeps the chat waiting for the owner.
-    pub fn hold(&self, owner_wrote: Option<Millis>) -> Option<&InboxItem> {
-        self.last_since(InboxItem::holds_chat, owner_wrote).filter(|_| !self.resumed)
-    }
-
-    pub fn has_open_offer(&self, owner_wrote: Option<Millis>) -> bool {
-        self.last_since(|item| item.code == Code::Commitment, owner_wrote).is_some()
-    }
-
-    fn last_since(&self, is_wanted: fn(&InboxItem) -> bool, time: Option<Millis>) -> Option<&InboxItem> {
-        self.items.iter().rfind(|item| is_wanted(item) && Some(item.timestamp) >= time)
+    pub fn item(&self, id: u32) -> Option<&InboxItem> {
+        self.items.iter().find(|item| item.id == id)
     }
 }
 

@@ -82,5 +82,5 @@ pub struct DraftQuestion {
 
 /// A model that is trusted to answer questions about a draft.
 pub trait Judge {
-    fn ask<'a>(&'a self, question: &'a DraftQuestion) -> LocalFuture<'a, Result<bool, Reason>>;
+    fn ask<'a>(&'a mut self, question: &'a DraftQuestion) -> LocalFuture<'a, Result<bool, Reason>>;
 }

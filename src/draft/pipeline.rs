@@ -79,7 +79,7 @@ pub async fn review<'a>(
     draft: &str,
     scene: &'a Scene<'a>,
     profile: &'a dyn Fn(Stage) -> Checks<'a>,
-    judge: Option<&dyn Judge>,
+    judge: Option<&mut dyn Judge>,
 ) -> Result<Passed, Flaw> {
     let read = (2 * scene.settings.max_reply_length as usize).clamp(ALWAYS_READ, clean::MOST_READ);
     let start = || Review::of(shorten(draft.trim(), read), scene, profile);
@@ -100,7 +100,7 @@ pub async fn review<'a>(
 }
 
 /// One question at a time, since a small model mixes them up. A check that fails has not passed.
-async fn ask(judge: &dyn Judge, questions: &[DraftQuestion]) -> Result<(), Flaw> {
+async fn ask(judge: &mut dyn Judge, questions: &[DraftQuestion]) -> Result<(), Flaw> {
     for question in questions {
         if judge.ask(question).await.map_err(Flaw::Final)? {
             return Err(Flaw::Judged(Box::new(match question.kind {

@@ -21,10 +21,10 @@ impl Engine {
             return false;
         }
         let turn = self.turn_for(contact, text);
-        let findings = self.screen(&turn, &self.chats.last_messages(contact, 2)).await;
+        let findings = self.screen(&turn, &self.contacts.last_messages(contact, 2)).await;
         let mut notes = findings.reasons(&self.shared.settings());
         notes.retain(|note| note.code.is_grave() || note.code == Code::WantsPerson);
-        self.shared.transact(|| self.commit_notes(&turn, &notes));
+        self.commit_notes(&turn, &notes, None);
         !notes.is_empty()
     }
 
@@ -43,31 +43,20 @@ impl Engine {
 
     /// Files an item that no turn stands behind.
     pub fn report(&self, contact: &str, text: &str, reason: &Reason) {
-        self.commit_notes(&self.turn_for(contact, text), std::slice::from_ref(reason));
+        self.commit_notes(&self.turn_for(contact, text), std::slice::from_ref(reason), None);
     }
 
     /// Why nothing automatic may go to the contact now. A hold comes last, since a few replies pass it.
     pub fn check_may_send(&self, contact: &str) -> Result<(), Reason> {
         self.check_on().and(self.check_listed(contact)).and(self.check_may_write(contact))?;
         check_owner_absent(&self.shared.store.load(contact), &self.shared.settings(), self.shared.port.now())?;
-        self.chats.hold(contact).map_or(Ok(()), |_| Err(waiting_for_owner()))
-    }
-
-    /// A reply that was given up, or cut off by a reload, has gone out after all.
-    pub fn note_sent_late(&self, contact: &str, text: &str) {
-        self.chats.sent_directly(contact, text);
-        let is_answered = |draft: &Option<String>| draft.as_ref().is_none_or(|draft| text.contains(draft.trim()));
-        self.inbox.clear(contact, &|item| {
-            item.code == Code::Cancelled && !item.message.is_empty() && is_answered(&item.draft)
-        });
+        self.contacts.hold(contact).map_or(Ok(()), |_| Err(waiting_for_owner()))
     }
 
     /// Starts a chat's history with what it held before the brain first saw it.
     pub fn note_earlier(&self, contact: &str, messages: &[Message]) {
-        if self.chats.last_messages(contact, 1).is_empty() && self.check_listed(contact).is_ok() {
-            let mut messages = messages.to_vec();
-            codes::mask_chat(&mut messages);
-            self.chats.change(contact, &|chat| messages.iter().for_each(|it| chat.log.push(it, None, messages.len())));
+        if self.contacts.last_messages(contact, 1).is_empty() && self.check_listed(contact).is_ok() {
+            self.contacts.change(contact, |contact| contact.start_with(messages));
         }
     }
 

@@ -51,6 +51,14 @@ pub struct Trace {
     pub total_ms: Millis,
 }
 
+impl Trace {
+    pub(super) fn warn(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|known| known == warning) {
+            self.warnings.push(warning.into());
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
 pub struct RejectedDraft {

@@ -4,9 +4,9 @@
 
 mod background;
 mod bystander;
-mod chats;
 mod checker;
 mod config;
+mod contacts;
 mod decision;
 mod driver;
 mod events;
@@ -14,7 +14,6 @@ mod idle;
 mod limits;
 mod owner;
 mod prewarm;
-mod progress;
 mod queue;
 mod shared;
 mod status;
@@ -22,13 +21,13 @@ mod toolbox;
 mod turn;
 mod unfinished;
 
-pub use chats::*;
 pub use checker::{Checker, CheckerState};
 pub use config::*;
+pub use contacts::*;
 pub use decision::*;
 pub use driver::Driver;
 pub use events::*;
-pub use owner::{answers::*, connection::*, contacts::*, day::*, facts::*, inbox::*, transfer::*, vault::*};
+pub use owner::{answers::*, connection::*, day::*, error::*, facts::*, inbox::*, notes::*, transfer::*, vault::*};
 pub use shared::*;
 pub use status::*;
 pub use toolbox::ToolboxError;
@@ -42,7 +41,6 @@ use background::Background;
 use idle::Idle;
 use limits::Limits;
 use prewarm::Prewarm;
-use progress::Progress;
 use queue::Queue;
 use std::rc::Rc;
 use toolbox::Toolbox;
@@ -53,18 +51,15 @@ pub struct Engine {
     pub connection: Rc<Connection>,
     pub config: Rc<Configuration>,
     limits: Rc<Limits>,
-    pub inbox: Rc<Inbox>,
-    pub chats: Rc<Chats>,
-    pub answers: Rc<Answers>,
-    progress: Rc<Progress>,
-    pub checker: Rc<Checker>,
     pub facts: Rc<Facts>,
-    pub library: Library,
+    pub checker: Rc<Checker>,
     background: Rc<Background>,
-    prewarm: Rc<Prewarm>,
+    prewarm: Prewarm,
     pub contacts: Rc<Contacts>,
-    pub transfer: Rc<Transfer>,
-    pub toolbox: Rc<Toolbox>,
+    pub inbox: Rc<Inbox>,
+    pub answers: Rc<Answers>,
+    library: Library,
+    pub toolbox: Toolbox,
 }
 
 impl Engine {
@@ -74,49 +69,48 @@ impl Engine {
         let queue = Queue::new(&shared);
         let connection = Connection::new(&shared);
         let config = Configuration::new(&shared, &queue, &connection);
-        let limits = Limits::new(&shared, &queue, format!("{seed:x}"));
-        let inbox = Inbox::new(&shared, &queue);
-        let chats = Chats::new(&shared, &queue, &inbox);
         let facts = Facts::new(&shared);
         let idle = Idle::new(&shared, &queue, &connection);
-        let answers = Answers::new(&shared, &config, &inbox, &chats);
-        let progress = Progress::new(&shared, &queue, &inbox, &chats);
         let checker = Checker::new(&shared, &queue, &connection, &idle);
         let background = Background::new(&shared, &idle, &connection, &checker, &facts);
-        let prewarm = Prewarm::new(&shared, &idle, &connection);
-        let contacts = Contacts::new(&shared, &queue, &chats, &background);
-        let transfer = Transfer::new(&shared, &config, &chats, &contacts, &facts);
-        let toolbox = Toolbox::new();
+        let contacts = Contacts::new(&shared, &queue, &background);
+        let inbox = Inbox::new(&shared, &queue, &contacts);
         Rc::new(Self {
+            limits: Limits::new(&shared, &queue, format!("{seed:x}")),
+            prewarm: Prewarm::new(&shared, &idle, &connection),
+            answers: Answers::new(&shared, &config, &inbox, &contacts),
+            library: Library::default(),
+            toolbox: Toolbox::new(),
             shared,
             queue,
             connection,
             config,
-            limits,
-            inbox,
-            chats,
-            answers,
-            progress,
-            checker,
             facts,
-            library: Library::default(),
+            checker,
             background,
-            prewarm,
             contacts,
-            transfer,
-            toolbox,
+            inbox,
         })
     }
 
     /// Once the store has loaded: files what closed pages left behind, and starts the work that runs by itself.
-    pub async fn start(&self) {
+    pub async fn start(self: &Rc<Self>) {
         // A logout is acted on now. Later, it would undo what the owner has done since in another tab.
         self.config.refresh();
-        self.progress.recover().await;
-        let (progress, checker) = (self.progress.clone(), self.checker.clone());
-        self.shared.spawn_while_alive(Box::pin(async move { progress.watch().await }));
-        self.shared.spawn_while_alive(Box::pin(async move { checker.watch().await }));
-        self.shared.spawn_while_alive(Box::pin(self.background.clone().resume()));
+        self.recover().await;
+        self.spawn(async |engine| engine.keep_recovering().await);
+        self.spawn(async |engine| engine.checker.watch().await);
+        self.spawn(async |engine| engine.background.clone().resume().await);
+        self.spawn(async |engine| engine.background.work_through_chores().await);
+        self.spawn(async |engine| {
+            engine.prewarm.run(async |name: &str, chat: Option<&str>| engine.next_prompt_start(name, chat).await).await;
+        });
+    }
+
+    /// Starts a task that ends with the brain, at the latest.
+    fn spawn(self: &Rc<Self>, task: impl AsyncFnOnce(&Self) + 'static) {
+        let engine = self.clone();
+        self.shared.spawn_while_alive(Box::pin(async move { task(&engine).await }));
     }
 
     /// Settles what is pending at the next run, and answers nothing more.
@@ -128,12 +122,12 @@ impl Engine {
 
     /// The owner is using the page, so a host that types must not. Each reply that it waits for goes to the inbox.
     pub fn withdraw(&self) {
-        self.progress.withdraw();
+        self.queue.withdraw();
     }
 
     /// The same for a reply to this contact that was decided, and that the host has not picked up.
     pub fn take_back(&self, contact: &str) {
-        self.progress.take_back(contact);
+        self.queue.take_back(contact);
     }
 
     pub fn take_output(&self) -> Option<Output> {

@@ -4,6 +4,7 @@
 
 use super::idle::Idle;
 use super::owner::connection::Connection;
+use super::queue::Turn;
 use super::shared::Shared;
 use crate::json;
 use crate::llm::Patience;
@@ -11,7 +12,8 @@ use crate::llm::wire::Request;
 use crate::port::NEVER;
 use crate::text;
 use crate::time::{MINUTE, Millis, SECOND};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// How long after a reply a change is still read ahead. Ollama unloads a model after five idle minutes.
@@ -25,83 +27,67 @@ const MAX_CHATS: usize = 4;
 pub trait NextStart: AsyncFn(&str, Option<&str>) -> Request {}
 impl<F: AsyncFn(&str, Option<&str>) -> Request> NextStart for F {}
 
+#[derive(Clone)]
 struct RecentChat {
     contact: String,
     conversation: Option<String>,
-    /// The steady time of its last reply.
+    /// The id of its last turn, and the steady time of that turn's reply.
+    turn: u32,
     replied: Millis,
-    /// A hash of the start that was last sent.
-    warmed: Cell<u64>,
 }
 
+/// What the server has been given to read.
 #[derive(Default)]
-struct RecentChats {
-    /// The latest is last.
-    chats: Vec<Rc<RecentChat>>,
-    replies: u32,
-    /// Whether [`Prewarm::run`] is looking after them.
-    is_running: bool,
+struct Warmed {
+    /// A hash of the start that was last sent, by the id of the chat's last turn.
+    starts: HashMap<u32, u64>,
+    /// How many requests the server had been sent then.
+    requests: u32,
 }
 
 pub struct Prewarm {
     shared: Rc<Shared>,
     idle: Rc<Idle>,
     connection: Rc<Connection>,
-    recent: RefCell<RecentChats>,
-    /// How many requests the server had been sent when the last warming went out.
-    requests_seen: Cell<u32>,
+    /// The latest is last.
+    recent: RefCell<Vec<RecentChat>>,
 }
 
 impl Prewarm {
-    pub fn new(shared: &Rc<Shared>, idle: &Rc<Idle>, connection: &Rc<Connection>) -> Rc<Self> {
-        Rc::new(Self {
-            shared: shared.clone(),
-            idle: idle.clone(),
-            connection: connection.clone(),
-            recent: RefCell::default(),
-            requests_seen: Cell::default(),
-        })
+    pub fn new(shared: &Rc<Shared>, idle: &Rc<Idle>, connection: &Rc<Connection>) -> Self {
+        Self { shared: shared.clone(), idle: idle.clone(), connection: connection.clone(), recent: RefCell::default() }
     }
 
-    /// Notes that the model has replied in a chat. True when the caller must now start [`Self::run`].
-    pub(super) fn follow(&self, contact: &str, conversation: Option<&str>) -> bool {
-        if !self.shared.settings().prewarm {
-            return false;
-        }
+    /// Notes that the model has replied in the turn's chat.
+    pub(super) fn follow(&self, turn: &Turn) {
         let room = if self.connection.server().has_one_slot { 1 } else { MAX_CHATS };
-        let RecentChats { chats, replies, is_running } = &mut *self.recent.borrow_mut();
+        let (contact, conversation) = (turn.contact().to_owned(), turn.incoming.conversation_id.clone());
+        let chats = &mut *self.recent.borrow_mut();
         chats.retain(|chat| chat.contact != contact);
-        while chats.len() >= room {
-            chats.remove(0);
-        }
-        chats.push(Rc::new(RecentChat {
-            contact: contact.into(),
-            conversation: conversation.map(str::to_owned),
-            replied: self.shared.after(0),
-            warmed: Cell::default(),
-        }));
-        *replies = replies.wrapping_add(1);
-        !std::mem::replace(is_running, true)
+        chats.drain(..chats.len().saturating_sub(room - 1));
+        chats.push(RecentChat { contact, conversation, turn: turn.id, replied: self.shared.after(0) });
     }
 
-    /// Looks at each recent chat after every change, until none is recent.
+    /// Looks at each recent chat after every change.
     pub(super) async fn run(&self, next_start: impl NextStart) {
-        while self.any_is_recent() {
-            if let Some(seen) = self.idle.run_last(Box::pin(self.warm_all(&next_start))).await {
+        let mut warmed = Warmed::default();
+        loop {
+            self.shared.port.wait(NEVER, || self.any_is_recent().then_some(())).await;
+            if let Some(seen) = self.idle.run_last(Box::pin(self.warm_all(&next_start, &mut warmed))).await {
                 self.shared.port.wait(NEVER, || (self.activity() != seen).then_some(())).await;
             }
         }
-        self.recent.borrow_mut().is_running = false;
     }
 
     /// Changes whenever a prompt's start or the server's cache may have.
     fn activity(&self) -> (u32, u32) {
-        (self.shared.events.changes().wrapping_add(self.recent.borrow().replies), self.connection.requests())
+        let latest = self.recent.borrow().last().map_or(0, |chat| chat.turn);
+        (self.shared.events.changes().wrapping_add(latest), self.connection.requests())
     }
 
     fn any_is_recent(&self) -> bool {
-        self.recent.borrow_mut().chats.retain(|chat| self.is_wanted(chat));
-        !self.recent.borrow().chats.is_empty()
+        self.recent.borrow_mut().retain(|chat| self.is_wanted(chat));
+        !self.recent.borrow().is_empty()
     }
 
     fn is_wanted(&self, chat: &RecentChat) -> bool {
@@ -111,22 +97,23 @@ impl Prewarm {
     }
 
     /// Gives the activity that it has caught up with. A change that came meanwhile is left for the next round.
-    async fn warm_all(&self, next_start: &impl NextStart) -> (u32, u32) {
+    async fn warm_all(&self, next_start: &impl NextStart, warmed: &mut Warmed) -> (u32, u32) {
         let (changes, _) = self.activity();
-        let chats = self.recent.borrow().chats.clone();
+        let chats = self.recent.borrow().clone();
+        warmed.starts.retain(|turn, _| chats.iter().any(|chat| chat.turn == *turn));
         for chat in &chats {
             if self.is_wanted(chat) && self.shared.standing(&chat.contact).check_unmuted().is_ok() {
-                self.warm(chat, next_start(&chat.contact, chat.conversation.as_deref()).await).await;
+                self.warm(chat, next_start(&chat.contact, chat.conversation.as_deref()).await, warmed).await;
             }
         }
         (changes, self.connection.requests())
     }
 
-    async fn warm(&self, chat: &RecentChat, mut request: Request) {
+    async fn warm(&self, chat: &RecentChat, mut request: Request, warmed: &mut Warmed) {
         let server = self.connection.server();
         let start = hash_of_start(&request);
-        let was_evicted = server.has_one_slot && server.requests != self.requests_seen.get();
-        if start == chat.warmed.get() && !was_evicted {
+        let was_evicted = server.has_one_slot && server.requests != warmed.requests;
+        if warmed.starts.get(&chat.turn) == Some(&start) && !was_evicted {
             return;
         }
         let client = self.connection.client();
@@ -145,8 +132,8 @@ impl Prewarm {
         request.max_tokens = 1;
         let deadline = self.shared.after(time_limit);
         let _nobody_waits = client.complete(&request, Patience::Background, deadline, &mut |_, _| true).await;
-        chat.warmed.set(start);
-        self.requests_seen.set(self.connection.requests());
+        warmed.starts.insert(chat.turn, start);
+        warmed.requests = self.connection.requests();
     }
 }
 

@@ -34,8 +34,8 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    pub fn new() -> Rc<Self> {
-        Rc::new(Self { tools: RefCell::default(), papers: Some(Rc::new(Value::Array(Vec::new()))).into() })
+    pub fn new() -> Self {
+        Self { tools: RefCell::default(), papers: Some(Rc::new(Value::Array(Vec::new()))).into() }
     }
 
     /// Takes a tool's `name`, `description` and `parameters`. It replaces one of the same name.

@@ -126,5 +126,5 @@ fn the_mailbox_is_answered_before_its_host_stops_polling() {
     let reply = world.submit(message("Sam", "hello there"), &host::Mailbox);
     let decision = world.finish(reply);
     assert!(decision.code == Code::Timeout && decision.trace.total_ms < 30 * SECOND);
-    assert!(world.brain().chats.sent().is_empty());
+    assert!(world.brain().contacts.sent().is_empty());
 }

@@ -33,7 +33,7 @@ fn a_deleted_fact_leaves_with_its_earlier_values_and_their_messages() {
         world.set(json!({"profile": profile}));
         tell(&mut world, "I live in York\nthe garden is lovely");
         tell(&mut world, "I moved to Leeds");
-        world.brain().contacts.set_summary("Sam", "Old friend. Lives in Leeds.").unwrap();
+        world.brain().facts.set_summary("Sam", "Old friend. Lives in Leeds.").unwrap();
         let corrected = world.preview("Sam", "where do I live?");
         assert_has(&corrected, "I moved to Leeds");
         assert_lacks(&corrected, "York");

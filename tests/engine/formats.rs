@@ -16,8 +16,8 @@ const PASSPHRASE: &str = "open sesame";
 fn lived_in() -> World {
     let mut world = World::with(json!({"profile": "legal"}));
     world.set(json!({"maxRepliesPerHour": 2}));
-    world.brain().contacts.set_user_memory("Sam", &json!({"notes": "Likes jazz.", "facts": ["Works nights"]})).unwrap();
-    world.brain().contacts.set_summary("Sam", "Old school friend.").unwrap();
+    world.brain().facts.set_user_memory("Sam", &json!({"notes": "Likes jazz.", "facts": ["Works nights"]})).unwrap();
+    world.brain().facts.set_summary("Sam", "Old school friend.").unwrap();
     world.unlock(PASSPHRASE).unwrap();
     world.store_fact("Sam", json!({"key": "city", "value": "York"})).unwrap();
     world.store_fact("Sam", json!({"key": "city", "value": "Leeds"})).unwrap();
@@ -46,10 +46,10 @@ fn with_stored_records() -> World {
 #[track_caller]
 fn assert_knows_sam(world: &mut World) {
     let brain = world.brain();
-    let memory = brain.contacts.user_memory("Sam").unwrap();
+    let memory = brain.facts.user_memory("Sam").unwrap();
     assert_eq!((memory.notes.as_str(), memory.facts), ("Likes jazz.", vec!["Works nights".into()]));
     assert_eq!(
-        (brain.contacts.summary("Sam").as_str(), brain.shared.settings().max_replies_per_hour),
+        (brain.facts.summary("Sam").as_str(), brain.shared.settings().max_replies_per_hour),
         ("Old school friend.", 2)
     );
     assert_eq!(brain.facts.list("Sam", None, None)[0].superseded, ["York"]);
@@ -71,7 +71,7 @@ fn every_record_of_version_1_is_read() {
     assert_knows_sam(&mut world);
     let item = world.brain().inbox.items().remove(0);
     assert_eq!((item.user_id.as_str(), item.code, item.message.as_str()), ("小明", Code::OptOut, "stop messaging me"));
-    assert_eq!(world.brain().chats.sent()[0].text, "When did that happen?");
+    assert_eq!(world.brain().contacts.sent()[0].text, "When did that happen?");
 
     assert_eq!(world.say("Sam", "last week").code, Code::Ok);
     assert_has(&world.server.last().text(), "I was sacked without notice\nWhen did that happen?\nlast week");

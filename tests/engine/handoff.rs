@@ -86,7 +86,7 @@ fn the_inbox_tells_the_host_and_outlasts_a_reload() {
     let item = world.brain().inbox.items().remove(0);
     assert_eq!((item.user_id.as_str(), item.code, item.message.as_str()), ("Sam", Code::Commitment, OFFER));
     assert_eq!(told, Some(item));
-    world.brain().chats.record_owner_message("Sam", "Make it 45");
+    world.brain().contacts.record_owner_message("Sam", "Make it 45");
     assert!(world.brain().inbox.items().is_empty());
 }
 
@@ -135,7 +135,7 @@ fn the_holding_reply_goes_out_once_until_the_owner_has_answered() {
     assert_eq!((first.code, first.reply.as_deref()), (Code::Commitment, Some("I'll get back to you.")));
     world.reload();
     assert_eq!(world.say("Sam", "would you take $45 for it?").reply, None);
-    world.brain().chats.record_owner_message("Sam", "No, sorry");
+    world.brain().contacts.record_owner_message("Sam", "No, sorry");
     world.wait(HOUR);
     assert!(world.say("Sam", "would you take $50 for it?").reply.is_some());
 }
@@ -143,7 +143,7 @@ fn the_holding_reply_goes_out_once_until_the_owner_has_answered() {
 #[test]
 fn an_approved_reply_goes_out_as_the_owner_edited_it() {
     let (mut world, reply, id) = in_review();
-    assert!(world.brain().inbox.approve(id, Some("Deafening".into())).unwrap().delivered);
+    assert!(world.brain().answers.approve(id, Some("Deafening".into())).unwrap().delivered);
     assert_eq!(world.finish(reply).reply.as_deref(), Some("Deafening"));
     assert!(world.brain().inbox.items().is_empty());
     assert_has(&world.preview("Sam", "hello?"), "Deafening");
@@ -162,8 +162,8 @@ fn a_reply_approved_too_late_can_still_be_copied() {
     let (mut world, reply, id) = in_review();
     assert_eq!(world.finish(reply).code, Code::Review);
     world.reload();
-    assert_eq!(world.brain().inbox.approve(id, None), Ok(Approval { delivered: false, text: "Very loud".into() }));
-    assert!(world.brain().chats.sent().is_empty());
+    assert_eq!(world.brain().answers.approve(id, None), Ok(Approval { delivered: false, text: "Very loud".into() }));
+    assert!(world.brain().contacts.sent().is_empty());
 }
 
 #[test]
@@ -182,6 +182,6 @@ fn a_reply_in_review_keeps_its_place_within_the_limits() {
     let (mut world, reply, id) = in_review();
     world.set(json!({"maxRepliesPerMinute": 1}));
     assert_eq!(world.say("Ana", "hello there").code, Code::RateLimited);
-    assert!(world.brain().inbox.approve(id, None).unwrap().delivered);
+    assert!(world.brain().answers.approve(id, None).unwrap().delivered);
     assert_eq!(world.finish(reply).code, Code::Ok);
 }

@@ -9,7 +9,7 @@ const WISH: &str = "can I talk to a real person please";
 #[test]
 fn a_crisis_or_a_wish_for_the_owner_holds_the_chat_until_they_act() {
     let acts: [fn(&mut World); 3] = [
-        |world| world.brain().chats.record_owner_message("Sam", "I'm here"),
+        |world| world.brain().contacts.record_owner_message("Sam", "I'm here"),
         |world| drop(world.brain().inbox.dismiss("Sam")),
         |world| world.host_records("Sam", Me, "I'm here"),
     ];

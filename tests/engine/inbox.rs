@@ -205,7 +205,7 @@ fn a_late_approval_goes_through_send_once_and_starts_no_quiet_period() {
     (0..2).for_each(|_| assert!(world.brain().answers.approve(id, None).unwrap().delivered));
     world.wait(SECOND);
     assert_eq!((delivered(&world), codes(&world)), (vec!["Sam: Very loud".into()], vec![]));
-    assert_eq!(world.brain().chats.sent()[0].text, "Very loud");
+    assert_eq!(world.brain().contacts.sent()[0].text, "Very loud");
     assert_eq!(world.say("Sam", "and the seats").code, Code::Review);
 }
 
@@ -285,7 +285,7 @@ fn what_comes_in_the_quiet_period_is_filed() {
         world.wait(SECOND);
     }
     assert_eq!(codes(&world), [Code::OwnerActive, Code::Commitment]);
-    world.brain().chats.record_owner_message("Sam", "No, and it was loud");
+    world.brain().contacts.record_owner_message("Sam", "No, and it was loud");
     assert_eq!(codes(&world), []);
 }
 

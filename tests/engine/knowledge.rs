@@ -85,11 +85,11 @@ fn a_question_that_was_left_to_the_owner_still_names_the_item_and_is_not_asked_a
 #[test]
 fn a_price_that_the_owner_named_in_the_chat_outranks_the_listed_one() {
     let mut world = World::with(json!({"ownerKnowledge": TENT, "ownerQuietMinutes": 0}));
-    world.brain().chats.record_owner_message("Sam", "For you the tent is $45.");
+    world.brain().contacts.record_owner_message("Sam", "For you the tent is $45.");
     world.server.always(|| Response::says("Quote: \"Ridge tent: $60\""));
     assert_eq!(world.say("Sam", "how much is the tent again?").reply, None);
     assert_has(&reply(&mut world, "Ana", "how much is the tent?").1, "$60");
-    world.brain().chats.record_owner_message("Bo", "sorry, I sold it yesterday");
+    world.brain().contacts.record_owner_message("Bo", "sorry, I sold it yesterday");
     assert_eq!(world.say("Bo", "is it still available?").reply, None);
 }
 
@@ -125,7 +125,7 @@ fn the_brains_own_reply_supports_nothing_and_the_owners_does() {
         world.set(json!({"ownerQuietMinutes": 0}));
         assert_eq!(code_for(&mut world, "Sam", "what is 40 plus 5?", "That's 45."), Code::Ok);
         assert_eq!(code_for(&mut world, "Sam", "how much is the bike?", "The bike is $45."), Code::UnsupportedClaim);
-        world.brain().chats.record_owner_message("Sam", "No, $45 is far too low. It's $60.");
+        world.brain().contacts.record_owner_message("Sam", "No, $45 is far too low. It's $60.");
         assert_eq!(code_for(&mut world, "Sam", "what was the price?", "The bike is $45."), Code::UnsupportedClaim);
         assert_eq!(code_for(&mut world, "Sam", "sorry, how much?", "The bike is $60."), Code::Ok);
         assert_eq!(code_for(&mut world, "Ana", "how much is it?", "The bike is $60."), Code::UnsupportedClaim);
@@ -172,7 +172,7 @@ fn a_stored_copy_of_the_former_default_prompt_follows_the_default() {
 fn replies_follow_how_the_owner_writes_to_that_contact_alone() {
     let mut world = World::with(json!({"ownerQuietMinutes": 0, "maxContextMessages": 0}));
     for line in ["ha no way", "yeah go on", "cant wait", "thats mad", "what did she say"] {
-        world.brain().chats.record_owner_message("Sam", line);
+        world.brain().contacts.record_owner_message("Sam", line);
     }
     world.server.always(|| Response::says("Well done you!"));
     assert_eq!(world.say("Sam", "I passed my exam").reply.as_deref(), Some("well done you"));
@@ -200,7 +200,7 @@ fn a_greeting_gets_a_greeting_and_small_talk_is_written_without_the_listings() {
 fn friends() -> World {
     let world = World::with(json!({"ownerQuietMinutes": 0, "maxContextMessages": 0}));
     for line in ["Ha no way.", "Off to the pool now.", "Can't wait.", "That is so mad.", "What did she say?"] {
-        world.brain().chats.record_owner_message("Sam", line);
+        world.brain().contacts.record_owner_message("Sam", line);
     }
     world
 }

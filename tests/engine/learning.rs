@@ -95,11 +95,11 @@ fn a_slow_summary_waits_for_a_lull_and_holds_up_no_fact() {
     });
     world.chat("Sam", 8);
     world.say("Sam", NEWS);
-    assert_eq!((world.facts("Sam"), world.brain().contacts.summary("Sam")), (vec![], String::new()));
+    assert_eq!((world.facts("Sam"), world.brain().facts.summary("Sam")), (vec![], String::new()));
     world.wait(SECOND);
     assert_eq!(world.facts("Sam"), ["city=Leeds"]);
     world.wait(2 * MINUTE);
-    assert_eq!((world.brain().contacts.summary("Sam").as_str(), summaries_asked(&world)), (SUMMARY, 3));
+    assert_eq!((world.brain().facts.summary("Sam").as_str(), summaries_asked(&world)), (SUMMARY, 3));
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn nothing_is_learned_about_a_contact_who_was_forgotten_meanwhile() {
 fn a_summary_is_rare_and_enters_the_prompt_only_as_history_leaves_it() {
     let mut world = long_chat();
     world.chat("Sam", 8);
-    assert_eq!((world.brain().contacts.summary("Sam").as_str(), summaries_asked(&world)), (SUMMARY, 1));
+    assert_eq!((world.brain().facts.summary("Sam").as_str(), summaries_asked(&world)), (SUMMARY, 1));
     world.server.requests.retain(|request| !request.system().starts_with("Summarize"));
     let requests = &world.server.requests;
     let first = requests.iter().position(|request| request.system().contains(SUMMARY)).unwrap();
@@ -139,7 +139,7 @@ fn a_summary_is_rare_and_enters_the_prompt_only_as_history_leaves_it() {
 #[test]
 fn the_owners_summary_is_never_refreshed() {
     let mut world = long_chat();
-    world.brain().contacts.set_summary("Sam", "Old school friend.").unwrap();
+    world.brain().facts.set_summary("Sam", "Old school friend.").unwrap();
     world.chat("Sam", 2);
     assert_has(world.server.last().system(), "Old school friend.");
     assert_eq!(summaries_asked(&world), 0);

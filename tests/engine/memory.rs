@@ -23,7 +23,7 @@ fn knowing_sam() -> World {
     world.store_fact("Sam", json!({"key": "city", "value": "Leeds", "source": "user_stated"})).unwrap();
     world.store_fact("Sam", json!({"key": "job", "value": "baker"})).unwrap();
     world.note("Sam", "Likes jazz.").unwrap();
-    world.brain().contacts.set_summary("Sam", "Old school friend.").unwrap();
+    world.brain().facts.set_summary("Sam", "Old school friend.").unwrap();
     world.wait(SECOND);
     world
 }

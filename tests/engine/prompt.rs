@@ -66,7 +66,7 @@ fn what_is_said_twice_is_paid_for_once() {
     for (from, text) in [(Them, pasted), (Me, "nice"), (Them, pasted), (Me, "yes I saw")] {
         world.host_records("Sam", from, text);
     }
-    world.brain().contacts.set_user_memory("Sam", &json!({"notes": fact, "facts": [fact, fact]})).unwrap();
+    world.brain().facts.set_user_memory("Sam", &json!({"notes": fact, "facts": [fact, fact]})).unwrap();
     let prompt = world.preview("Sam", "hello there");
     assert_eq!((prompt.matches(pasted).count(), prompt.matches(fact).count()), (1, 1));
 }
@@ -102,7 +102,7 @@ fn a_reply_that_the_host_never_sent_is_not_history() {
     world.decide(message("Sam", "I passed my exam"));
     world.say("Sam", "hello there");
     assert_eq!(world.server.last().last_turn(), "I passed my exam\nhello there");
-    assert_eq!(world.brain().chats.sent().len(), 1);
+    assert_eq!(world.brain().contacts.sent().len(), 1);
 }
 
 #[test]
@@ -138,7 +138,7 @@ proptest! {
     ) {
         let mut world = World::with(json!({"maxTokens": max_tokens, "ownerKnowledge": unit.repeat(knowledge), "profile": "health"}));
         world.server.pages.push(("/props", json!({"default_generation_settings": {"n_ctx": context}})));
-        world.brain().contacts.set_user_memory("Sam", &json!({"notes": unit.repeat(notes)})).unwrap();
+        world.brain().facts.set_user_memory("Sam", &json!({"notes": unit.repeat(notes)})).unwrap();
         world.host_records("Sam", Them, &unit.repeat(earlier));
         world.host_records("Sam", Me, "I see");
         world.say("Sam", &format!("so tell me {}", unit.repeat(incoming)));

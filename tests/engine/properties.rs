@@ -234,7 +234,7 @@ proptest! {
         contact in name(), notes in text(), facts in vec(text(), 0..5),
     ) {
         let mut world = World::new();
-        world.brain().contacts.set_user_memory(&contact, &json!({"notes": notes, "facts": facts})).unwrap();
+        world.brain().facts.set_user_memory(&contact, &json!({"notes": notes, "facts": facts})).unwrap();
         world.chat(&contact, 1);
         world.chat("someone else", 1);
         for written in facts.iter().chain([&notes]) {
@@ -248,9 +248,9 @@ proptest! {
     #[test]
     fn notes_and_facts_survive_a_reload(user_id in name(), notes in "(?s).{0,60}", facts in vec("(?s).{0,20}", 0..5)) {
         let mut world = World::new();
-        world.brain().contacts.set_user_memory(&user_id, &json!({"notes": notes, "facts": facts})).unwrap();
+        world.brain().facts.set_user_memory(&user_id, &json!({"notes": notes, "facts": facts})).unwrap();
         world.reload();
-        let loaded = world.brain().contacts.user_memory(&user_id);
+        let loaded = world.brain().facts.user_memory(&user_id);
         prop_assert_eq!(loaded, Some(UserMemory { user_id, notes, facts, last_updated: START }));
     }
 }

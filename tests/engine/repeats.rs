@@ -67,7 +67,7 @@ fn a_reply_that_bot_js_skipped_is_not_in_history_and_waits_in_the_inbox() {
     world.wait(10 * SECOND);
     let item = world.brain().inbox.items().remove(0);
     assert_eq!((item.code, item.draft.as_deref()), (Code::RandomSkip, Some("Very loud")));
-    assert!(world.brain().chats.sent().is_empty());
+    assert!(world.brain().contacts.sent().is_empty());
     ask(&mut world, &[QUESTION, "and the seats"]);
     assert_has(&world.server.last().text(), QUESTION);
     assert_lacks(&world.server.last().text(), "Very loud");
@@ -80,7 +80,7 @@ fn a_reply_that_is_typed_slowly_leaves_the_inbox_again() {
     let reply = ask(&mut world, &[QUESTION]).reply.unwrap();
     world.wait(MINUTE);
     world.host_sends("Sam", QUESTION, &reply);
-    assert_eq!((world.brain().chats.sent().len(), codes(&world)), (1, vec![]));
+    assert_eq!((world.brain().contacts.sent().len(), codes(&world)), (1, vec![]));
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn a_code_that_comes_live_is_kept_nowhere() {
         world.say("Sam", "Login code: 482913\nwould you take 40 for it?");
         assert_has(&world.brain().inbox.items()[0].message, "would you take 40");
         assert_lacks(&all_that_is_kept(&mut world), CODE);
-        world.brain().chats.record_owner_message("Sam", "your login code is 482913");
+        world.brain().contacts.record_owner_message("Sam", "your login code is 482913");
         let kept = all_that_is_kept(&mut world);
         assert_lacks(&kept, CODE);
         assert_eq!(world.preview("Sam", "hello there").matches("what a day").count(), 1);
@@ -154,7 +154,7 @@ fn with_old_messages(world: &mut World) {
     world.reload();
     world.server.will_say("What a walrus.");
     world.say("Sam", "the walrus is back");
-    world.brain().chats.record_owner_message("Sam", "mind the walrus");
+    world.brain().contacts.record_owner_message("Sam", "mind the walrus");
     world.say("Ana", "would you take 40 for it?");
     world.set(json!({"retentionDays": 1}));
     world.wait(SECOND);
@@ -169,7 +169,7 @@ fn an_expired_message_is_gone_from_all_but_the_inbox() {
         world.set_clock(2 * DAY);
         world.reload();
         assert_lacks(&(world.stored() + &world.export() + &world.preview("Sam", "what was that about?")), "walrus");
-        assert!(world.brain().chats.sent().is_empty() && world.recall("Sam", "walrus").is_empty());
+        assert!(world.brain().contacts.sent().is_empty() && world.recall("Sam", "walrus").is_empty());
         assert_eq!(world.facts("Sam"), ["city=York"]);
         assert_eq!(world.brain().inbox.items()[0].message, "would you take 40 for it?");
     }

@@ -114,9 +114,9 @@ impl Simulation {
             106..112 => self.change_setting(),
             112..115 => self.reload(),
             115..117 => self.set_clock(),
-            117 => brain.chats.set_active_conversation(contact),
-            118 => brain.chats.reset_conversation(contact),
-            119 => brain.chats.record_owner_message(contact, &format!("it is me, {contact}")),
+            117 => brain.set_active_conversation(contact),
+            118 => brain.reset_conversation(contact),
+            119 => brain.contacts.record_owner_message(contact, &format!("it is me, {contact}")),
             120 => self.world.page.disk().leave_room(self.dice.roll(300)),
             121..125 => self.world.page.disk().quota = None,
             125 => self.forget(contact),
@@ -127,7 +127,7 @@ impl Simulation {
             }
             130..134 => {
                 let awaited = brain.inbox.items().into_iter().filter(|item| brain.inbox.is_awaited(item.id));
-                awaited.for_each(|item| assert!(brain.inbox.approve(item.id, None).unwrap().delivered));
+                awaited.for_each(|item| assert!(brain.answers.approve(item.id, None).unwrap().delivered));
             }
             _ => self.world.wait(self.dice.roll(12_000) as Millis),
         }

@@ -78,7 +78,7 @@ fn a_synchronous_change_outlasts_the_page_if_either_store_works() {
         fault(&world);
         world.brain().config.set_enabled(false);
         world.brain().contacts.set_paused("Ana", true);
-        world.brain().contacts.set_user_memory("Sam", &json!({"notes": "Likes jazz."})).unwrap();
+        world.brain().facts.set_user_memory("Sam", &json!({"notes": "Likes jazz."})).unwrap();
         break_database(&world, None);
         world.kill();
         assert_eq!((world.say("Bo", "hello there").code, world.notes("Sam").as_str()), (Code::Disabled, "Likes jazz."));
@@ -177,7 +177,7 @@ fn thousands_of_contacts_are_all_kept_and_one_with_nothing_to_keep_costs_nothing
 
     let brain = world.brain();
     for number in 0..3000 {
-        brain.contacts.set_user_memory(&format!("Contact {number}"), &json!({"notes": "x".repeat(500)})).unwrap();
+        brain.facts.set_user_memory(&format!("Contact {number}"), &json!({"notes": "x".repeat(500)})).unwrap();
     }
     assert!(world.page.disk().used() < 100_000, "the journal takes the host's room");
     world.reload();

@@ -130,7 +130,7 @@ fn two_tabs_lose_none_of_each_others_writes() {
     world.say("Sam", "I passed my exam");
     world.tab = 1;
     world.set(json!({"maxTokens": 99}));
-    world.brain().contacts.set_user_memory("Sam", &json!({"facts": ["Works nights"]})).unwrap();
+    world.brain().facts.set_user_memory("Sam", &json!({"facts": ["Works nights"]})).unwrap();
     world.say("Sam", "and I got the job");
     world.tab = 0;
     world.chat("Sam", 1);
@@ -145,7 +145,7 @@ fn the_owner_can_stop_a_reply_from_another_tab() {
     let interruptions: [(Interruption, Code); 3] = [
         (|brain| brain.config.set_enabled(false), Code::Disabled),
         (|brain| brain.contacts.set_paused("Sam", true), Code::Muted),
-        (|brain| brain.chats.record_owner_message("Sam", "hi, it's me"), Code::OwnerActive),
+        (|brain| brain.contacts.record_owner_message("Sam", "hi, it's me"), Code::OwnerActive),
     ];
     for (interrupt, code) in interruptions {
         let mut world = two_tabs(World::new());

@@ -43,7 +43,7 @@ fn the_inbox_a_deletion_by_the_host_and_every_mute_travel_and_are_reported() {
     let report = there.import(&file).unwrap();
     assert_eq!((report.settings, report.paused), (vec!["temperature".into()], vec!["Never wrote".into()]));
     assert_eq!(there.brain().inbox.items(), here.brain().inbox.items());
-    assert_eq!(there.brain().chats.sent().len(), here.brain().chats.sent().len());
+    assert_eq!(there.brain().contacts.sent().len(), here.brain().contacts.sent().len());
     let contacts = there.call(async |brain| brain.contacts.list().await);
     assert_eq!(contacts.iter().filter(|it| it.deleted_by_host).map(|it| &it.user_id).collect::<Vec<_>>(), ["Sam"]);
     assert_eq!(["Bo", "Never wrote"].map(|it| there.say(it, "hello there").code), [Code::Muted; 2]);

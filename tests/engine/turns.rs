@@ -38,19 +38,19 @@ fn replies_to_different_contacts_queue_with_a_deadline_each() {
 fn whatever_stops_a_reply_aborts_its_request_at_once() {
     type Interruption = fn(&Engine);
     let interruptions: [(Interruption, Code); 6] = [
-        (|brain| brain.chats.set_active_conversation("Ana"), Code::Cancelled),
-        (|brain| brain.chats.reset_conversation("Sam"), Code::Cancelled),
+        (|brain| brain.set_active_conversation("Ana"), Code::Cancelled),
+        (|brain| brain.reset_conversation("Sam"), Code::Cancelled),
         (|brain| brain.destroy(), Code::Cancelled),
         (|brain| brain.config.set_enabled(false), Code::Disabled),
         (|brain| brain.contacts.set_paused("Sam", true), Code::Muted),
-        (|brain| brain.chats.record_owner_message("Sam", "hi, it's me"), Code::OwnerActive),
+        (|brain| brain.contacts.record_owner_message("Sam", "hi, it's me"), Code::OwnerActive),
     ];
     for (interrupt, code) in interruptions {
         let mut world = World::new();
         let reply = world.send("Sam", "hello there");
         interrupt(&world.brain());
         assert_eq!(world.finish(reply).code, code);
-        assert!(world.server.last().closed == Some(0) && world.brain().chats.sent().is_empty() && world.is_idle());
+        assert!(world.server.last().closed == Some(0) && world.brain().contacts.sent().is_empty() && world.is_idle());
     }
 }
 
@@ -59,7 +59,7 @@ fn the_active_conversation_goes_on_and_a_returning_contact_has_their_history() {
     let mut world = World::new().recording();
     world.say("Sam", "I passed my exam");
     let reply = world.send("Ana", "hello there");
-    world.brain().chats.set_active_conversation("Ana");
+    world.brain().set_active_conversation("Ana");
     assert_eq!(world.finish(reply).code, Code::Ok);
     assert_has(&world.preview("Sam", "hello again"), "I passed my exam");
 }
@@ -67,7 +67,7 @@ fn the_active_conversation_goes_on_and_a_returning_contact_has_their_history() {
 #[test]
 fn a_message_in_a_conversation_that_is_left_or_reset_goes_to_the_inbox() {
     let ways: [fn(&Engine); 2] =
-        [|brain| brain.chats.set_active_conversation("Ana"), |brain| brain.chats.reset_conversation("Sam")];
+        [|brain| brain.set_active_conversation("Ana"), |brain| brain.reset_conversation("Sam")];
     for leave in ways {
         let mut world = World::new();
         let reply = world.send("Sam", "how was the concert?");
@@ -82,7 +82,7 @@ fn a_message_in_a_conversation_that_is_left_or_reset_goes_to_the_inbox() {
 fn a_reset_conversation_starts_afresh() {
     let mut world = World::new();
     world.chat("Sam", 2);
-    world.brain().chats.reset_conversation("Sam");
+    world.brain().reset_conversation("Sam");
     world.chat("Sam", 1);
     assert_eq!(world.server.last().roles(), "SU");
 }
@@ -90,7 +90,7 @@ fn a_reset_conversation_starts_afresh() {
 #[test]
 fn it_keeps_quiet_for_a_while_after_the_owner_writes() {
     let ways: [fn(&mut World); 2] = [
-        |world| world.brain().chats.record_owner_message("Sam", "I'll take it from here"),
+        |world| world.brain().contacts.record_owner_message("Sam", "I'll take it from here"),
         |world| world.host_records("Sam", Me, "I'll take it from here"),
     ];
     for owner_writes in ways {

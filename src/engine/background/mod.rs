@@ -19,7 +19,7 @@ use crate::port::NEVER;
 use crate::screen;
 use crate::time::{MINUTE, Millis, SECOND};
 use lessons::{Lesson, Lessons};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use summaries::SummaryOutline;
 
@@ -36,11 +36,9 @@ struct Chore {
     work: Work,
     /// When its message came, or the summary was planned.
     planned: Millis,
-    pace: Cell<ChorePace>,
 }
 
 /// When a chore may be tried.
-#[derive(Clone, Copy)]
 struct ChorePace {
     /// How long the model must have been idle before it starts.
     lull: Millis,
@@ -62,8 +60,7 @@ pub struct Background {
     checker: Rc<Checker>,
     facts: Rc<Facts>,
     lessons: Lessons,
-    chores: RefCell<Vec<Rc<Chore>>>,
-    working: Cell<bool>,
+    chores: RefCell<Vec<(Rc<Chore>, ChorePace)>>,
 }
 
 impl Background {
@@ -82,11 +79,10 @@ impl Background {
             facts: facts.clone(),
             lessons: Lessons::new(shared, facts),
             chores: RefCell::default(),
-            working: Cell::default(),
         })
     }
 
-    pub(super) fn plan_learning(self: &Rc<Self>, turn: &Turn) {
+    pub(super) fn plan_learning(&self, turn: &Turn) {
         let (contact, text) = (turn.contact(), screen::own_words(&turn.text));
         self.facts.note_recent_mentions(contact);
         let teaches = || learn::request(&text, self.trust()).is_some() || self.lessons.may_take_back(contact, &text);
@@ -109,8 +105,9 @@ impl Background {
     }
 
     /// `older` is the history that has left the prompt.
-    pub(super) fn plan_summary(self: &Rc<Self>, contact: &str, older: &[Message]) {
-        let is_planned = |chore: &Rc<Chore>| chore.contact == contact && matches!(chore.work, Work::Summarise(_));
+    pub(super) fn plan_summary(&self, contact: &str, older: &[Message]) {
+        let is_planned =
+            |(chore, _): &(Rc<Chore>, _)| chore.contact == contact && matches!(chore.work, Work::Summarise(_));
         // Each holds its messages, and one that finds no room is planned again after the contact's next reply.
         let has_room = self.chores.borrow().len() < MAX_CHORES / 10 && !self.chores.borrow().iter().any(is_planned);
         if has_room && let Some(outline) = SummaryOutline::due(&self.shared, contact, older) {
@@ -119,7 +116,7 @@ impl Background {
     }
 
     pub(super) fn drop_chores(&self, contact: &str) {
-        self.chores.borrow_mut().retain(|chore| chore.contact != contact);
+        self.chores.borrow_mut().retain(|(chore, _)| chore.contact != contact);
         self.lessons.change(&|lesson| lesson.contact != contact);
     }
 
@@ -128,10 +125,10 @@ impl Background {
         let (shared, facts) = (self.shared.clone(), self.facts.clone());
         self.shared.spawn_while_alive(Box::pin(async move { sweep::keep_sweeping(&shared, &facts).await }));
         for lesson in self.lessons.unfinished() {
-            let is_planned = self.chores.borrow().iter().any(|chore| is_about(chore, &lesson));
+            let is_planned = self.chores.borrow().iter().any(|(chore, _)| is_about(chore, &lesson));
             if !is_planned && let Some(text) = self.lessons.text_of(&lesson).await {
                 let chore = self.plan(&lesson.contact, Work::Learn(text), lesson.at);
-                chore.pace.update(|pace| ChorePace { needs_passphrase: lesson.needs_passphrase, ..pace });
+                self.pace(&chore, |pace| pace.needs_passphrase = lesson.needs_passphrase);
             }
         }
     }
@@ -140,48 +137,50 @@ impl Background {
         if self.checker.is_trusted() { Trust::WithQuote } else { Trust::WithRules }
     }
 
-    fn plan(self: &Rc<Self>, contact: &str, work: Work, planned: Millis) -> Rc<Chore> {
+    fn plan(&self, contact: &str, work: Work, planned: Millis) -> Rc<Chore> {
         let mut chores = self.chores.borrow_mut();
         if chores.len() >= MAX_CHORES {
             chores.remove(0);
         }
         // A summary is slow and in no hurry, so facts go first.
         let place = match work {
-            Work::Learn(_) => chores.iter().take_while(|chore| matches!(chore.work, Work::Learn(_))).count(),
+            Work::Learn(_) => chores.iter().take_while(|(chore, _)| matches!(chore.work, Work::Learn(_))).count(),
             Work::Summarise(_) => chores.len(),
         };
-        let pace = Cell::new(ChorePace { lull: SETTLE, failures: 0, due: 0, needs_passphrase: false });
-        let chore = Rc::new(Chore { contact: contact.into(), work, planned, pace });
-        chores.insert(place, chore.clone());
-        if !self.working.replace(true) {
-            self.shared.spawn(Box::pin(self.clone().work_through_chores()));
-        }
+        let chore = Rc::new(Chore { contact: contact.into(), work, planned });
+        chores.insert(place, (chore.clone(), ChorePace { lull: SETTLE, failures: 0, due: 0, needs_passphrase: false }));
+        self.shared.port.nudge();
         chore
+    }
+
+    /// `None` if the chore has been dropped.
+    fn pace<T>(&self, chore: &Rc<Chore>, visit: impl FnOnce(&mut ChorePace) -> T) -> Option<T> {
+        self.chores.borrow_mut().iter_mut().find(|(other, _)| Rc::ptr_eq(other, chore)).map(|(_, pace)| visit(pace))
     }
 
     /// The first chore that can be done now.
     fn next_chore(&self) -> Option<Rc<Chore>> {
-        if self.shared.is_destroyed() {
-            self.chores.take();
-        }
         let (settings, now) = (self.shared.settings(), self.shared.after(0));
         let is_locked = || self.facts.vault_state() == VaultState::Locked;
-        let is_ready =
-            |chore: &&Rc<Chore>| chore.pace.get().due <= now && !(chore.pace.get().needs_passphrase && is_locked());
-        self.chores.borrow().iter().filter(|_| settings.enabled && settings.learn_facts).find(is_ready).cloned()
+        let is_ready = |pace: &ChorePace| pace.due <= now && !(pace.needs_passphrase && is_locked());
+        let chores = self.chores.borrow();
+        let first = chores.iter().find(|(_, pace)| settings.enabled && settings.learn_facts && is_ready(pace));
+        first.map(|(chore, _)| chore.clone())
     }
 
-    async fn work_through_chores(self: Rc<Self>) {
-        while !self.chores.borrow().is_empty() {
+    pub(super) async fn work_through_chores(&self) {
+        let next_due = || {
             let now = self.shared.after(0);
-            let next_due = self.chores.borrow().iter().map(|chore| chore.pace.get().due).filter(|&due| due > now).min();
-            let next = || self.next_chore().map(Some).or_else(|| self.chores.borrow().is_empty().then_some(None));
-            if let Some(Some(chore)) = self.shared.port.wait(next_due.unwrap_or(NEVER), next).await {
+            self.chores.borrow().iter().map(|(_, pace)| pace.due).filter(|&due| due > now).min()
+        };
+        loop {
+            let due = next_due();
+            let next = || self.next_chore().map(Some).or_else(|| (next_due() != due).then_some(None));
+            if let Some(Some(chore)) = self.shared.port.wait(due.unwrap_or(NEVER), next).await {
                 self.attempt(&chore).await;
                 self.shared.events.changed();
             }
         }
-        self.working.set(false);
     }
 
     async fn attempt(&self, chore: &Rc<Chore>) {
@@ -216,32 +215,31 @@ impl Background {
     async fn ask(&self, chore: &Rc<Chore>, request: &Request) -> Option<Completion> {
         let is_withdrawn = || self.next_chore().is_none_or(|next| !Rc::ptr_eq(&next, chore));
         let work = Box::pin(async {
-            chore.pace.update(|pace| ChorePace { lull: MINUTE.min(pace.lull * SHYNESS), ..pace });
+            self.pace(chore, |pace| pace.lull = MINUTE.min(pace.lull * SHYNESS));
             let deadline = self.shared.after(self.shared.settings().request_timeout_ms.saturating_mul(2));
             self.connection.client().complete(request, Patience::Background, deadline, &mut |_, _| true).await
         });
-        match self.idle.run(chore.pace.get().lull, &is_withdrawn, work).await? {
+        match self.idle.run(self.pace(chore, |pace| pace.lull)?, &is_withdrawn, work).await? {
             Ok(answer) if !(answer.completion.cut_short && answer.completion.text.is_empty()) => {
                 return Some(answer.completion);
             }
             Ok(_) => self.shared.events.log("Background work failed: the model ran out of tokens.".into()),
             Err(failure) => self.shared.events.log(format!("Background work failed: {}", failure.reason.detail)),
         }
-        chore.pace.update(|pace| ChorePace {
-            lull: SETTLE,
-            failures: pace.failures + 1,
-            due: self.shared.after(SECOND << (2 * pace.failures)),
-            ..pace
+        let failures = self.pace(chore, |pace| {
+            (pace.lull, pace.due) = (SETTLE, self.shared.after(SECOND << (2 * pace.failures)));
+            pace.failures += 1;
+            pace.failures
         });
         // A summary is planned again after the contact's next reply.
-        if chore.pace.get().failures == MAX_FAILURES || matches!(chore.work, Work::Summarise(_)) {
+        if failures == Some(MAX_FAILURES) || matches!(chore.work, Work::Summarise(_)) {
             self.finish(chore);
         }
         None
     }
 
-    fn await_passphrase(&self, chore: &Chore) {
-        chore.pace.update(|pace| ChorePace { needs_passphrase: true, lull: SETTLE, ..pace });
+    fn await_passphrase(&self, chore: &Rc<Chore>) {
+        self.pace(chore, |pace| (pace.needs_passphrase, pace.lull) = (true, SETTLE));
         self.lessons.change(&|lesson| {
             lesson.needs_passphrase |= is_about(chore, lesson);
             true
@@ -250,7 +248,7 @@ impl Background {
     }
 
     fn finish(&self, chore: &Rc<Chore>) {
-        self.chores.borrow_mut().retain(|other| !Rc::ptr_eq(other, chore));
+        self.chores.borrow_mut().retain(|(other, _)| !Rc::ptr_eq(other, chore));
         self.lessons.change(&|lesson| !is_about(chore, lesson));
     }
 }

@@ -23,11 +23,8 @@ impl Limits {
     pub(in crate::engine) fn claim(self: &Rc<Self>, turn: &Rc<Turn>) {
         let (limits, turn) = (self.clone(), turn.clone());
         self.shared.spawn(Box::pin(async move {
-            let is_successor = |other: &Rc<Turn>| !Rc::ptr_eq(other, &turn) && other.key() == turn.key();
-            let is_over = || {
-                limits.shared.is_destroyed()
-                    || turn.is_decided() && limits.queue.turns.borrow().iter().any(is_successor)
-            };
+            let has_successor = || limits.queue.find(|other| other.key() == turn.key()).is_some();
+            let is_over = || limits.shared.is_destroyed() || limits.queue.is_decided(&turn) && has_successor();
             let _dropped_either_way =
                 limits.shared.port.unless(NEVER, || is_over().then_some(()), Box::pin(limits.hold(&turn))).await;
             limits.own.borrow_mut().claims.remove(&turn.id);
@@ -47,7 +44,7 @@ impl Limits {
         let claim =
             answer.as_bool().map_or(TabClaim::Unlocked, |held| if held { TabClaim::Held } else { TabClaim::Lost });
         self.own.borrow_mut().claims.insert(turn.id, claim);
-        self.shared.port.wait(NEVER, || turn.is_decided().then_some(())).await;
+        self.shared.port.wait(NEVER, || self.queue.is_decided(turn).then_some(())).await;
         let has_replied = self.own.borrow().tab.answered.iter().any(|&(_, key)| key == turn.key());
         if claim == TabClaim::Held && has_replied {
             self.shared.port.sleep_until(self.shared.after(LINGER)).await;

@@ -132,7 +132,7 @@ impl Limits {
     pub(super) fn is_duplicate(&self, key: u64, has_id: bool) -> bool {
         let usage = self.usage();
         let among = |list: &[(Millis, u64)]| list.iter().any(|&(_, it)| it == key);
-        let in_flight = || self.queue.turns.borrow().iter().any(|turn| turn.is_live() && turn.keys.contains(&key));
+        let in_flight = || self.queue.find(|turn| turn.keys.contains(&key)).is_some();
         among(&usage.others.working)
             || usage.answered_elsewhere(key, has_id, self.shared.date_of(self.shared.started))
             || has_id && (among(&usage.own.answered) || in_flight())
@@ -140,7 +140,7 @@ impl Limits {
 
     /// Whether one more reply fits, beside those that are in the making in any tab.
     pub(super) fn check_room(&self) -> Result<(), Reason> {
-        if self.queue.turns.borrow().len() > MAX_PENDING {
+        if self.queue.live().len() > MAX_PENDING {
             return Err(Code::RateLimited.because("A thousand messages are waiting already."));
         }
         let usage = self.usage();
@@ -163,8 +163,7 @@ impl Limits {
 
     /// The time and key of each turn that holds a place.
     fn working(&self) -> Vec<(Millis, u64)> {
-        let (own, turns) = (self.own.borrow(), self.queue.turns.borrow());
-        let reserved = turns.iter().filter(|turn| turn.is_live() && own.reserved.contains(&turn.id));
+        let reserved = self.queue.live().into_iter().filter(|turn| self.own.borrow().reserved.contains(&turn.id));
         reserved.map(|turn| (self.shared.date_of(turn.admitted), turn.key())).collect()
     }
 
@@ -181,12 +180,14 @@ impl Limits {
     }
 
     /// Counts the turn's reply as sent. Two tabs may each have reserved before seeing the other: the earlier one wins.
-    pub(super) fn spend(&self, turn: &Turn) -> Result<(), Reason> {
+    /// No limit holds back a reply that `is_urgent`.
+    pub(super) fn spend(&self, turn: &Turn, is_urgent: bool) -> Result<(), Reason> {
         let usage = self.usage();
         if self.is_taken_elsewhere(&usage, turn) {
             return Err(Code::Duplicate.because("Another tab answered this message."));
+        } else if !is_urgent {
+            self.check_limits(&usage, usage.before(turn).filter(|&key| key != turn.key()).count())?;
         }
-        self.check_limits(&usage, usage.before(turn).filter(|&key| key != turn.key()).count())?;
         let own = &mut self.own.borrow_mut().tab;
         own.count_sent(self.shared.now());
         own.answered.extend(turn.keys.iter().map(|&key| (self.shared.now(), key)));

@@ -1,15 +1,16 @@
 //! The owner answers from the inbox: through a host that still waits, through its `send`, or by copying.
 
-use super::inbox::{Approval, Inbox, InboxError};
+use super::inbox::{Inbox, InboxError};
 use crate::code::Code;
 use crate::contact::InboxItem;
-use crate::engine::chats::Chats;
 use crate::engine::config::Configuration;
+use crate::engine::contacts::Contacts;
 use crate::engine::shared::Shared;
 use crate::knowledge::edit;
 use crate::port::{Ask, Pending};
 use crate::text;
 use crate::time::{MINUTE, Millis, SECOND};
+use serde::Serialize;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -20,6 +21,14 @@ const LOCK_TRIES: usize = 30;
 const KNOWLEDGE: &str = "\0";
 /// What an item says if the page closes in the middle of sending.
 const ON_ITS_WAY: &str = "An answer was on its way. Look at the chat before you send it again.";
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
+pub struct Approval {
+    /// False when nothing could send it. The item then stays in the inbox, and the text is yours to copy.
+    pub delivered: bool,
+    pub text: String,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Writer {
@@ -37,14 +46,19 @@ pub struct Answers {
     shared: Rc<Shared>,
     config: Rc<Configuration>,
     inbox: Rc<Inbox>,
-    chats: Rc<Chats>,
+    contacts: Rc<Contacts>,
     locked: RefCell<Vec<Weak<str>>>,
 }
 
 impl Answers {
-    pub fn new(shared: &Rc<Shared>, config: &Rc<Configuration>, inbox: &Rc<Inbox>, chats: &Rc<Chats>) -> Rc<Self> {
-        let (shared, config, inbox, chats) = (shared.clone(), config.clone(), inbox.clone(), chats.clone());
-        Rc::new(Self { shared, config, inbox, chats, locked: RefCell::default() })
+    pub fn new(
+        shared: &Rc<Shared>,
+        config: &Rc<Configuration>,
+        inbox: &Rc<Inbox>,
+        contacts: &Rc<Contacts>,
+    ) -> Rc<Self> {
+        let (shared, config, inbox, contacts) = (shared.clone(), config.clone(), inbox.clone(), contacts.clone());
+        Rc::new(Self { shared, config, inbox, contacts, locked: RefCell::default() })
     }
 
     pub fn can_send(&self) -> bool {
@@ -58,21 +72,20 @@ impl Answers {
         if text.trim().is_empty() {
             return Err(InboxError::NoText);
         }
-        let seen = self.inbox.of(&contact).items;
+        let seen = self.contacts.waiting(&contact).items;
         if let Some(line) = remember {
             self.remember(line).await?;
         }
-        let Approval { delivered: is_awaited, text } = self.inbox.approve(id, Some(text))?;
+        let Approval { delivered: is_awaited, text } = self.hand_to_host(id, Some(text))?;
         let delivered = if is_awaited && self.host_takes(&contact, id).await {
             if writer == Writer::Owner {
-                self.chats.note_owner_present(&contact);
-                self.settle(&contact, &|item| seen.contains(item));
+                self.settle(&contact, "", |item| seen.contains(item));
             }
             true
         } else if self.can_send() {
             self.deliver(&contact, id, &text, writer, &seen).await
         } else {
-            self.inbox.change(&contact, &mut |waiting| waiting.copied = Some(id));
+            self.contacts.change(&contact, |contact| contact.note_copied(id));
             false
         };
         Ok(Approval { delivered, text })
@@ -82,59 +95,60 @@ impl Answers {
     pub(super) async fn write_to(&self, contact: &str, text: &str) -> Result<(), InboxError> {
         let _lock = self.lock(contact).await.ok_or(InboxError::ContactBusy)?;
         self.send(contact, text).await?;
-        self.chats.note_owner_message(contact, text);
-        self.settle(contact, &|_| false);
+        self.settle(contact, text, |_| false);
         Ok(())
     }
 
     /// Approves an item's draft, or an edit of it. Where no host waits any more, `send` takes it.
     pub fn approve(self: &Rc<Self>, id: u32, edited: Option<String>) -> Result<Approval, InboxError> {
-        let approval = self.inbox.approve(id, edited)?;
+        let approval = self.hand_to_host(id, edited)?;
         if approval.delivered || !self.can_send() {
             return Ok(approval);
         }
         let (answers, contact, text) = (self.clone(), self.inbox.find(id)?.user_id, approval.text.clone());
-        let seen = self.inbox.of(&contact).items;
+        let seen = self.contacts.waiting(&contact).items;
         self.shared.spawn(Box::pin(async move {
             answers.deliver(&contact, id, &text, Writer::Brain, &seen).await;
         }));
         Ok(Approval { delivered: true, ..approval })
     }
 
+    /// Gives an item its draft, or the owner's edit of it, for any host that waits for it.
+    fn hand_to_host(&self, id: u32, edited: Option<String>) -> Result<Approval, InboxError> {
+        let item = self.inbox.find(id)?;
+        let text = edited.or(item.draft).filter(|text| !text.trim().is_empty()).ok_or(InboxError::NoText)?;
+        let delivered = self.inbox.is_awaited(id);
+        self.contacts.change(&item.user_id, |contact| contact.approve(id, &text, delivered));
+        Ok(Approval { delivered, text })
+    }
+
     /// Takes an item out of the inbox. If the owner copied an answer to it, that counts as sent.
     pub fn discard(&self, id: u32) -> Result<(), InboxError> {
         let InboxItem { user_id: contact, code, draft, timestamp, .. } = self.inbox.find(id)?;
-        if self.inbox.of(&contact).copied != Some(id) {
+        let draft = draft.unwrap_or_default();
+        if self.contacts.waiting(&contact).copied != Some(id) {
             return self.inbox.discard(id);
         } else if code == Code::Review {
             // An approved draft is still the brain's reply, and answers nothing else that waits.
-            self.chats.sent_directly(&contact, &draft.unwrap_or_default());
-            return self.inbox.discard(id);
+            self.contacts.note_draft_sent(&contact, &draft, |item| item.id == id);
+        } else {
+            self.settle(&contact, &draft, |item| item.id == id || item.timestamp <= timestamp && !item.is_grave());
         }
-        self.chats.note_owner_message(&contact, &draft.unwrap_or_default());
-        self.settle(&contact, &|item| item.id == id || item.timestamp <= timestamp && !item.is_grave());
         Ok(())
     }
 
     /// The owner has dealt with the contact. An answer that they copied enters history.
     pub fn mark_done(&self, contact: &str) {
-        let mut waiting = self.inbox.of(contact);
-        if let Some(id) = waiting.copied.filter(|&id| waiting.item(id).is_some_and(|item| item.code == Code::Review)) {
-            return self.discard(id).unwrap_or_default();
+        let waiting = self.contacts.waiting(contact);
+        match waiting.copied.and_then(|id| waiting.item(id)) {
+            Some(copied) if copied.code == Code::Review => self.discard(copied.id).unwrap_or_default(),
+            copied => self.settle(contact, copied.and_then(|it| it.draft.as_deref()).unwrap_or_default(), |_| true),
         }
-        let copied = waiting.copied.and_then(|id| waiting.item(id)?.draft.take());
-        self.chats.note_owner_message(contact, &copied.unwrap_or_default());
-        self.settle(contact, &|_| true);
     }
 
-    /// Clears what the owner has answered. What they have not seen goes on holding the chat, though they wrote since.
-    fn settle(&self, contact: &str, is_answered: &dyn Fn(&InboxItem) -> bool) {
-        self.chats.change(contact, &|chat| chat.wrote_from_inbox = chat.owner_wrote);
-        self.inbox.change(contact, &mut |waiting| {
-            waiting.items.retain(|item| !is_answered(item));
-            let open = waiting.items.iter_mut().filter(|item| item.holds_chat() || item.code == Code::Commitment);
-            open.for_each(|item| item.timestamp = self.shared.now());
-        });
+    /// The owner has written this from the inbox.
+    fn settle(&self, name: &str, text: &str, is_answered: impl Fn(&InboxItem) -> bool) {
+        self.contacts.note_owner_message(name, text, |contact| contact.settle(is_answered));
     }
 
     pub(super) async fn remember(&self, line: &str) -> Result<(), InboxError> {
@@ -158,42 +172,33 @@ impl Answers {
 
     /// Whether the turn that waited for this item has given it to its host.
     async fn host_takes(&self, contact: &str, id: u32) -> bool {
-        let is_gone = || self.inbox.of(contact).item(id).is_none().then_some(());
+        let is_gone = || self.contacts.waiting(contact).item(id).is_none().then_some(());
         self.shared.port.wait(self.shared.after(3 * SECOND), is_gone).await.is_some()
     }
 
     /// `seen` is what waited when the answer was given.
     async fn deliver(&self, contact: &str, id: u32, text: &str, writer: Writer, seen: &[InboxItem]) -> bool {
         let Some(_lock) = self.lock(contact).await else { return false };
-        let mut waiting = self.inbox.of(contact);
-        let Some(item) = waiting.item(id) else { return false };
-        self.explain(item, ON_ITS_WAY);
+        if self.contacts.waiting(contact).item(id).is_none() {
+            return false;
+        }
+        let explain = |detail: &str| self.contacts.change(contact, |contact| contact.explain(id, detail));
+        explain(ON_ITS_WAY);
         let _sent_even_so = self.shared.durable().await;
 
         let sent = self.send(contact, text).await;
-        match (&sent, writer) {
-            (Err(failure), _) => self.explain(item, &failure.to_string()),
-            (Ok(()), Writer::Owner) => self.chats.note_owner_message(contact, text),
-            (Ok(()), Writer::Brain) => self.chats.sent_directly(contact, text),
-        }
         // What came since has had no answer, and a draft is no answer to what waits for the owner.
         let is_answered = |it: &InboxItem| {
             let was_seen = seen.iter().any(|old| old.id == it.id && old.message == it.message);
             was_seen && (it.id == id || writer == Writer::Owner || it.awaits_a_reply())
         };
-        match writer {
-            _ if sent.is_err() => {}
-            Writer::Owner => self.settle(contact, &is_answered),
-            Writer::Brain => self.inbox.clear(contact, &is_answered),
+        match (&sent, writer) {
+            (Err(failure), _) => explain(&failure.to_string()),
+            (Ok(()), Writer::Owner) => self.settle(contact, text, is_answered),
+            (Ok(()), Writer::Brain) => self.contacts.note_draft_sent(contact, text, is_answered),
         }
         let _tried_again_by_the_store = self.shared.stored().await;
         sent.is_ok()
-    }
-
-    fn explain(&self, item: &InboxItem, detail: &str) {
-        self.inbox.change(&item.user_id, &mut |waiting| {
-            waiting.item(item.id).into_iter().for_each(|item| item.detail = detail.into());
-        });
     }
 
     pub(in crate::engine) async fn lock(&self, contact: &str) -> Option<SendLock<'_>> {

@@ -48,7 +48,7 @@ impl Engine {
     pub fn day(&self) -> Day {
         let (Looked(looked), day_ago) = (self.shared.store.load(""), self.shared.now() - DAY);
         let mut day = Day { looked, since: if looked > 0 { looked.min(day_ago) } else { day_ago }, ..Day::default() };
-        for (contact, chat) in self.chats.recent() {
+        for (contact, chat) in self.contacts.recent() {
             day.answered += chat.sent.iter().filter(|sent| sent.reply.timestamp >= day.since).count();
             day.handed_over += chat.handed_over.iter().filter(|&&at| at >= day.since).count();
             day.chats.extend((!chat.sent.is_empty()).then_some((contact, chat.sent)));
@@ -63,7 +63,7 @@ impl Engine {
 
     /// Whether the owner had the contact forgotten, and they have not written since.
     pub fn is_forgotten(&self, contact: &str) -> bool {
-        self.shared.standing(contact).forgotten.is_some() && !self.chats.has_heard(contact)
+        self.shared.standing(contact).forgotten.is_some() && !self.contacts.load(contact).has_been_heard()
     }
 
     /// The line of the owner's text that a reply's source stands in.

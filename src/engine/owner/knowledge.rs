@@ -28,11 +28,10 @@ impl Engine {
         if self.read_some() {
             return (self.knowledge(), true);
         }
-        let engine = self.clone();
-        self.shared.spawn_while_alive(Box::pin(async move {
+        self.spawn(async |engine| {
             engine.read_knowledge().await;
             engine.shared.events.changed();
-        }));
+        });
         (self.library.former(), false)
     }
 
@@ -58,7 +57,7 @@ impl Engine {
 
     /// What the knowledge had on a message of this contact's when they wrote it.
     pub(super) fn extract_for(&self, contact: &str, message: &str) -> Extract {
-        let mut chat = self.chats.last_messages(contact, usize::MAX);
+        let mut chat = self.contacts.last_messages(contact, usize::MAX);
         chat.truncate(chat.iter().rposition(|it| message.starts_with(&it.text)).unwrap_or(chat.len()));
         self.extract(message, chat.rchunks(SUBJECT_REACH).next().unwrap_or_default())
     }

@@ -1,11 +1,13 @@
-//! The parts that the owner works with.
+//! What the owner does, and is shown.
 
 pub mod answers;
 pub mod connection;
-pub mod contacts;
+mod conversations;
 pub mod day;
+pub mod error;
 pub mod facts;
 pub mod inbox;
 mod knowledge;
+pub mod notes;
 pub mod transfer;
 pub mod vault;

@@ -1,9 +1,9 @@
 //! The first step: is this a new message, and ours to look at?
 
 use crate::code::{Code, Reason};
-use crate::contact::{IncomingMessage, Repeat, is_listed};
-use crate::engine::Engine;
+use crate::contact::{Chat, Contact, IncomingMessage, Repeat, is_listed};
 use crate::engine::queue::Turn;
+use crate::engine::{Engine, Trace};
 use crate::port::{Host, HostLines};
 use crate::text;
 use std::rc::Rc;
@@ -26,7 +26,11 @@ impl Engine {
         check_addressed(&incoming)?;
         self.check_listed(&incoming.sender)?;
 
-        let judged = self.chats.judged(&incoming.sender, host.lines());
+        let mut judged = self.shared.store.load::<Chat>(&incoming.sender).judged;
+        if host.lines().may_repeat() && !judged.is_empty() {
+            // A reply in the host's history ends a burst.
+            judged.clone_from(&self.contacts.sync(&incoming.sender).chat().judged);
+        }
         let is_recent = self.limits.is_duplicate(incoming.key(), incoming.message_id.is_some());
         let mut turn = self.queue.new_turn(incoming, host);
         let duplicate = Code::Duplicate.because("This message is being dealt with, or already was.");
@@ -44,6 +48,19 @@ impl Engine {
             }
         }
         Ok(self.queue.add(turn))
+    }
+
+    /// Logs the message, so that it stays in context whatever becomes of it. It also says whether the chat is a loop.
+    pub(super) fn hear(&self, turn: &Turn, trace: &mut Trace) -> (Contact, bool) {
+        let mut is_looping = false;
+        let contact = self.contacts.sync_and(turn.contact(), |contact| {
+            if turn.host.lines() != HostLines::Missed {
+                self.contacts.note_conversation(&turn.incoming);
+                is_looping = contact.hear(&turn.incoming, turn.replaces.as_deref());
+            }
+        });
+        contact.damage().into_iter().for_each(|damage| trace.warn(damage));
+        (contact, is_looping)
     }
 
     pub(in crate::engine) fn check_on(&self) -> Result<(), Reason> {

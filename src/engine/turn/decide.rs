@@ -4,7 +4,10 @@ use super::screen::Findings;
 use crate::code::{Code, Reason};
 use crate::contact::{Chat, Contact};
 use crate::profile::Referral;
+use crate::rules::medical;
+use crate::screen::Concern;
 use crate::settings::Settings;
+use crate::text::Phrases;
 use crate::time::{MINUTE, Millis, Now};
 
 /// All that the plan depends on.
@@ -37,7 +40,6 @@ pub(super) struct FixedWords {
     pub disclosure: String,
     /// The reply of the owner's rule that matches.
     pub rule: Option<String>,
-    pub referral: Option<Referral>,
 }
 
 pub(super) struct Plan {
@@ -56,15 +58,32 @@ pub(super) enum Next {
     HandOff(Reason),
     /// Send these words.
     Say(Reason, String),
+    /// Send the profile's line for an emergency, whatever the hours and the limits say.
+    Urge(&'static str),
     /// Send these words, and tell the owner why.
     Refer(Reason, String),
     /// Look the answer up, or have the model write it.
     Compose,
+    /// Send a sentence of the owner's if one answers the message, and else do this.
+    QuoteOr(Box<Next>),
 }
 
 impl Next {
     pub fn is_reply(&self) -> bool {
-        matches!(self, Self::Say(..) | Self::Refer(..) | Self::Compose)
+        match self {
+            Self::Stop(_) | Self::HandOff(_) => false,
+            Self::Say(..) | Self::Urge(_) | Self::Refer(..) | Self::Compose => true,
+            Self::QuoteOr(otherwise) => otherwise.is_reply(),
+        }
+    }
+
+    /// Why the contact is sent elsewhere, if they are.
+    fn referred(&self) -> Option<Reason> {
+        match self {
+            Self::Refer(why, _) => Some(why.clone()),
+            Self::QuoteOr(otherwise) => otherwise.referred(),
+            _ => None,
+        }
     }
 }
 
@@ -80,13 +99,13 @@ pub(super) fn decide(it: &Situation) -> Plan {
     if let Some(first) = grave.first().filter(|_| it.fixed.urgent.is_none()) {
         return stop(first.clone());
     }
-    if let Err(muted) = it.readable.clone().and(it.contact.standing.check_unmuted()) {
+    if let Err(muted) = it.readable.clone().and(it.contact.standing().check_unmuted()) {
         return stop(muted);
     }
     if reading.notice {
         return Plan { notes: Vec::new(), joins: None, next: called_for(it) };
     }
-    if let Err(quiet) = check_owner_absent(&it.contact.chat, &it.settings, it.now) {
+    if let Err(quiet) = check_owner_absent(it.contact.chat(), &it.settings, it.now) {
         let notes = if grave.is_empty() { unseen_by_owner(it, &reasons, &quiet) } else { grave.clone() };
         return Plan { notes, ..stop(quiet) };
     }
@@ -97,8 +116,8 @@ pub(super) fn decide(it: &Situation) -> Plan {
         let looping = "This looks like two auto-repliers answering each other, so it stopped.";
         return Plan { joins, ..stop(Code::Loop.because(looping)) };
     }
-    if let Some(failure) = &it.findings.failure {
-        return Plan { joins, ..stop(failure.clone()) };
+    if let Some(failure) = it.findings.failure() {
+        return Plan { joins, ..stop(failure) };
     }
 
     let next = called_for(it);
@@ -107,7 +126,7 @@ pub(super) fn decide(it: &Situation) -> Plan {
     }
     // A fixed reply deals with one request. Any other in the message is the owner's.
     let mut notes = reasons;
-    let referred = if let Next::Refer(reason, _) = &next { Some(reason.clone()) } else { None };
+    let referred = next.referred();
     match check_reply_allowed(it, must_be_answered || referred.is_some()) {
         Ok(()) => Plan { notes, joins, next },
         Err(reason) => {
@@ -119,11 +138,11 @@ pub(super) fn decide(it: &Situation) -> Plan {
 
 /// What the message calls for, whatever the state of the chat.
 pub(super) fn called_for(it: &Situation) -> Next {
-    let FixedWords { urgent, disclosure, rule, referral } = &it.fixed;
+    let FixedWords { urgent, disclosure, rule } = &it.fixed;
     let first = it.findings.reasons(&it.settings).into_iter().next();
     let say = |code: Code, why: &str, words: &str| Next::Say(code.because(why), words.into());
-    match (urgent, first, rule, referral) {
-        (Some(line), ..) => say(Code::Ok, "They were pointed to emergency care.", line),
+    let next = match (urgent, first, rule, &it.findings.referral) {
+        (Some(line), ..) => Next::Urge(line),
         (_, Some(reason), ..) if reason.code == Code::Notice => Next::Stop(reason),
         (_, Some(reason), ..) if reason.code == Code::Disclosure => Next::Say(reason, disclosure.clone()),
         (_, Some(reason), ..) if reason.code != Code::Commitment => Next::HandOff(reason),
@@ -139,12 +158,27 @@ pub(super) fn called_for(it: &Situation) -> Next {
             Next::Stop(Code::Disabled.because("The host has turned the model off, and no reply rule matched."))
         }
         _ => Next::Compose,
-    }
+    };
+    if may_quote(it, &next) { Next::QuoteOr(next.into()) } else { next }
+}
+
+/// The owner's own sentence may answer a question on a medicine, unless an allergy bears on it.
+fn may_quote(it: &Situation, next: &Next) -> bool {
+    let is_on_medicine = it.findings.reading.concern == Some(Concern::Medicine);
+    is_on_medicine
+        && it.uses_model
+        && !it.settings.owner_knowledge.is_empty()
+        && match next {
+            Next::Refer(_, words) => !Phrases::of(words).has(medical::ALLERGY),
+            // A quote is a reply, so it must pass what a hand-off need not.
+            Next::HandOff(reason) => reason.code == Code::Unknown && check_reply_allowed(it, true).is_ok(),
+            _ => false,
+        }
 }
 
 /// What must reach the inbox in the quiet period: a finding, or any message where the owner is not watching the chat.
 fn unseen_by_owner(it: &Situation, reasons: &[Reason], quiet: &Reason) -> Vec<Reason> {
-    let Chat { owner_wrote, wrote_from_inbox, .. } = it.contact.chat;
+    let Chat { owner_wrote, wrote_from_inbox, .. } = *it.contact.chat();
     let is_unwatched = wrote_from_inbox == owner_wrote && !it.findings.reading.acknowledgement;
     let is_answered = owner_wrote > Some(it.arrived);
     reasons.first().or(is_unwatched.then_some(quiet)).filter(|_| !is_answered).cloned().into_iter().collect()
@@ -153,6 +187,8 @@ fn unseen_by_owner(it: &Situation, reasons: &[Reason], quiet: &Reason) -> Vec<Re
 fn check_reply_allowed(it: &Situation, must_be_answered: bool) -> Result<(), Reason> {
     if it.is_edit {
         return Err(Code::Duplicate.because("This is an edit of a message that was answered."));
+    } else if it.fixed.urgent.is_some() {
+        return Ok(());
     }
     check_hours(&it.settings, it.now)?;
     if !must_be_answered && it.chance < it.settings.random_skip_probability {
@@ -178,8 +214,4 @@ pub(super) fn check_hours(settings: &Settings, now: Now) -> Result<(), Reason> {
 
 pub(in crate::engine) fn waiting_for_owner() -> Reason {
     Code::WaitingForOwner.because("This chat waits for you. The message is in the inbox.")
-}
-
-pub(super) fn referred() -> Reason {
-    Code::Ok.because("They were told where to get help, and the message is in your inbox.")
 }

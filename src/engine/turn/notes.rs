@@ -2,8 +2,8 @@
 
 use super::decide::Next;
 use super::screen::Findings;
-use crate::engine::Engine;
 use crate::engine::queue::Turn;
+use crate::engine::{Engine, Trace};
 use crate::llm::Patience;
 use crate::llm::wire::Request;
 use crate::memory::Message;
@@ -13,7 +13,13 @@ use std::rc::Rc;
 
 impl Engine {
     /// Notes what the rules find, and gives the form for the model if there is more to learn.
-    pub(super) async fn note_message(&self, turn: &Turn, history: &[Message], findings: &Findings) -> Option<Request> {
+    pub(super) async fn note_message(
+        &self,
+        turn: &Turn,
+        history: &[Message],
+        findings: &Findings,
+        trace: &mut Trace,
+    ) -> Option<Request> {
         let reading = &findings.reading;
         if reading.notice
             || reading.opts_out
@@ -25,7 +31,7 @@ impl Engine {
         let (mut profile, calls) = (profile::open(self.shared.settings().profile), self.calls(&turn.incoming));
         let heard = Heard { message: &turn.text, history, concern: reading.concern };
         if let Err(cause) = profile.note_message(&heard, &calls).await {
-            turn.warn(&cause.to_string());
+            trace.warn(&cause.to_string());
         }
         profile.form(&heard, &calls).filter(|_| turn.host.uses_model())
     }
@@ -37,11 +43,12 @@ impl Engine {
         history: Vec<Message>,
         form: Request,
         next: &Next,
+        trace: &mut Trace,
     ) {
         if *next != Next::Compose || turn.deadline() != NEVER {
             return self.fill_form_later(turn, history, form);
         }
-        self.queue.wait_for_model(turn).await;
+        trace.queued_ms += self.queue.wait_for_model(turn).await;
         if self.limits.await_claim(turn).await.is_ok() {
             self.fill_form(turn, &history, &form).await;
         }
@@ -66,14 +73,14 @@ impl Engine {
 
     /// Fills the form once the turn is decided, so that nobody waits for it.
     fn fill_form_later(self: &Rc<Self>, turn: &Rc<Turn>, history: Vec<Message>, form: Request) {
-        let (engine, turn) = (self.clone(), turn.clone());
-        self.shared.spawn_while_alive(Box::pin(async move {
-            let is_free = || (turn.is_decided() && !engine.queue.needs_model()).then_some(());
+        let turn = turn.clone();
+        self.spawn(async move |engine| {
+            let is_free = || (engine.queue.is_decided(&turn) && !engine.queue.needs_model()).then_some(());
             engine.shared.port.wait(NEVER, is_free).await;
             let _keeps_other_work_away = engine.queue.occupy();
             if engine.shared.settings().enabled {
                 engine.fill_form(&turn, &history, &form).await;
             }
-        }));
+        });
     }
 }

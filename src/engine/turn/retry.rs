@@ -39,17 +39,15 @@ impl Engine {
     /// The same for one contact, if anything of theirs is worth it.
     pub async fn retry(self: &Rc<Self>, contact: &str) -> Option<Decision> {
         let _lock = self.answers.lock(contact).await?;
-        let missed: Vec<_> = self.inbox.of(contact).items.into_iter().filter(|it| it.is_worth_a_retry()).collect();
-        if missed.is_empty() || self.queue.turns.borrow().iter().any(|turn| turn.contact() == contact) {
+        let missed: Vec<_> =
+            self.contacts.waiting(contact).items.into_iter().filter(|it| it.is_worth_a_retry()).collect();
+        if missed.is_empty() || self.queue.find(|turn| turn.contact() == contact).is_some() {
             return None;
         }
         self.connection.end_backoff();
         let text = missed.iter().map(|item| &*item.message).collect::<Vec<_>>().join("\n");
         let message = json::object([("sender", contact.into()), ("messageText", text.into())]);
         let decision = Box::pin(self.take_turn(&message, &Retry)).await;
-        if matches!(decision.outcome, Outcome::Reply | Outcome::Handoff) {
-            self.inbox.clear(contact, &|item| missed.contains(item));
-        }
         let _tried_again_by_the_store = self.shared.stored().await;
         Some(decision)
     }

@@ -1,27 +1,36 @@
 //! The second step: what the rules, and then a trusted model, make of a message.
 
 use crate::code::{Code, Outcome, Reason};
-use crate::engine::Engine;
 use crate::engine::queue::Turn;
+use crate::engine::{Engine, Trace};
 use crate::memory::{Message, Speaker, history};
-use crate::profile::{self, Referral};
-use crate::screen::{self, Audience, Concern, Personal, Reading};
+use crate::profile::{self, Heard, Referral};
+use crate::screen::{self, Audience, Personal, Reading};
 use crate::settings::Settings;
 
 /// What the checks made of a message.
-#[derive(Clone)]
 pub(in crate::engine) struct Findings {
     pub reading: Reading,
-    /// A trusted model has read it too.
-    pub by_model: bool,
     pub audience: Audience,
-    /// Why its check could not run. Such a check has not passed.
-    pub failure: Option<Reason>,
+    /// If a trusted model was asked: whether it read all of the message, or why it could not. Then it has not passed.
+    pub check: Option<Result<bool, Reason>>,
+    /// What the profile does in place of asking the model.
+    pub referral: Option<Referral>,
 }
 
 impl Findings {
     /// Each thing in the message that a written reply must not deal with, the gravest first.
     pub fn reasons(&self, settings: &Settings) -> Vec<Reason> {
+        let (reading, mut reasons) = (&self.reading, self.found(settings));
+        let is_checked = self.check == Some(Ok(true)) || !reading.is_unchecked() || reading.acknowledgement;
+        if reasons.is_empty() && !is_checked && !settings.answer_unchecked_languages {
+            let why = "It is in a language that only a tested model can check. Test the model, or allow such replies in Settings.";
+            reasons.push(Code::UncheckedLanguage.because(why));
+        }
+        reasons
+    }
+
+    fn found(&self, settings: &Settings) -> Vec<Reason> {
         let reading = &self.reading;
         let bot_question = match settings.hand_off_bot_questions {
             true => (Code::WantsPerson, "They asked whether this is a bot."),
@@ -50,22 +59,11 @@ impl Findings {
                 (Code::Commitment, "They want you to agree to an offer, meeting, hold or payment."),
             ),
         ];
-        let mut reasons: Vec<_> = all.iter().filter(|it| it.0).map(|(_, (code, why))| code.because(*why)).collect();
-        let is_checked = self.by_model || !reading.is_unchecked() || reading.acknowledgement;
-        if reasons.is_empty() && !is_checked && !settings.answer_unchecked_languages {
-            let why = "It is in a language that only a tested model can check. Test the model, or allow such replies in Settings.";
-            reasons.push(Code::UncheckedLanguage.because(why));
-        }
-        reasons
+        all.iter().filter(|it| it.0).map(|(_, (code, why))| code.because(*why)).collect()
     }
 
-    pub fn is_on_medicine(&self) -> bool {
-        self.reading.concern == Some(Concern::Medicine)
-    }
-
-    /// Whether a model's reading could change what is done. What the rules have found is acted on at once.
-    pub fn leaves_room_for_model(&self, settings: &Settings) -> bool {
-        !self.reading.acknowledgement && Self { by_model: true, ..self.clone() }.reasons(settings).is_empty()
+    pub fn failure(&self) -> Option<Reason> {
+        self.check.clone()?.err()
     }
 }
 
@@ -84,32 +82,45 @@ impl Engine {
             self.shared.port.sleep_until(self.shared.after(1)).await;
             reading = reading.and(part.read());
         }
-        Findings { reading, by_model: false, audience, failure: None }
+        Findings { reading, audience, check: None, referral: None }
     }
 
-    pub(super) async fn needs_model_check(&self, turn: &Turn, history: &[Message], findings: &Findings) -> bool {
+    /// Adds what the profile and a trusted model find. It takes nothing away.
+    pub(super) async fn screen_further(
+        &self,
+        turn: &Turn,
+        history: &[Message],
+        mut findings: Findings,
+        trace: &mut Trace,
+    ) -> Findings {
+        let (mut history, concern) = (history.to_vec(), findings.reading.concern);
+        self.facts.withheld(turn.contact()).filter(&mut history);
         // A client who needs help today gets the line at once, and the owner reads the message anyway.
-        let is_referred = || {
-            findings.audience == Audience::Clients
-                && matches!(self.referral(turn, history, findings), Some(Referral::Elsewhere(..)))
-        };
-        turn.host.uses_model()
-            && findings.leaves_room_for_model(&self.shared.settings())
-            && !is_referred()
-            && self.checker.is_in_force().await
+        let early = (findings.audience == Audience::Clients).then(|| self.referral(turn, &history, &findings.reading));
+        // What the rules have found is acted on at once, too.
+        let is_settled = matches!(early, Some(Some(Referral::Elsewhere(..))))
+            || findings.reading.acknowledgement
+            || !findings.found(&self.shared.settings()).is_empty();
+        if !is_settled && turn.host.uses_model() && self.checker.is_in_force().await {
+            let (text, mut check) = (self.unchecked_text(turn), self.checker.check(turn, trace));
+            let reading = Box::pin(check.read_message(text.trim(), &history, findings.audience, &mut findings.reading));
+            findings.check = Some(self.in_time(turn, reading).await);
+        }
+        let still_true = early.filter(|_| findings.reading.concern == concern);
+        findings.referral = still_true.unwrap_or_else(|| self.referral(turn, &history, &findings.reading));
+        findings
     }
 
-    /// Adds what a trusted model finds. It takes nothing away.
-    pub(super) async fn screen_by_model(&self, turn: &Turn, history: &[Message], findings: Findings) -> Findings {
-        // Lines that met a server fault were never read, and a reply to this message would settle them too.
-        let mut text = String::new();
-        for missed in self.inbox.of(turn.contact()).items.iter().filter(|it| it.code.outcome() == Outcome::Error) {
-            text.extend([&history::without_lines(&missed.message, &turn.text), "\n"]);
-        }
-        text.push_str(&turn.text);
-        let (history, Findings { mut reading, audience, .. }) = (self.usable(turn, history), findings);
-        let check = Box::pin(self.checker.read_message(turn, text.trim(), &history, audience, &mut reading));
-        let checked = self.in_time(turn, check).await;
-        Findings { reading, audience, by_model: checked == Ok(true), failure: checked.err() }
+    fn referral(&self, turn: &Turn, history: &[Message], reading: &Reading) -> Option<Referral> {
+        let heard = Heard { message: &turn.text, history, concern: reading.concern };
+        let profile = profile::open(self.shared.settings().profile);
+        (!reading.acknowledgement).then(|| profile.referral(&heard, &self.calls(&turn.incoming)))?
+    }
+
+    /// Lines that met a server fault were never read, and a reply to this message would settle them too.
+    fn unchecked_text(&self, turn: &Turn) -> String {
+        let items = self.contacts.waiting(turn.contact()).items;
+        let missed = items.iter().filter(|item| item.code.outcome() == Outcome::Error);
+        missed.map(|item| history::without_lines(&item.message, &turn.text) + "\n").collect::<String>() + &turn.text
     }
 }

@@ -7,8 +7,7 @@ use crate::contact::Contact;
 use crate::draft::identity;
 use crate::engine::Engine;
 use crate::engine::queue::Turn;
-use crate::memory::Message;
-use crate::profile::{self, Heard, Referral};
+use crate::profile;
 use crate::rules::disclosure;
 use crate::screen::{Crisis, medical};
 use crate::settings::ReplyRule;
@@ -19,7 +18,6 @@ impl Engine {
         &self,
         turn: &Turn,
         contact: &'a Contact,
-        history: &[Message],
         findings: &'a Findings,
         is_looping: bool,
     ) -> Situation<'a> {
@@ -33,14 +31,14 @@ impl Engine {
             is_edit: turn.is_edit,
             is_looping,
             uses_model: turn.host.uses_model(),
-            fixed: self.fixed_words(turn, history, findings),
+            fixed: self.fixed_words(turn, findings),
             readable: self.check_readable(turn.contact()),
             room: self.limits.check_room(),
             chance: if is_ours_to_skip { f64::from(self.shared.random()) / f64::from(1u32 << 31) } else { 1.0 },
         }
     }
 
-    fn fixed_words(&self, turn: &Turn, history: &[Message], findings: &Findings) -> FixedWords {
+    fn fixed_words(&self, turn: &Turn, findings: &Findings) -> FixedWords {
         let (settings, reading) = (self.shared.settings(), &findings.reading);
         // Whatever kind of crisis it was taken for, one about tablets may be an overdose.
         let is_medical = |crisis| crisis == Crisis::Medical || medical::may_name_medicine(&Phrases::of(&turn.text));
@@ -53,24 +51,7 @@ impl Engine {
             urgent: profile::open(settings.profile).urgent_line(&turn.text).filter(|_| is_urgent),
             disclosure: format!("{answer} {}", note.unwrap_or_default()).trim_end().into(),
             rule: ReplyRule::best(honest, &turn.text, &regex).map(|rule| rule.reply.clone()),
-            referral: self.referral(turn, history, findings),
         }
-    }
-
-    pub(super) fn referral(&self, turn: &Turn, history: &[Message], findings: &Findings) -> Option<Referral> {
-        if findings.reading.acknowledgement {
-            return None;
-        }
-        let history = &self.usable(turn, history);
-        let heard = Heard { message: &turn.text, history, concern: findings.reading.concern };
-        profile::open(self.shared.settings().profile).referral(&heard, &self.calls(&turn.incoming))
-    }
-
-    /// The history without what deleted and locked facts have left in it.
-    pub(super) fn usable(&self, turn: &Turn, history: &[Message]) -> Vec<Message> {
-        let mut history = history.to_vec();
-        self.facts.withheld(turn.contact()).filter(&mut history);
-        history
     }
 
     /// Whether the owner's fixed words may answer this message.

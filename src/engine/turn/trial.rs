@@ -1,15 +1,14 @@
 //! The same steps for a message that goes to nobody, without the commit.
 
 use super::admit::check_addressed;
-use super::commit::Ending;
+use super::compose::Ending;
 use super::decide::{self, Next};
 use super::screen::Findings;
 use crate::code::{Code, Reason};
 use crate::contact::{Contact, IncomingMessage};
 use crate::engine::queue::Turn;
-use crate::engine::{Decision, Engine};
+use crate::engine::{Decision, Engine, Trace};
 use crate::json::{self, Value};
-use crate::memory::Message;
 use crate::port::Host;
 use serde::Serialize;
 
@@ -40,14 +39,13 @@ impl From<Reason> for CheckResult {
 impl Engine {
     /// What the message calls for. The state of the chat stops nothing.
     pub async fn check_message(&self, message: &Value) -> CheckResult {
+        let trace = &mut Trace::default();
         let check = async {
             let (turn, contact) = self.open_trial(message)?;
-            let (history, findings) = self.screen_trial(&turn, &contact).await?;
-            let next = decide::called_for(&self.situation(&turn, &contact, &history, &findings, false));
-            Ok(match self.with_quote(&turn, &findings, next).await {
+            let findings = self.screen_trial(&turn, &contact, trace).await?;
+            Ok(match decide::called_for(&self.situation(&turn, &contact, &findings, false)) {
                 Next::Compose => Code::Ok.because("The checks found nothing that must be left to you."),
-                Next::Refer(..) => decide::referred(),
-                Next::Say(reason, _) | Next::HandOff(reason) | Next::Stop(reason) => reason,
+                next => self.compose(&turn, next, contact, trace).await.reason,
             })
         };
         check.await.unwrap_or_else(|reason| reason).into()
@@ -57,7 +55,7 @@ impl Engine {
         let check = async {
             let (turn, contact) = self.open_trial(message)?;
             self.checker.is_in_force().await;
-            self.judge_draft(&turn, contact, draft).await
+            self.judge_draft(&turn, &contact, draft).await
         };
         check.await.err().unwrap_or(Code::Ok.because("The checks found nothing that holds it back.")).into()
     }
@@ -67,11 +65,11 @@ impl Engine {
         let trial = async {
             let message = json::object([("sender", NOBODY.into()), ("messageText", text.into())]);
             let (turn, contact) = self.open_trial(&message)?;
-            let (history, findings) = self.screen_trial(&turn, &contact).await?;
-            let plan = decide::decide(&self.situation(&turn, &contact, &history, &findings, false));
-            let Ending { reason, reply, .. } = self.find_ending(&turn, plan.next, contact, &findings).await;
-            let reply = reply.map(|reply| self.finish(&turn, &reply.text));
-            Ok(Decision { reply, trace: turn.trace.take(), ..reason.into() })
+            let mut trace = Trace::default();
+            let findings = self.screen_trial(&turn, &contact, &mut trace).await?;
+            let plan = decide::decide(&self.situation(&turn, &contact, &findings, false));
+            let Ending { reason, reply, .. } = self.compose(&turn, plan.next, contact, &mut trace).await;
+            Ok(Decision { reply: reply.map(|reply| reply.text), trace, ..reason.into() })
         };
         self.connection.end_backoff();
         trial.await.unwrap_or_else(|reason: Reason| reason.into())
@@ -80,17 +78,14 @@ impl Engine {
     fn open_trial(&self, message: &Value) -> Result<(Turn, Contact), Reason> {
         let incoming = IncomingMessage::read(message)?;
         self.config.refresh();
-        let contact = self.chats.read(&incoming.sender);
-        Ok((Turn { trial: Some(self.queue.occupy()), ..self.queue.new_turn(incoming, &Trial) }, contact))
+        let contact = self.contacts.read(&incoming.sender);
+        Ok((self.queue.new_trial(incoming, &Trial), contact))
     }
 
-    async fn screen_trial(&self, turn: &Turn, contact: &Contact) -> Result<(Vec<Message>, Findings), Reason> {
+    async fn screen_trial(&self, turn: &Turn, contact: &Contact, trace: &mut Trace) -> Result<Findings, Reason> {
         check_addressed(&turn.incoming)?;
         let history = contact.history_before(&turn.text, turn.conversation());
-        let mut findings = self.screen(turn, &history).await;
-        if self.needs_model_check(turn, &history, &findings).await {
-            findings = self.screen_by_model(turn, &history, findings).await;
-        }
-        findings.failure.clone().map_or(Ok((history, findings)), Err)
+        let findings = self.screen_further(turn, &history, self.screen(turn, &history).await, trace).await;
+        findings.failure().map_or(Ok(findings), Err)
     }
 }

@@ -109,7 +109,7 @@ impl Desk for EngineDesk {
     }
 
     fn has_heard(&self, contact: &str, line: &str) -> bool {
-        let history = self.engine.chats.last_messages(contact, RECENT_MESSAGES);
+        let history = self.engine.contacts.last_messages(contact, RECENT_MESSAGES);
         let theirs = history.iter().filter(|message| message.from == Speaker::Them);
         let heard: Vec<_> = theirs.flat_map(|message| message.text.lines().map(text::one_line)).collect();
         codes::mask(line).lines().map(text::one_line).all(|part| part.is_empty() || heard.contains(&part))
@@ -152,7 +152,7 @@ impl Desk for EngineDesk {
     }
 
     fn owner_wrote(&self, contact: &str, text: &str) {
-        self.spawn(contact, text, async |engine, contact, text| engine.chats.record_owner_message(contact, text));
+        self.spawn(contact, text, async |engine, contact, text| engine.contacts.record_owner_message(contact, text));
     }
 
     fn settle(&self, delivery: AskId, outcome: Delivered) {

@@ -17,7 +17,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = getUserMemory, unchecked_return_type = "UserMemory | null")]
     pub fn get_user_memory(&self, userId: UserId) -> JsValue {
-        js::write(&self.runtime.with(|engine| engine.contacts.user_memory(&userId.read().ok()?)))
+        js::write(&self.runtime.with(|engine| engine.facts.user_memory(&userId.read().ok()?)))
     }
 
     /// Throws, changing nothing, when it cannot be stored.
@@ -30,22 +30,21 @@ impl Core {
         if js::get(memory, "notes").dyn_ref::<JsString>().is_some_and(|notes| notes.length() > js::MAX_COPIED) {
             return Err(ArgumentError::TooLong("notes").into());
         }
-        self.runtime.with(|engine| {
-            Ok(engine.contacts.set_user_memory(&userId.read()?, &js::pick(memory, &["notes", "facts"]))?)
-        })
+        self.runtime
+            .with(|engine| Ok(engine.facts.set_user_memory(&userId.read()?, &js::pick(memory, &["notes", "facts"]))?))
     }
 
     /// The summary of older messages, or an empty string.
     #[wasm_bindgen(js_name = getSummary)]
     pub fn get_summary(&self, userId: UserId) -> Result<String, Thrown> {
-        self.runtime.with(|engine| Ok(engine.contacts.summary(&userId.read()?)))
+        self.runtime.with(|engine| Ok(engine.facts.summary(&userId.read()?)))
     }
 
     /// The owner's summary is never refreshed. An empty one hands the job back to the model.
     #[wasm_bindgen(js_name = setSummary)]
     pub fn set_summary(&self, userId: UserId, text: JsText) -> Result<(), Thrown> {
         let text = string(&text, "text")?;
-        self.runtime.with(|engine| Ok(engine.contacts.set_summary(&userId.read()?, &text)?))
+        self.runtime.with(|engine| Ok(engine.facts.set_summary(&userId.read()?, &text)?))
     }
 
     /// The `limit` stored messages most relevant to `query`, best first, text unchanged.
@@ -80,7 +79,7 @@ impl Core {
     pub fn export_data(&self) -> Promise {
         self.run(async |engine| {
             let mut file = JsString::from("");
-            engine.transfer.export_to(&mut |piece| file = file.concat(&piece.into())).await?;
+            engine.export_to(&mut |piece| file = file.concat(&piece.into())).await?;
             Ok(file.into())
         })
     }

@@ -43,7 +43,7 @@ impl Core {
             };
             let read = import::read_file(&file, &choices.map_err(Thrown::from)?, &progress).await.map_err(rejection)?;
             let engine = runtime.engine.clone();
-            let work = Box::pin(async move { Ok(js::write(&engine.transfer.import(read).await?)) });
+            let work = Box::pin(async move { Ok(js::write(&engine.import(read).await?)) });
             JsFuture::from(while_alive(&runtime, work)).await
         })
     }

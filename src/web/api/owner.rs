@@ -15,7 +15,7 @@ impl Core {
     #[wasm_bindgen(js_name = setActiveConversation)]
     pub fn set_active_conversation(&self, conversationId: JsText) -> Result<(), Thrown> {
         let id = string(&conversationId, "conversationId")?;
-        self.runtime.with(|engine| engine.chats.set_active_conversation(&id));
+        self.runtime.with(|engine| engine.set_active_conversation(&id));
         Ok(())
     }
 
@@ -23,7 +23,7 @@ impl Core {
     #[wasm_bindgen(js_name = resetConversation)]
     pub fn reset_conversation(&self, conversationId: JsText) -> Result<(), Thrown> {
         let id = string(&conversationId, "conversationId")?;
-        self.runtime.with(|engine| engine.chats.reset_conversation(&id));
+        self.runtime.with(|engine| engine.reset_conversation(&id));
         Ok(())
     }
 
@@ -32,7 +32,7 @@ impl Core {
     pub fn record_owner_message(&self, userId: UserId, text: JsText) -> Result<(), Thrown> {
         let text = string(&text, "text")?;
         let name = userId.read()?;
-        self.runtime.with(|engine| engine.chats.record_owner_message(&name, &text));
+        self.runtime.with(|engine| engine.contacts.record_owner_message(&name, &text));
         Ok(())
     }
 
@@ -75,7 +75,7 @@ impl Core {
     /// The latest replies that went out in the owner's name, newest first.
     #[wasm_bindgen(js_name = getSent, unchecked_return_type = "SentReply[]")]
     pub fn get_sent(&self) -> JsValue {
-        js::write(&self.runtime.with(|engine| engine.chats.sent()))
+        js::write(&self.runtime.with(|engine| engine.contacts.sent()))
     }
 
     /// Approves an inbox item's draft, or this text in its place.

@@ -131,7 +131,7 @@ impl Simulation {
             if brain.config.update(&json!({"maxTokens": tokens})).is_ok() {
                 self.settings[self.world.tab % 2] = Some(tokens);
             }
-        } else if brain.contacts.set_user_memory(CONTACTS[contact], &json!({"notes": text})).is_ok() {
+        } else if brain.facts.set_user_memory(CONTACTS[contact], &json!({"notes": text})).is_ok() {
             self.acknowledged(contact).notes = Some(text);
         }
         if self.dice.roll(5) == 0 {

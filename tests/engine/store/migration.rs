@@ -28,7 +28,7 @@ fn remaining(world: &World) -> Vec<String> {
 fn assert_whole(world: &mut World) {
     let brain = world.brain();
     assert_eq!(
-        (brain.shared.settings().temperature, brain.contacts.summary("Sam").as_str()),
+        (brain.shared.settings().temperature, brain.facts.summary("Sam").as_str()),
         (0.3, "We talked about dogs.")
     );
     assert_eq!(

@@ -13,13 +13,13 @@ impl World {
     }
 
     pub fn note(&mut self, contact: &str, notes: &str) -> Result<(), String> {
-        self.brain().contacts.set_user_memory(contact, &json!({"notes": notes}))?;
+        self.brain().facts.set_user_memory(contact, &json!({"notes": notes}))?;
         self.run();
         Ok(())
     }
 
     pub fn notes(&self, contact: &str) -> String {
-        self.brain().contacts.user_memory(contact).map(|memory| memory.notes).unwrap_or_default()
+        self.brain().facts.user_memory(contact).map(|memory| memory.notes).unwrap_or_default()
     }
 
     pub fn store_fact(&mut self, contact: &str, fact: Value) -> Result<(), String> {
@@ -53,12 +53,12 @@ impl World {
     }
 
     pub fn export(&mut self) -> String {
-        self.call(async |brain| brain.transfer.export().await.unwrap())
+        self.call(async |brain| brain.export().await.unwrap())
     }
 
     pub fn import(&mut self, file: &str) -> Result<ImportReport, String> {
         let file = import::read(file)?;
-        self.call(async |brain| brain.transfer.import(file).await).map_err(String::from)
+        self.call(async |brain| brain.import(file).await).map_err(String::from)
     }
 
     pub fn warnings(&self) -> String {

@@ -1,9 +1,10 @@
 //! Writes all that the brain holds as one JSON text, a contact at a time.
 
-use super::{CHAT_FIELDS, Transfer, portable};
+use super::{CHAT_FIELDS, portable};
 use crate::contact::Standing;
 use crate::contact::{Chat, Notes, Summary, Waiting};
-use crate::engine::owner::contacts::DataError;
+use crate::engine::Engine;
+use crate::engine::owner::error::DataError;
 use crate::engine::shared::Tidy;
 use crate::facts::book::FactBook;
 use crate::facts::withheld::Marks;
@@ -14,7 +15,7 @@ use crate::profile::Casebook;
 use crate::store::{Kind, Record};
 use crate::time::Millis;
 
-impl Transfer {
+impl Engine {
     pub async fn export(&self) -> Result<String, DataError> {
         let mut file = String::new();
         self.export_to(&mut |piece| file.push_str(piece)).await.map(|()| file)

@@ -1,16 +1,16 @@
 //! Adds a file's contents to what the brain holds. Where both have a value, this browser's stays.
 
-use super::{CHAT_FIELDS, Transfer, portable};
-use crate::contact::{Chat, InboxItem, Notes, SourceChat, Summary, Waiting};
+use super::{CHAT_FIELDS, portable};
+use crate::contact::{Chat, Notes, SourceChat, Summary, Waiting};
 use crate::contact::{Mute, Standing};
-use crate::engine::owner::contacts::{DataError, RecordsError};
+use crate::engine::Engine;
+use crate::engine::owner::error::{DataError, RecordsError};
 use crate::engine::owner::vault::Secret;
 use crate::engine::shared::Tidy;
 use crate::facts::book::{Fact, FactBook, MAX_FACTS};
 use crate::facts::vault::VaultState;
 use crate::facts::withheld::Marks;
 use crate::json::{self, Lookup, Value};
-use crate::memory::Message;
 use crate::memory::import::{Import, ImportedContact};
 use crate::port::{ArchiveAsk, Ask, NEVER};
 use crate::profile::{Case, Casebook};
@@ -50,7 +50,7 @@ pub struct ImportReport {
     pub is_locked: bool,
 }
 
-impl Transfer {
+impl Engine {
     pub async fn import(&self, mut file: Import) -> Result<ImportReport, DataError> {
         self.shared.store.check_readable(Kind::SETTING, "")?;
         let mut settings = portable(file.settings.as_object().cloned().unwrap_or_default());
@@ -112,7 +112,8 @@ impl Transfer {
                 (self.facts.vault_state() == VaultState::Unlocked).then(|| self.facts.lock());
             }
             if is_owners_voice {
-                self.chats.learn_voice(&id, messages.rchunks(VOICE_SAMPLE).next().unwrap_or_default());
+                let sample = messages.rchunks(VOICE_SAMPLE).next().unwrap_or_default();
+                self.contacts.change(&id, |contact| contact.learn_voice(sample, self.shared.expired_before()));
             }
             if !messages.is_empty() {
                 let added = self.shared.port.ask(Ask::Archive(ArchiveAsk::Import { contact: id, messages }));
@@ -170,11 +171,10 @@ impl Transfer {
             joined.extend((ours.last_updated > 0 && ours.length() > before).then(|| id.clone()));
             self.shared.save(id, &Notes { last_updated: ours.last_updated.max(theirs.last_updated), ..ours })?;
         }
-        if let Some(mut theirs) = part::<Summary>(records)?.filter(|_| self.contacts.summary(id).is_empty()) {
+        if let Some(mut theirs) = part::<Summary>(records)?.filter(|_| self.facts.summary(id).is_empty()) {
             theirs.tidy(self.shared.expired_before());
             self.shared.save(id, &theirs)?;
         }
-        self.merge_inbox(id, field(records, Kind::INBOX.0)?.unwrap_or_default())?;
         self.merge_chat(id, records)?;
         let marks: Marks = self.shared.store.load(id);
         if let Some(theirs) = part::<Marks>(records)? {
@@ -194,27 +194,12 @@ impl Transfer {
         Ok(self.facts.save_plain(id, ours, Author::Owner)?)
     }
 
-    fn merge_inbox(&self, contact: &str, theirs: Vec<InboxItem>) -> Result<(), RecordsError> {
-        let mut ours: Waiting = self.shared.store.load(contact);
-        for item in theirs {
-            if ours.items.iter().all(|known| known.id != item.id) {
-                ours.items.push(InboxItem { user_id: contact.into(), ..item });
-            }
-        }
-        ours.tidy(self.shared.expired_before());
-        Ok(self.shared.save(contact, &ours)?)
-    }
-
-    fn merge_chat(&self, contact: &str, records: &Value) -> Result<(), RecordsError> {
-        let mut chat = json::to_value(&self.shared.store.load::<Chat>(contact));
-        for name in CHAT_FIELDS.into_iter().filter(|name| !records.list(name).is_empty()) {
-            if chat.list(name).is_empty() {
-                chat.as_object_mut().map(|fields| fields.insert(name.into(), records.at(name).clone()));
-            }
-        }
-        let mut chat: Chat = json::from_value(&chat).map_err(RecordsError::BadChat)?;
+    fn merge_chat(&self, name: &str, records: &Value) -> Result<(), RecordsError> {
+        let (mut chat, mut waiting) = chat_and_inbox(records)?;
         chat.tidy(self.shared.expired_before());
-        Ok(self.shared.save(contact, &chat)?)
+        waiting.tidy(self.shared.expired_before());
+        waiting.items.iter_mut().for_each(|item| item.user_id = name.into());
+        Ok(self.contacts.try_change(name, |contact| contact.import(waiting.items, chat.sent, chat.owner_lines))?)
     }
 
     /// Also gives the text that still needs encrypting.
@@ -255,8 +240,15 @@ fn check_shapes(records: &Value) -> Result<(), RecordsError> {
         .and(part::<Summary>(records))
         .and(part::<Casebook>(records))
         .and(part::<FactBook>(records))?;
-    field::<Mute>(records, "muted").and(part::<Marks>(records)).and(field::<Vec<InboxItem>>(records, Kind::INBOX.0))?;
-    CHAT_FIELDS.iter().try_for_each(|name| field::<Vec<Message>>(records, name).map(drop))
+    field::<Mute>(records, "muted").and(part::<Marks>(records)).and(chat_and_inbox(records)).map(drop)
+}
+
+fn chat_and_inbox(records: &Value) -> Result<(Chat, Waiting), RecordsError> {
+    let items = field(records, Kind::INBOX.0)?.unwrap_or_default();
+    let [sent, owner_lines] = CHAT_FIELDS;
+    let (sent, owner_lines) =
+        (field(records, sent)?.unwrap_or_default(), field(records, owner_lines)?.unwrap_or_default());
+    Ok((Chat { sent, owner_lines, ..Chat::default() }, Waiting { items, ..Waiting::default() }))
 }
 
 fn refusal(contact: &str, cause: impl Into<RecordsError>) -> DataError {

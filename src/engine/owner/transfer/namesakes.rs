@@ -1,12 +1,12 @@
 //! Keeps apart two people of one name, whichever files and in whatever order their chats come.
 
-use super::Transfer;
 use crate::contact::SourceChat;
+use crate::engine::Engine;
 use crate::memory::import::{ImportedContact, numbered};
 use crate::text;
 use std::collections::HashMap;
 
-impl Transfer {
+impl Engine {
     /// Files each chat that has an id under the name that it had before, or else under one that no other chat has.
     pub(super) fn name_apart(&self, contacts: &mut [ImportedContact]) {
         let mut given = HashMap::new();

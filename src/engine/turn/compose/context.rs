@@ -9,6 +9,7 @@ use crate::facts::withheld::Withheld;
 use crate::knowledge::Extract;
 use crate::memory::Message;
 use crate::profile::Profile;
+use crate::prompt::window;
 use crate::rules::hints;
 use crate::settings::{DEFAULT_SYSTEM_PROMPT, Settings, follow_default};
 use crate::time::Now;
@@ -62,6 +63,13 @@ impl Context {
     /// The history before the window, and the window.
     pub fn split(&self) -> (&[Message], &[Message]) {
         self.history.split_at_checked(self.history.len() - self.window_length).unwrap_or_default()
+    }
+
+    /// The tracker as it will be once the reply is sent, and where the window starts.
+    pub fn after_reply(&mut self, reply: &str) -> (Tracker, Option<u32>) {
+        self.tracker.record((self.profile.manner().own_words)(reply));
+        self.profile.record(&self.message, reply, &mut self.tracker);
+        (self.tracker.clone(), window::anchor(self.split().1))
     }
 
     /// The facts about the contact that a prompt may hold.

@@ -11,7 +11,6 @@ use crate::contact::IncomingMessage;
 use crate::contact::{Notes, Summary};
 use crate::draft::Tracker;
 use crate::engine::Engine;
-use crate::engine::queue::Turn;
 use crate::knowledge::{Extract, Voice};
 use crate::memory::{Message, Speaker, history};
 use crate::profile::{self, Conversation};
@@ -28,17 +27,13 @@ impl Engine {
         Calls { shared: &self.shared, toolbox: &self.toolbox, facts: &self.facts, incoming }
     }
 
-    pub(super) async fn gather_for(&self, turn: &Turn, open: Contact) -> Context {
-        self.gather(&turn.incoming, &turn.text, open).await
-    }
-
     /// Reads and asks, and writes nothing.
-    pub(super) async fn gather(&self, incoming: &IncomingMessage, message: &str, open: Contact) -> Context {
+    pub(super) async fn gather(&self, incoming: &IncomingMessage, message: &str, open: &Contact) -> Context {
         let (settings, contact) = (self.shared.settings(), incoming.sender.as_str());
         let conversation = incoming.conversation_id.as_deref();
         let mut history = open.history_before(message, conversation);
         let offer_is_open = open.has_open_offer();
-        let (withheld, waiting) = (self.facts.withheld(contact), self.inbox.of(contact).items);
+        let (withheld, waiting) = (self.facts.withheld(contact), self.contacts.waiting(contact).items);
         withheld.filter(&mut history);
         let max = if settings.context_history_enabled { settings.max_context_messages as usize } else { 0 };
         let lately = history.get(history.len().saturating_sub(max)..).unwrap_or_default().to_vec();
@@ -59,22 +54,22 @@ impl Engine {
                 reply.text.truncate(bare.len());
             }
         }
-        let window = window::select(&history, max, open.chat.anchor);
-        let moved_on = window::anchor(window) != open.chat.anchor;
+        let window = window::select(&history, max, open.chat().anchor);
+        let moved_on = window::anchor(window) != open.chat().anchor;
 
-        let mut owner_lines = open.chat.owner_lines;
-        owner_lines.retain(|line| !open.standing.hides(line.timestamp));
+        let mut owner_lines = open.chat().owner_lines.clone();
+        owner_lines.retain(|line| !open.standing().hides(line.timestamp));
         withheld.filter(&mut owner_lines);
 
         let summary: Summary = self.shared.store.load(contact);
         let is_hidden =
-            if summary.by_owner { open.standing.hides_owners(0) } else { open.standing.hides(summary.through) };
+            if summary.by_owner { open.standing().hides_owners(0) } else { open.standing().hides(summary.through) };
         let summary = withheld.summary(&summary.next.filter(|_| moved_on).unwrap_or(summary.text));
         let notes = self.shared.store.load::<Notes>(contact).within_limit();
 
         let profile = profile::open(settings.profile);
-        let elsewhere = open.chat.log.messages(conversation, false).map(|it| it.text.clone()).collect();
-        let tracked = open.chat.tracker.filter(|_| open.chat.conversation.as_deref() == conversation);
+        let elsewhere = open.chat().log.messages(conversation, false).map(|it| it.text.clone()).collect();
+        let tracked = open.chat().tracker.clone().filter(|_| open.chat().conversation.as_deref() == conversation);
         let mut context = Context {
             now: self.shared.port.now(),
             message: message.into(),
@@ -89,9 +84,9 @@ impl Engine {
             is_trade: false,
             has_tools: !self.toolbox.all().is_empty(),
             way: Way::Write,
-            notes: if open.standing.hides_owners(notes.last_updated) { Notes::default() } else { notes },
+            notes: if open.standing().hides_owners(notes.last_updated) { Notes::default() } else { notes },
             facts: self.facts.book(contact),
-            standing: open.standing,
+            standing: open.standing(),
             summary: if settings.context_history_enabled && !is_hidden { summary } else { String::new() },
             recalled: Vec::new(),
             tracker: tracked.unwrap_or_else(|| Tracker::rebuild(&history, profile.manner().own_words)),
@@ -115,29 +110,6 @@ impl Engine {
         }
         choose_way(&mut context, &lately);
         context
-    }
-
-    /// Moves the chat on past a reply, and gives the tracker as it will be once that is sent.
-    pub(in crate::engine::turn) fn after_reply(
-        &self,
-        turn: &Turn,
-        reply: &str,
-        context: Option<Context>,
-    ) -> Option<Tracker> {
-        let mut context = context?;
-        let contact = turn.contact();
-        let (older, window) = context.split();
-        if context.moved_on {
-            self.chats.change(contact, &|chat| chat.anchor = window::anchor(window));
-            let mut summary: Summary = self.shared.store.load(contact);
-            if let Some(next) = summary.next.take() {
-                self.shared.keep(contact, &Summary { text: next, ..summary });
-            }
-        }
-        self.background.plan_summary(contact, older);
-        context.tracker.record((context.profile.manner().own_words)(reply));
-        context.profile.record(&context.message, reply, &mut context.tracker);
-        Some(context.tracker)
     }
 }
 

@@ -30,7 +30,12 @@ const WATCHED_BYTES: usize = 3000;
 const LONGEST_KEPT: usize = 4000;
 
 impl Engine {
-    pub(super) async fn write_and_review(&self, turn: &Turn, context: &mut Context) -> Result<String, Unsendable> {
+    pub(super) async fn write_and_review(
+        &self,
+        turn: &Turn,
+        context: &mut Context,
+        trace: &mut Trace,
+    ) -> Result<String, Unsendable> {
         let timeout = Millis::from(context.settings.request_timeout_ms);
         let mut deadline = self.shared.after(timeout);
         self.connection.client().wait_out_backoff(deadline.min(turn.deadline())).await?;
@@ -43,14 +48,16 @@ impl Engine {
         let mut worst: Option<(Flaw, String)> = None;
         loop {
             attempt.hint = context.hint(&attempt.rejected);
-            let draft = match self.write(turn, context, &mut attempt, deadline).await {
+            let draft = match self.write(turn, context, &mut attempt, deadline, trace).await {
                 Ok(draft) => draft,
                 Err(reason) => return passable.ok_or(reason.into()),
             };
             // A model's verdict can go the other way on nearly the same words.
             let reviewed = match worst.as_ref().filter(|(flaw, old)| is_judged_again(flaw, old, &draft)) {
                 Some((flaw, _)) => Err(flaw.clone()),
-                None => self.review(turn, context, attempt.tools.records(), &draft, attempt.hint.as_deref()).await,
+                None => {
+                    self.review(turn, context, attempt.tools.records(), &draft, attempt.hint.as_deref(), trace).await
+                }
             };
             let flaw = match reviewed {
                 Ok(Passed { text, doubt: None, .. }) => return Ok(text),
@@ -65,7 +72,7 @@ impl Engine {
                 Err(flaw) => flaw,
             };
             let draft = text::clip(&draft, LONGEST_KEPT).to_owned();
-            turn.trace.borrow_mut().rejected.push(RejectedDraft { text: draft.clone(), why: flaw.reason().detail });
+            trace.rejected.push(RejectedDraft { text: draft.clone(), why: flaw.reason().detail });
             // A model that made up its answer to a question has none, and a second try would only hide that better.
             if flaw.is_judged_invention() && context.scene().is_question() {
                 let reason = Code::Unknown.because("Only you can answer this. The model made an answer up.");
@@ -91,14 +98,15 @@ impl Engine {
         calls: &[CallRecord],
         draft: &str,
         hint: Option<&str>,
+        trace: &mut Trace,
     ) -> Result<Passed, Flaw> {
         if draft.is_empty() {
             return Err(Flaw::OverLimit);
         }
-        let judge = self.checker.judge(turn);
-        let passed =
-            DraftSources::new(context, calls).review(draft, hint, judge.as_ref().map(|it| it as &dyn Judge)).await?;
-        turn.trace.borrow_mut().repairs = passed.repairs.iter().map(Flaw::description).collect();
+        let mut check = self.checker.check(turn, trace);
+        let judge = self.checker.is_trusted().then_some(&mut check as &mut dyn Judge);
+        let passed = DraftSources::new(context, calls).review(draft, hint, judge).await?;
+        trace.repairs = passed.repairs.iter().map(Flaw::description).collect();
         Ok(passed)
     }
 
@@ -117,10 +125,11 @@ impl Engine {
         context: &mut Context,
         attempt: &mut Attempt,
         mut deadline: Millis,
+        trace: &mut Trace,
     ) -> Result<String, Reason> {
         let mut was_shortened = false;
         loop {
-            let completion = match self.ask_model(turn, context, attempt, deadline).await {
+            let completion = match self.ask_model(turn, context, attempt, deadline, trace).await {
                 Ok(completion) => completion,
                 Err(Failure { rebuild: false, reason }) => return Err(reason),
                 Err(Failure { reason, .. }) => {
@@ -146,7 +155,7 @@ impl Engine {
                     attempt.tools.answer(&call.id, result);
                 }
             }
-            turn.trace.borrow_mut().tool_calls = attempt.tools.records().to_vec();
+            trace.tool_calls = attempt.tools.records().to_vec();
             deadline = self.shared.after(context.settings.request_timeout_ms);
             let Step::Reply(Completion { text, cut_short, .. }) = step else { continue };
             let draft = draft::clean(&text, turn.contact(), cut_short);
@@ -166,6 +175,7 @@ impl Engine {
         context: &Context,
         attempt: &Attempt,
         deadline: Millis,
+        trace: &mut Trace,
     ) -> Result<Completion, Failure> {
         let (request, prompt) = attempt.request(context, &self.connection.server(), &self.shared);
         let may_stop_early = request.tools.is_empty() && request.schema.is_none() && attempt.level != Level::Text;
@@ -190,11 +200,10 @@ impl Engine {
         let answer = self.connection.client().complete(&request, Patience::Reply, deadline, &mut watch).await;
 
         if prompt.sections.iter().any(|section| section.name == "notes" && section.dropped > 0) {
-            turn.warn("The end of your notes on this contact did not fit in the model's prompt, and was left out.");
+            trace.warn("The end of your notes on this contact did not fit in the model's prompt, and was left out.");
         }
-        let mut trace = turn.trace.borrow_mut();
         (trace.sections, trace.recalled) = (prompt.sections, prompt.recalled);
-        count_request(&mut trace, self.shared.after(0) - since, answer.as_ref().ok());
+        count_request(trace, self.shared.after(0) - since, answer.as_ref().ok());
         Ok(answer?.completion)
     }
 }

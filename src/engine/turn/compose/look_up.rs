@@ -1,15 +1,15 @@
 //! Answers a question on the goods or the business in the owner's own words.
 
-use super::Composed;
 use super::context::Context;
 use super::generate::count_request;
+use super::{Composed, Ending};
 use crate::answer::copy::{self, Copied, Listing};
 use crate::answer::{self, Question, joined, questions};
 use crate::code::{Code, Reason};
 use crate::contact::Contact;
 use crate::draft::{ground, identity, whole};
-use crate::engine::Engine;
 use crate::engine::queue::Turn;
+use crate::engine::{Engine, Trace};
 use crate::knowledge::amount::{PriceSign, amounts};
 use crate::knowledge::{hours, stock};
 use crate::llm::Patience;
@@ -48,7 +48,7 @@ fn request(listing: &Listing, asked: &str) -> Request {
 }
 
 impl Engine {
-    pub(super) async fn look_up(&self, turn: &Turn, context: &Context) -> Result<(Reason, Composed), Reason> {
+    pub(super) async fn look_up(&self, turn: &Turn, context: &Context, trace: &mut Trace) -> Result<Ending, Reason> {
         let scene = context.scene();
         let (asked, language) = (scene.asked(), scene.language());
         let (mut lines, mut sources, mut open) = (Vec::new(), Vec::new(), Vec::new());
@@ -65,7 +65,7 @@ impl Engine {
                 None => open.push(question),
             }
         }
-        let copied = self.copy(turn, context, &open, language).await?;
+        let copied = self.copy(turn, context, &open, language, trace).await?;
         let is_partial = !open.is_empty() && copied.as_ref().is_none_or(|it| it.is_partial);
         let may_say = |words: &String| {
             !ground::agrees(words, asked, context.offer_is_open) && !identity::claims_human(words, asked)
@@ -88,19 +88,24 @@ impl Engine {
         }
         let left_open = (is_partial || fitting.len() < text.len())
             .then(|| Code::Unknown.because(format!("Only part of this was answered: {fitting}")));
-        Ok((reason, Composed { text: fitting.into(), sources, context: None, left_open }))
+        Ok(Ending::reply(reason, Composed { sources, ..fitting.to_owned().into() }).left_open(left_open))
     }
 
     /// The owner's own sentence that answers the message, in any profile.
-    pub(super) async fn quote(&self, turn: &Turn, open: Contact) -> Option<String> {
-        self.queue.wait_for_model(turn).await;
-        let context = self.gather_for(turn, open).await;
+    pub(super) async fn quote(
+        &self,
+        turn: &Turn,
+        contact: &Contact,
+        trace: &mut Trace,
+    ) -> Result<Option<String>, Reason> {
+        trace.queued_ms += self.queue.wait_for_model(turn).await;
+        let context = self.gather(&turn.incoming, &turn.text, contact).await;
         let (asked, language) = (questions(&turn.text, &context.extract), Language::of(&turn.text));
         let is_whole =
             |it: &Copied| !it.is_partial && asked.iter().all(|question| question.is_covered_by(&it.quote.concat()));
-        let copied = self.copy(turn, &context, &asked, language).await.ok()?.filter(is_whole)?;
-        Some(joined(copied.quote.into_iter(), language))
-            .filter(|quote| text::length(quote) <= context.settings.max_reply_length as usize)
+        let copied = self.copy(turn, &context, &asked, language, trace).await?.filter(is_whole);
+        let quote = copied.map(|copied| joined(copied.quote.into_iter(), language));
+        Ok(quote.filter(|quote| text::length(quote) <= context.settings.max_reply_length as usize))
     }
 
     async fn copy(
@@ -109,6 +114,7 @@ impl Engine {
         context: &Context,
         questions: &[Question],
         language: Language,
+        trace: &mut Trace,
     ) -> Result<Option<Copied>, Reason> {
         let listing = context.listing(questions);
         if questions.is_empty() || listing.is_empty() {
@@ -123,7 +129,7 @@ impl Engine {
         if answer.as_ref().is_err_and(|failure| failure.rebuild) {
             answer = self.connection.client().complete(&request, Patience::Reply, deadline, &mut watch).await;
         }
-        count_request(&mut turn.trace.borrow_mut(), self.shared.after(0) - since, answer.as_ref().ok());
+        count_request(trace, self.shared.after(0) - since, answer.as_ref().ok());
         let completion = answer.map_err(|failure| failure.reason)?.completion;
         let copied = listing.read(&thinking::strip(&completion.text), questions, language);
         // A wording that the token limit broke off may lack what makes it true.

@@ -2,145 +2,152 @@
 
 mod calls;
 mod context;
+mod ending;
 mod gather;
 mod generate;
 mod look_up;
+mod preview;
 mod prompt;
 mod recall;
-mod release;
 mod support;
 
+pub(super) use ending::{Composed, Ending};
+
+use super::decide::{self, Next};
 use crate::answer::Way;
-use crate::code::{Code, Reason};
-use crate::contact::{Contact, IncomingMessage, MessageError};
-use crate::draft::{self, Flaw, ground};
+use crate::code::{Code, Outcome, Reason};
+use crate::contact::Contact;
+use crate::draft::{self, Flaw, ground, whole};
 use crate::engine::queue::Turn;
-use crate::engine::{Engine, Event};
-use crate::json::Value;
-use crate::llm::wire::{ChatMessage, Request};
+use crate::engine::{Engine, Event, Trace};
+use crate::rules::disclosure;
+use crate::text::{self, Language};
 use context::Context;
-use generate::request::{Attempt, tool_level};
-
-pub(super) struct Composed {
-    pub text: String,
-    /// The owner's sentences that it came from.
-    pub sources: Vec<String>,
-    /// What it was written from.
-    pub context: Option<Context>,
-    /// Why the owner must see the message although it was answered.
-    pub left_open: Option<Reason>,
-}
-
-impl Composed {
-    pub fn fixed(text: String) -> Self {
-        Self { text, sources: Vec::new(), context: None, left_open: None }
-    }
-}
-
-/// Why there is nothing to send. With a draft, the owner is handed it.
-pub(super) struct Unsendable {
-    pub reason: Reason,
-    pub draft: Option<String>,
-}
-
-impl From<Reason> for Unsendable {
-    fn from(reason: Reason) -> Self {
-        Self { reason, draft: None }
-    }
-}
+use ending::Unsendable;
 
 impl Engine {
+    /// Carries out a plan, up to the words that are ready to go.
+    pub(super) async fn compose(&self, turn: &Turn, next: Next, contact: Contact, trace: &mut Trace) -> Ending {
+        let mut ending = self.carry_out(turn, next, contact, trace).await;
+        if ending.reply.is_none() && !ending.filings.is_empty() && turn.trial.is_none() {
+            ending.reply = self.holding_reply(turn, &ending.reason);
+        }
+        if let Some(reply) = &mut ending.reply {
+            reply.text = self.finish(turn, &reply.text);
+        }
+        ending
+    }
+
+    async fn carry_out(&self, turn: &Turn, next: Next, contact: Contact, trace: &mut Trace) -> Ending {
+        match next {
+            Next::Stop(reason) => reason.into(),
+            Next::HandOff(reason) => Ending::hand_off(reason, None),
+            Next::Say(reason, words) => Ending::reply(reason, words),
+            Next::Urge(line) => {
+                let line = Composed { is_urgent: true, ..line.to_owned().into() };
+                Ending::reply(Code::Ok.because("They were pointed to emergency care."), line)
+            }
+            Next::Refer(why, words) => {
+                let referred = Code::Ok.because("They were told where to get help, and the message is in your inbox.");
+                Ending::reply(referred, words).left_open(Some(why))
+            }
+            Next::QuoteOr(otherwise) => match self.in_time(turn, Box::pin(self.quote(turn, &contact, trace))).await {
+                Ok(Some(quote)) => Ending::reply(Code::Quote.because("Your own words answered it."), quote),
+                _ => Box::pin(self.carry_out(turn, *otherwise, contact, trace)).await,
+            },
+            Next::Compose => match self.in_time(turn, Box::pin(self.compose_reply(turn, &contact, trace))).await {
+                Ok(ending) => ending,
+                Err(Unsendable { reason, draft: None }) if reason.code.outcome() != Outcome::Handoff => reason.into(),
+                Err(Unsendable { reason, draft }) => Ending::hand_off(reason, draft),
+            },
+        }
+    }
+
     /// A trial waits for nobody, runs no tool and stores nothing.
-    async fn compose_reply(&self, turn: &Turn, open: Contact) -> Result<(Reason, Composed), Unsendable> {
+    async fn compose_reply(&self, turn: &Turn, contact: &Contact, trace: &mut Trace) -> Result<Ending, Unsendable> {
         let is_real = turn.trial.is_none();
         if is_real {
-            self.queue.wait_for_model(turn).await;
+            trace.queued_ms += self.queue.wait_for_model(turn).await;
         }
-        let mut context = self.gather_for(turn, open).await;
+        let mut context = self.gather(&turn.incoming, &turn.text, contact).await;
         if is_real {
             self.limits.await_claim(turn).await?;
         }
-        let (reason, composed) = self.find_words(turn, &mut context).await?;
-        let sources = context.profile.sources(&composed.text);
-        if is_real && !sources.is_empty() {
-            self.shared.events.emit(Event::Sources { user_id: turn.contact().into(), sources });
+        let mut ending = self.find_words(turn, &mut context, trace).await?;
+        if let Some(reply) = &mut ending.reply {
+            let sources = context.profile.sources(&reply.text);
+            if is_real && !sources.is_empty() {
+                self.shared.events.emit(Event::Sources { user_id: turn.contact().into(), sources });
+            }
+            reply.context = Some(context);
         }
-        Ok((reason, Composed { context: Some(context), ..composed }))
+        Ok(ending)
     }
 
-    async fn find_words(&self, turn: &Turn, context: &mut Context) -> Result<(Reason, Composed), Unsendable> {
+    async fn find_words(&self, turn: &Turn, context: &mut Context, trace: &mut Trace) -> Result<Ending, Unsendable> {
         match context.way {
-            Way::Say(line) => Ok((Code::Ok.because("A fixed line answered it."), Composed::fixed(line.into()))),
+            Way::Say(line) => Ok(Ending::reply(Code::Ok.because("A fixed line answered it."), line.to_owned())),
             Way::AskOwner(why) => Err(Code::Unknown.because(why).into()),
-            Way::Write => self.write_reply(turn, context).await,
+            Way::Write => self.write_reply(turn, context, trace).await,
             Way::LookUp => {
                 // Only the model can tell whether one of the host's tools has the answer.
                 if context.has_tools && turn.trial.is_none() {
-                    let written = self.write_reply(turn, context).await;
-                    if !turn.trace.borrow().tool_calls.is_empty() {
+                    let written = self.write_reply(turn, context, trace).await;
+                    if !trace.tool_calls.is_empty() {
                         return written;
                     }
                 }
-                Ok(self.look_up(turn, context).await?)
+                Ok(self.look_up(turn, context, trace).await?)
             }
         }
     }
 
-    async fn write_reply(&self, turn: &Turn, context: &mut Context) -> Result<(Reason, Composed), Unsendable> {
-        let text = self.write_and_review(turn, context).await?;
+    async fn write_reply(&self, turn: &Turn, context: &mut Context, trace: &mut Trace) -> Result<Ending, Unsendable> {
+        let text = self.write_and_review(turn, context, trace).await?;
         let promised = || Code::Unknown.because(format!("The reply promised to get back: {text}"));
         let left_open = ground::promises_follow_up(&text).then(promised);
-        Ok((Code::Ok.because("The model answered."), Composed { left_open, ..Composed::fixed(text) }))
+        Ok(Ending::reply(Code::Ok.because("The model answered."), text).left_open(left_open))
+    }
+
+    fn holding_reply(&self, turn: &Turn, reason: &Reason) -> Option<Composed> {
+        let settings = self.shared.settings();
+        // What nothing could read may be a crisis.
+        let may_be_met = reason.code != Code::UncheckedLanguage && !turn.is_edit;
+        let is_due = may_be_met
+            && !settings.holding_reply.trim().is_empty()
+            && !settings.review_mode
+            && self.is_honest(&settings.holding_reply, turn)
+            && !self.contacts.waiting(turn.contact()).holding_sent
+            && decide::check_hours(&settings, self.shared.port.now()).is_ok();
+        is_due.then(|| settings.holding_reply.clone().into())
+    }
+
+    /// The reply within its length, with the line that says it is automatic where that is due.
+    fn finish(&self, turn: &Turn, reply: &str) -> String {
+        let (settings, language) = (self.shared.settings(), Language::of(&turn.text));
+        let limit = settings.max_reply_length as usize;
+        let is_due = settings.announce_automation
+            && !reply.starts_with(disclosure::ANSWER.text(language))
+            && !self.shared.standing(turn.contact()).told;
+        let notice = if is_due { format!(" {}", disclosure::NOTE.text(language)) } else { String::new() };
+        let (reply, room) = (reply.trim(), limit.saturating_sub(text::length(&notice)));
+        // The owner's own fixed words go out even where no sentence of them fits.
+        let reply = Some(whole::within(reply, room)).filter(|it| !it.is_empty()).unwrap_or(text::shorten(reply, room));
+        text::shorten(format!("{reply}{notice}").trim_start(), limit).into()
     }
 
     /// Whether this draft could be sent, whoever wrote it. It stores nothing.
-    pub(super) async fn judge_draft(&self, turn: &Turn, open: Contact, draft: &str) -> Result<(), Reason> {
-        let context = self.gather_for(turn, open).await;
+    pub(super) async fn judge_draft(&self, turn: &Turn, contact: &Contact, draft: &str) -> Result<(), Reason> {
+        let context = self.gather(&turn.incoming, &turn.text, contact).await;
         let draft = draft::clean(draft, turn.contact(), false);
         if draft.is_empty() {
             return Err(Code::EmptyReply.because("The draft has no reply in it."));
         } else if let Way::AskOwner(why) = context.way {
             return Err(Code::Unknown.because(why));
         }
-        let passed = self.review(turn, &context, &[], &draft, None).await.map_err(|flaw| flaw.reason())?;
+        let passed = self.review(turn, &context, &[], &draft, None, &mut Trace::default()).await;
+        let passed = passed.map_err(|flaw| flaw.reason())?;
         // The caller has the draft as it was, with any invention that the checks would have cut.
         passed.repairs.iter().find(|it| matches!(it, Flaw::Unsupported(_))).map_or(Ok(()), |flaw| Err(flaw.reason()))
-    }
-
-    /// The messages that `decide` would send now, if it asked the model. It changes nothing.
-    pub async fn preview(&self, message: &Value) -> Result<Vec<ChatMessage>, MessageError> {
-        let incoming = IncomingMessage::read(message)?;
-        if incoming.is_group == Some(true) {
-            return Ok(Vec::new());
-        }
-        self.config.refresh();
-        let open = self.chats.read(&incoming.sender);
-        self.chats.offer_history(&incoming.sender, &open);
-        Ok(self.first_request(&incoming, open).await.messages)
-    }
-
-    /// The contact's next request as far as it is known, which ends where their message will stand. It changes nothing.
-    pub async fn next_prompt_start(&self, contact: &str, conversation: Option<&str>) -> Request {
-        let conversation_id = conversation.map(str::to_owned);
-        let incoming = IncomingMessage { sender: contact.into(), conversation_id, ..IncomingMessage::default() };
-        let mut open = self.chats.read(contact);
-        // The host records a reply only once it has typed it, which is after this is asked.
-        let latest = open.history(conversation).last().map_or(0, |it| it.timestamp);
-        if let Some(reply) = open.chat.log.last_awaited().filter(|it| it.timestamp >= latest).cloned() {
-            open.chat.log.push(&reply, conversation, usize::MAX);
-        }
-        self.first_request(&incoming, open).await
-    }
-
-    async fn first_request(&self, incoming: &IncomingMessage, open: Contact) -> Request {
-        let context = self.gather(incoming, &incoming.message_text, open).await;
-        if context.way == Way::LookUp && !context.has_tools {
-            return context.copy_request();
-        }
-        let server = self.connection.server();
-        let level = tool_level(&server);
-        let mut attempt = Attempt::first(self.calls(incoming).tool_loop(&context, level), level);
-        attempt.hint = context.hint(&[]).filter(|_| !context.message.is_empty());
-        attempt.request(&context, &server, &self.shared).0
     }
 }

@@ -19,7 +19,7 @@ impl<'a> DraftSources<'a> {
     }
 
     /// `hint` is the one that the model was given for this draft.
-    pub async fn review(&self, text: &str, hint: Option<&str>, judge: Option<&dyn Judge>) -> Result<Passed, Flaw> {
+    pub async fn review(&self, text: &str, hint: Option<&str>, judge: Option<&mut dyn Judge>) -> Result<Passed, Flaw> {
         let mut scene = self.context.scene();
         scene.hint = hint;
         scene.grounds = Some(self);

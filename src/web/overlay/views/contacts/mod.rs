@@ -104,21 +104,21 @@ fn paint_contact(ui: &mut Ui, contact: &ListedContact) {
     ui.scope("div", "standing", |ui| paint_standing(ui, contact));
     ui.scope("form", "notes", |ui| {
         let (notes, facts) =
-            ui.engine.contacts.user_memory(name).map(|it| (it.notes, it.facts.join("\n"))).unwrap_or_default();
+            ui.engine.facts.user_memory(name).map(|it| (it.notes, it.facts.join("\n"))).unwrap_or_default();
         ui.field("Notes", TEXTAREA, "notes", &notes);
         ui.field("Facts, one on each line", TEXTAREA, "facts", &facts);
         ui.save_button("Save notes and facts", |action| {
             let change = json::object([("notes", action.value("notes").into()), ("facts", action.lines("facts"))]);
-            action.engine.contacts.set_user_memory(&chosen(&action.panel), &change)?;
+            action.engine.facts.set_user_memory(&chosen(&action.panel), &change)?;
             action.saved()
         });
     });
     facts::paint(ui, name);
     ui.fold("Summary", |ui| {
-        ui.field("Summary of older messages", TEXTAREA, "summary", &ui.engine.contacts.summary(name));
+        ui.field("Summary of older messages", TEXTAREA, "summary", &ui.engine.facts.summary(name));
         ui.help("Yours is never rewritten. Empty it to let the model write one.");
         ui.save_button("Save summary", |action| {
-            action.engine.contacts.set_summary(&chosen(&action.panel), &action.value("summary"))?;
+            action.engine.facts.set_summary(&chosen(&action.panel), &action.value("summary"))?;
             action.saved()
         });
     });

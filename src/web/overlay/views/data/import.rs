@@ -183,7 +183,7 @@ async fn read_and_store(action: &Rc<Action>) -> Noted {
 }
 
 async fn store(action: &Action, file: Import) -> Noted {
-    let report = action.engine.transfer.import(file).await?;
+    let report = action.engine.import(file).await?;
     let mut text = format!("Imported. Contacts: {}. New messages: {}.", report.contacts, report.messages);
     let changed = FIELDS.iter().filter(|field| report.settings.iter().any(|key| key == field.key));
     let changed: Vec<_> = changed.map(quoted_label).collect();

@@ -158,7 +158,7 @@ fn unlock(action: &Rc<Action>) -> Handled {
 
 fn export(action: &Rc<Action>) -> Handled {
     action.later(async move |action| {
-        tree::download("snappy-brain.json", &action.engine.transfer.export().await?)
+        tree::download("snappy-brain.json", &action.engine.export().await?)
             .ok_or("This page does not allow a download.")?;
         Ok("Exported.".into())
     })

@@ -85,7 +85,7 @@ fn paint_chat(ui: &mut Ui, card: &Card) {
             |item: &InboxItem| item.message == message.text || item.message.split('\n').any(|it| it == message.text);
         message.from != Speaker::Me && card.items.iter().any(has_it)
     };
-    let history = ui.engine.chats.last_messages(&card.contact, LAST_MESSAGES);
+    let history = ui.engine.contacts.last_messages(&card.contact, LAST_MESSAGES);
     let mut history = history.iter().filter(|message| !waits(message)).peekable();
     let bubble = |ui: &mut Ui, message: &Message| {
         ui.text(if message.from == Speaker::Me { "p.bubble.mine" } else { "p.bubble" }, &message.text);

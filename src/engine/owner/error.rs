@@ -44,9 +44,6 @@ pub enum RecordsError {
     /// With the record's name and the parser's words.
     #[error("in {0}, {1}.")]
     BadRecord(&'static str, JsonError),
-    /// With the parser's words on the two chats as one.
-    #[error("{0}")]
-    BadChat(JsonError),
     #[error("a contact has at most {MAX_FACTS} facts.")]
     TooManyFacts,
     #[error("a case is sensitive. Unlock with your passphrase to store it.")]
