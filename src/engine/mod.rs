@@ -10,6 +10,7 @@ mod contacts;
 mod decision;
 mod driver;
 mod events;
+mod facts;
 mod idle;
 mod limits;
 mod owner;
@@ -27,7 +28,8 @@ pub use contacts::*;
 pub use decision::*;
 pub use driver::Driver;
 pub use events::*;
-pub use owner::{answers::*, connection::*, day::*, error::*, facts::*, inbox::*, notes::*, transfer::*, vault::*};
+pub use facts::*;
+pub use owner::{answers::*, connection::*, day::*, error::*, inbox::*, transfer::*};
 pub use shared::*;
 pub use status::*;
 pub use toolbox::ToolboxError;
@@ -73,7 +75,7 @@ impl Engine {
         let idle = Idle::new(&shared, &queue, &connection);
         let checker = Checker::new(&shared, &queue, &connection, &idle);
         let background = Background::new(&shared, &idle, &connection, &checker, &facts);
-        let contacts = Contacts::new(&shared, &queue, &background);
+        let contacts = Contacts::new(&shared, &queue, &facts, &background);
         let inbox = Inbox::new(&shared, &queue, &contacts);
         Rc::new(Self {
             limits: Limits::new(&shared, &queue, format!("{seed:x}")),

@@ -2,7 +2,7 @@
 //!
 //! WebCrypto is asynchronous and the engine is not, so the cipher stays in `web::crypto` and the vault only holds
 //! its results. A book passes through [`Vault::open`] after it is read and [`Vault::close`] before it is written.
-//! What `close` could not write yet is encrypted from its [`payload`] and added with [`Vault::put`].
+//! What `close` could not write yet is encrypted from its [`payload`] and added with [`put`].
 //!
 //! Each ciphertext carries its own salt. A stored book can therefore be exported as it is, and needs only its
 //! passphrase to be read elsewhere.
@@ -143,12 +143,6 @@ impl Vault {
         (book, waiting)
     }
 
-    /// Puts a fact that waited into the stored book, and remembers its payload.
-    pub fn put(&mut self, stored: &mut FactBook, fact: Fact, ciphertext: String) {
-        self.remember(ciphertext.clone(), payload(&fact));
-        put(stored, fact, ciphertext);
-    }
-
     /// The book to write before the passphrase is removed. What this passphrase does not open stays encrypted.
     pub fn decrypted(&self, stored: FactBook) -> FactBook {
         Self::default().close(self.open(stored)).0
@@ -205,7 +199,8 @@ mod tests {
     fn encrypt(vault: &mut Vault, stored: &mut FactBook, waiting: Vec<Fact>) {
         for fact in waiting {
             let ciphertext = crate::text::hash(&payload(&fact)).to_string();
-            vault.put(stored, fact, ciphertext);
+            vault.remember(ciphertext.clone(), payload(&fact));
+            put(stored, fact, ciphertext);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The messages that are still to be learned from, and what they change in a contact's facts.
 
-use crate::engine::owner::vault::Facts;
+use crate::engine::facts::{Books, Facts};
 use crate::engine::shared::Shared;
 use crate::facts::book::{Fact, FactError, FactSource, holds_several};
 use crate::facts::learn;
@@ -92,14 +92,14 @@ impl Lessons {
     pub fn may_take_back(&self, contact: &str, message: &str) -> bool {
         // The fact may itself be waiting to be learned.
         let has_facts =
-            !self.facts.book(contact).0.is_empty() || self.unfinished().iter().any(|it| it.contact == contact);
+            !self.facts.books(contact).facts.0.is_empty() || self.unfinished().iter().any(|it| it.contact == contact);
         has_facts && learn::may_take_back(message)
     }
 
     /// Stores what was `found` in a message of time `at`, and removes what it takes back.
     /// It says whether that is all done: the rest needs the passphrase.
     pub async fn apply(&self, contact: &str, message: &str, found: Vec<Fact>, at: Millis) -> bool {
-        let (before, now) = (self.facts.book(contact), self.shared.now());
+        let (Books { cases, facts: before }, now) = (self.facts.books(contact), self.shared.now());
         let (mut book, withheld) = (before.clone(), self.facts.deleted(contact));
         let is_newer = |fact: &Fact| at < fact.updated_at && fact.updated_at <= now;
         let is_learned = |fact: &Fact| fact.case_id.is_none() && fact.source != FactSource::Owner && !is_newer(fact);
@@ -119,7 +119,7 @@ impl Lessons {
             is_blocked |= matches!(learned, Err(FactError::Locked(_) | FactError::NeedsPassphrase(_)));
         }
         if book != before
-            && let Err(cause) = self.facts.save_book(contact, book, Author::Brain).await
+            && let Err(cause) = self.facts.save(contact, Books { cases, facts: book }, Author::Brain).await
         {
             is_blocked = true;
             self.shared.events.warn(cause.to_string());

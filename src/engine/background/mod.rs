@@ -1,13 +1,12 @@
 //! Learning facts and summarising, in the model's idle time. Both give way at once to a reply.
 
 mod lessons;
-mod summaries;
 mod sweep;
 
 use super::checker::Checker;
+use super::facts::{Facts, SummaryOutline};
 use super::idle::Idle;
 use super::owner::connection::Connection;
-use super::owner::vault::Facts;
 use super::queue::Turn;
 use super::shared::Shared;
 use crate::facts::learn::{self, Trust};
@@ -21,7 +20,6 @@ use crate::time::{MINUTE, Millis, SECOND};
 use lessons::{Lesson, Lessons};
 use std::cell::RefCell;
 use std::rc::Rc;
-use summaries::SummaryOutline;
 
 /// A server cannot stop in the middle of a batch, so a chore waits a moment for a reply that follows at once.
 const SETTLE: Millis = 400;
@@ -110,7 +108,7 @@ impl Background {
             |(chore, _): &(Rc<Chore>, _)| chore.contact == contact && matches!(chore.work, Work::Summarise(_));
         // Each holds its messages, and one that finds no room is planned again after the contact's next reply.
         let has_room = self.chores.borrow().len() < MAX_CHORES / 10 && !self.chores.borrow().iter().any(is_planned);
-        if has_room && let Some(outline) = SummaryOutline::due(&self.shared, contact, older) {
+        if has_room && let Some(outline) = self.facts.summary_due(contact, older) {
             self.plan(contact, Work::Summarise(outline), self.shared.now());
         }
     }
@@ -187,9 +185,9 @@ impl Background {
         let (contact, trust) = (&chore.contact, self.trust());
         let request = match &chore.work {
             Work::Learn(_) if chore.planned < self.shared.hidden_before() => return self.finish(chore),
-            Work::Summarise(outline) if outline.is_expired(&self.shared) => return self.finish(chore),
+            Work::Summarise(outline) if outline.since < self.shared.hidden_before() => return self.finish(chore),
             Work::Learn(message) => learn::request(message, trust),
-            Work::Summarise(outline) => Some(outline.request(&self.facts.unfit_to_store(contact))),
+            Work::Summarise(outline) => Some(self.facts.summary_request(contact, outline)),
         };
         let answer = match request {
             Some(request) => self.ask(chore, &request).await,
@@ -198,9 +196,7 @@ impl Background {
         let Some(answer) = answer else { return };
         match &chore.work {
             _ if self.shared.was_forgotten_since(contact, chore.planned) => {}
-            Work::Summarise(outline) => {
-                outline.keep(&self.shared, contact, &answer, &self.facts.unfit_to_store(contact))
-            }
+            Work::Summarise(outline) => self.facts.keep_summary(contact, outline, &answer),
             Work::Learn(message) => {
                 let found = learn::facts(message, &answer.text, trust);
                 if !self.lessons.apply(contact, message, found, chore.planned).await {

@@ -1,7 +1,7 @@
 //! Deletes from the records what may not be kept: expired messages, and the codes that an earlier release stored.
 
 use crate::contact::{Chat, Summary, Waiting};
-use crate::engine::owner::vault::Facts;
+use crate::engine::facts::Facts;
 use crate::engine::shared::Shared;
 use crate::facts::book::FactBook;
 use crate::facts::vault::VaultState;

@@ -7,6 +7,7 @@ pub use list::{ListedContact, SentReply};
 
 use super::background::Background;
 use super::events::Event;
+use super::facts::Facts;
 use super::queue::Queue;
 use super::shared::{Shared, Tidy};
 use crate::contact::{Chat, Contact, HostChat, InboxItem, IncomingMessage, Moment, Notice, Standing, Waiting};
@@ -31,6 +32,7 @@ type Stored = (Standing, Chat, Waiting);
 pub struct Contacts {
     shared: Rc<Shared>,
     queue: Rc<Queue>,
+    facts: Rc<Facts>,
     background: Rc<Background>,
     /// Contacts whose whole host history has been offered to the archive.
     archived: RefCell<Vec<u64>>,
@@ -39,9 +41,16 @@ pub struct Contacts {
 }
 
 impl Contacts {
-    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, background: &Rc<Background>) -> Rc<Self> {
-        let (shared, queue, background) = (shared.clone(), queue.clone(), background.clone());
-        Rc::new(Self { shared, queue, background, archived: RefCell::default(), conversations: RefCell::default() })
+    pub fn new(shared: &Rc<Shared>, queue: &Rc<Queue>, facts: &Rc<Facts>, background: &Rc<Background>) -> Rc<Self> {
+        let (shared, queue, facts, background) = (shared.clone(), queue.clone(), facts.clone(), background.clone());
+        Rc::new(Self {
+            shared,
+            queue,
+            facts,
+            background,
+            archived: RefCell::default(),
+            conversations: RefCell::default(),
+        })
     }
 
     /// The contact as they are stored, without a look at the host's history.

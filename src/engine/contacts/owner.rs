@@ -2,10 +2,9 @@
 
 use super::{Contacts, PAUSED};
 use crate::code::Code;
-use crate::contact::{CONTACT_KINDS, Contact, InboxItem, Mute, Notes, Standing, Summary};
+use crate::contact::{CONTACT_KINDS, Contact, InboxItem, Mute, Standing};
 use crate::engine::DataError;
 use crate::engine::shared::Shared;
-use crate::facts::book::{Fact, FactBook, FactSource};
 use crate::json::Value;
 use crate::memory::host::HostHistory;
 use crate::port::{ArchiveAsk, Ask, NEVER};
@@ -87,11 +86,7 @@ impl Contacts {
 
     /// Deletes what the brain learned about a contact whom the host deleted. What the owner wrote stays.
     pub async fn purge(&self, contact: &str) -> Result<(), DataError> {
-        let mut spared = vec![Notes::KIND, FactBook::KIND, PAUSED];
-        spared.extend(self.shared.store.load::<Summary>(contact).by_owner.then_some(Summary::KIND));
-        let is_owners = |fact: &Fact| fact.source == FactSource::Owner && fact.case_id.is_none();
-        self.shared.update(contact, |book: &mut FactBook| book.0.retain(is_owners));
-        self.erase(contact, &spared, None).await
+        self.erase(contact, &[self.facts.keep_only_owners(contact), vec![PAUSED]].concat(), None).await
     }
 
     /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the

@@ -2,7 +2,7 @@
 
 use crate::contact::MAX_NOTES;
 use crate::engine::config::ConfigError;
-use crate::engine::owner::vault::VaultError;
+use crate::engine::facts::VaultError;
 use crate::facts::book::MAX_FACTS;
 use crate::json::JsonError;
 use crate::port::AskError;

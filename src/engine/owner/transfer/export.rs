@@ -5,15 +5,14 @@ use crate::contact::Standing;
 use crate::contact::{Chat, Notes, Summary, Waiting};
 use crate::engine::Engine;
 use crate::engine::owner::error::DataError;
-use crate::engine::shared::Tidy;
 use crate::facts::book::FactBook;
 use crate::facts::withheld::Marks;
-use crate::json::{self, Lookup, Map, Value};
+use crate::json::{self, Map, Value};
 use crate::memory::host::HostHistory;
 use crate::memory::{Message, codes, import};
 use crate::profile::Casebook;
 use crate::store::{Kind, Record};
-use crate::time::Millis;
+use serde::Serialize;
 
 impl Engine {
     pub async fn export(&self) -> Result<String, DataError> {
@@ -80,46 +79,30 @@ impl Engine {
         }
     }
 
-    /// The record without codes and expired messages.
-    fn tidied(&self, kind: Kind, data: &Value) -> Value {
-        fn tidy<R: Tidy>(data: &Value, cutoff: Millis) -> Option<Value> {
-            let mut record: R = json::from_value(data).ok()?;
-            record.tidy(cutoff);
-            Some(json::to_value(&record))
-        }
-        let cutoff = self.shared.hidden_before();
-        let tidied = match kind {
-            Chat::KIND => tidy::<Chat>(data, cutoff),
-            Summary::KIND => tidy::<Summary>(data, cutoff),
-            Waiting::KIND => tidy::<Waiting>(data, cutoff),
-            FactBook::KIND => tidy::<FactBook>(data, cutoff),
-            Casebook::KIND => tidy::<Casebook>(data, cutoff),
-            _ => None,
-        };
-        tidied.unwrap_or_else(|| data.clone())
-    }
-
+    /// The records without codes and expired messages.
     fn records_of(&self, contact: &str) -> Map<String, Value> {
-        let mut records = Map::new();
-        for kind in [Notes::KIND, FactBook::KIND, Casebook::KIND, Summary::KIND, Marks::KIND, Kind::INBOX, Chat::KIND] {
-            self.shared.store.read(kind, contact, &mut |data| {
-                let data = &self.tidied(kind, data);
-                let lists = match kind {
-                    Kind::CHAT => CHAT_FIELDS.map(|field| (field, data.at(field))).to_vec(),
-                    Kind::INBOX => vec![(kind.0, data.at("items"))],
-                    _ => vec![(kind.0, data)],
-                };
-                let is_empty = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
-                records.extend(
-                    lists.into_iter().filter(|(_, it)| !is_empty(it)).map(|(name, it)| (name.into(), it.clone())),
-                );
-                true
-            });
-        }
+        let (shared, [sent, owner_lines]) = (&self.shared, CHAT_FIELDS);
+        let chat: Chat = shared.visible(contact);
+        let parts = [
+            part(Notes::KIND.0, shared.store.load::<Notes>(contact)),
+            part(FactBook::KIND.0, shared.visible::<FactBook>(contact)),
+            part(Casebook::KIND.0, shared.visible::<Casebook>(contact)),
+            part(Summary::KIND.0, shared.visible::<Summary>(contact)),
+            part(Marks::KIND.0, shared.store.load::<Marks>(contact)),
+            part(Waiting::KIND.0, shared.visible::<Waiting>(contact).items),
+            part(sent, chat.sent),
+            part(owner_lines, chat.owner_lines),
+        ];
+        let mut records: Map<_, _> = parts.into_iter().flatten().collect();
         let standing = self.shared.standing(contact);
         records.extend(standing.muted.map(|muted| ("muted".into(), json::to_value(&muted))));
         records.extend(standing.shelved.map(|until| ("shelved".into(), until.into())));
         records.extend(standing.wiped.then(|| ("wiped".into(), true.into())));
         records
     }
+}
+
+/// `None` if it is empty.
+fn part<T: Default + PartialEq + Serialize>(name: &str, data: T) -> Option<(String, Value)> {
+    (data != T::default()).then(|| (name.into(), json::to_value(&data)))
 }

@@ -1,20 +1,14 @@
 //! Adds a file's contents to what the brain holds. Where both have a value, this browser's stays.
 
 use super::{CHAT_FIELDS, portable};
-use crate::contact::{Chat, Notes, SourceChat, Summary, Waiting};
-use crate::contact::{Mute, Standing};
-use crate::engine::Engine;
-use crate::engine::owner::error::{DataError, RecordsError};
-use crate::engine::owner::vault::Secret;
+use crate::contact::{Chat, Mute, SourceChat, Standing, Waiting};
+use crate::engine::facts::ImportedFacts;
 use crate::engine::shared::Tidy;
-use crate::facts::book::{Fact, FactBook, MAX_FACTS};
-use crate::facts::vault::VaultState;
-use crate::facts::withheld::Marks;
+use crate::engine::{DataError, Engine, RecordsError};
 use crate::json::{self, Lookup, Value};
 use crate::memory::import::{Import, ImportedContact};
 use crate::port::{ArchiveAsk, Ask, NEVER};
-use crate::profile::{Case, Casebook};
-use crate::store::{Author, Kind, Record, page_number};
+use crate::store::{Kind, Record, page_number};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -22,9 +16,6 @@ use serde::de::DeserializeOwned;
 const AT_ONCE: usize = 40;
 /// The owner's way of writing is taken from so many of the last messages of a messenger's export.
 const VOICE_SAMPLE: usize = 200;
-
-/// A case's id in the file, and its id here, where another case may have had it.
-type NewId = (u32, u32);
 
 #[derive(Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
@@ -93,24 +84,18 @@ impl Engine {
             for contact in &contacts {
                 current = &contact.id;
                 self.merge_standing(contact, &mut report.paused)?;
-                let (renumbered, cases) = self.merge_cases(contact)?;
-                to_encrypt.push((cases, self.merge_records(contact, &renumbered, &mut report.notes)?));
+                self.merge_chat(current, &contact.records)?;
+                let (is_joined, secrets) = self.facts.import(current, facts(&contact.records)?)?;
+                report.notes.extend(is_joined.then(|| contact.id.clone()));
+                to_encrypt.push(secrets);
             }
             Ok(())
         });
         merged.map_err(|cause| refusal(current, cause))?;
         self.shared.stored().await?;
-        for (ImportedContact { id, messages, .. }, (cases, facts)) in contacts.into_iter().zip(to_encrypt) {
-            self.facts.store_secrets(&id, cases).await.map_err(|cause| refusal(&id, cause))?;
-            self.facts.encrypt(&id, facts, Author::Owner).await.map_err(|cause| refusal(&id, cause))?;
-            // Only the next unlock can open what came encrypted.
-            let has_locked = || {
-                self.facts.book(&id).0.iter().any(Fact::is_locked) || self.facts.cases(&id).iter().any(Case::is_locked)
-            };
-            if has_locked() {
-                report.is_locked = true;
-                (self.facts.vault_state() == VaultState::Unlocked).then(|| self.facts.lock());
-            }
+        for (ImportedContact { id, messages, .. }, secrets) in contacts.into_iter().zip(to_encrypt) {
+            self.facts.encrypt(secrets).await.map_err(|cause| refusal(&id, cause))?;
+            report.is_locked |= self.facts.lock_for_imported(&id);
             if is_owners_voice {
                 let sample = messages.rchunks(VOICE_SAMPLE).next().unwrap_or_default();
                 self.contacts.change(&id, |contact| contact.learn_voice(sample, self.shared.expired_before()));
@@ -152,48 +137,6 @@ impl Engine {
         }
     }
 
-    /// Gives the facts that still need encrypting.
-    fn merge_records(
-        &self,
-        ImportedContact { id, records, .. }: &ImportedContact,
-        renumbered: &[NewId],
-        joined: &mut Vec<String>,
-    ) -> Result<Vec<Fact>, RecordsError> {
-        if let Some(theirs) = part::<Notes>(records)? {
-            let mut ours: Notes = self.shared.store.load(id);
-            let before = ours.length();
-            if !ours.notes.contains(&theirs.notes) {
-                ours.notes =
-                    if ours.notes.is_empty() { theirs.notes } else { format!("{}\n{}", ours.notes, theirs.notes) };
-            }
-            let known = ours.facts.clone();
-            ours.facts.extend(theirs.facts.into_iter().filter(|fact| !known.contains(fact)));
-            joined.extend((ours.last_updated > 0 && ours.length() > before).then(|| id.clone()));
-            self.shared.save(id, &Notes { last_updated: ours.last_updated.max(theirs.last_updated), ..ours })?;
-        }
-        if let Some(mut theirs) = part::<Summary>(records)?.filter(|_| self.facts.summary(id).is_empty()) {
-            theirs.tidy(self.shared.expired_before());
-            self.shared.save(id, &theirs)?;
-        }
-        self.merge_chat(id, records)?;
-        let marks: Marks = self.shared.store.load(id);
-        if let Some(theirs) = part::<Marks>(records)? {
-            self.shared.update(id, |ours: &mut Marks| ours.merge(theirs));
-        }
-        let Some(FactBook(theirs)) = part(records)? else { return Ok(Vec::new()) };
-        let mut ours = self.facts.book(id);
-        for mut fact in theirs {
-            fact.case_id = fact.case_id.map(|old| renumbered.iter().find(|it| it.0 == old).map_or(old, |it| it.1));
-            if !ours.of(fact.case_id).any(|known| known.key == fact.key) && !marks.has_deleted(&fact) {
-                ours.0.push(fact);
-            }
-        }
-        if ours.0.len() > MAX_FACTS {
-            return Err(RecordsError::TooManyFacts);
-        }
-        Ok(self.facts.save_plain(id, ours, Author::Owner)?)
-    }
-
     fn merge_chat(&self, name: &str, records: &Value) -> Result<(), RecordsError> {
         let (mut chat, mut waiting) = chat_and_inbox(records)?;
         chat.tidy(self.shared.expired_before());
@@ -201,46 +144,16 @@ impl Engine {
         waiting.items.iter_mut().for_each(|item| item.user_id = name.into());
         Ok(self.contacts.try_change(name, |contact| contact.import(waiting.items, chat.sent, chat.owner_lines))?)
     }
-
-    /// Also gives the text that still needs encrypting.
-    fn merge_cases(
-        &self,
-        ImportedContact { id, records, .. }: &ImportedContact,
-    ) -> Result<(Vec<NewId>, Vec<Secret>), RecordsError> {
-        let Some(theirs) = part::<Casebook>(records)? else { return Ok(Default::default()) };
-        let (mut ours, mut renumbered) = (self.facts.casebook(id), Vec::new());
-        if ours == Casebook::default() {
-            ours = theirs;
-        } else {
-            for case in theirs.cases {
-                let is_same = |known: &&Case| {
-                    let is_unreadable = (known.is_locked() || case.is_locked()) && known.case_type == case.case_type;
-                    known.created_at == case.created_at
-                        && (known.id == case.id || known.title == case.title || is_unreadable)
-                };
-                let known = ours.cases.iter().find(is_same).map(|known| known.id);
-                renumbered.push((case.id, known.unwrap_or(ours.last_id.saturating_add(1))));
-                if known.is_none() {
-                    ours.last_id = ours.last_id.saturating_add(1);
-                    ours.cases.push(Case { id: ours.last_id, ..case });
-                }
-            }
-        }
-        let secrets = self.facts.save_plain_cases(id, ours, Author::Owner)?;
-        if !secrets.is_empty() && !self.facts.can_encrypt() {
-            return Err(RecordsError::SensitiveCase);
-        }
-        Ok((renumbered, secrets))
-    }
 }
 
 /// Nothing is stored until every contact has passed.
 fn check_shapes(records: &Value) -> Result<(), RecordsError> {
-    part::<Notes>(records)
-        .and(part::<Summary>(records))
-        .and(part::<Casebook>(records))
-        .and(part::<FactBook>(records))?;
-    field::<Mute>(records, "muted").and(part::<Marks>(records)).and(chat_and_inbox(records)).map(drop)
+    facts(records).and(field::<Mute>(records, "muted")).and(chat_and_inbox(records)).map(drop)
+}
+
+fn facts(records: &Value) -> Result<ImportedFacts, RecordsError> {
+    let (notes, summary, marks) = (part(records)?, part(records)?, part(records)?);
+    Ok(ImportedFacts { notes, summary, marks, cases: part(records)?, facts: part(records)? })
 }
 
 fn chat_and_inbox(records: &Value) -> Result<(Chat, Waiting), RecordsError> {

@@ -53,7 +53,7 @@ impl Calls<'_> {
             let call = self.shared.port.ask(Ask::Tool { name, arguments, user_id });
             return Ok(call.value(self.tool_deadline()).await?);
         }
-        let about = context.about();
+        let about = context.known.lines();
         let Context { profile, message, history, tracker, .. } = context;
         profile.run(call, &Conversation { message, history, about: &about, tracker }, self).await
     }
@@ -110,11 +110,11 @@ impl Services for Calls<'_> {
     }
 
     fn books(&self) -> (Casebook, FactBook) {
-        self.facts.books(self.contact())
+        self.facts.lend_books(self.contact())
     }
 
     fn save_books<'a>(&'a self, cases: &'a Casebook, facts: &'a FactBook) -> Fallible<'a, ()> {
-        let saved = self.facts.save_books(self.contact(), cases.clone(), facts.clone());
+        let saved = self.facts.take_back_books(self.contact(), cases.clone(), facts.clone());
         Box::pin(async { Ok(saved.await?) })
     }
 }

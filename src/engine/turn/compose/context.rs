@@ -1,11 +1,9 @@
 //! All that bears on one reply.
 
 use crate::answer::Way;
-use crate::contact::Notes;
 use crate::contact::Standing;
 use crate::draft::{Flaw, Scene, Tracker};
-use crate::facts::book::{Fact, FactBook, FactSource};
-use crate::facts::withheld::Withheld;
+use crate::engine::facts::Known;
 use crate::knowledge::Extract;
 use crate::memory::Message;
 use crate::profile::Profile;
@@ -40,10 +38,7 @@ pub struct Context {
     pub is_trade: bool,
     pub has_tools: bool,
     pub way: Way,
-    pub notes: Notes,
-    pub facts: FactBook,
-    /// What deleted, corrected and locked facts have left behind.
-    pub withheld: Withheld,
+    pub known: Known,
     pub standing: Standing,
     pub summary: String,
     pub recalled: Vec<Message>,
@@ -70,22 +65,6 @@ impl Context {
         self.tracker.record((self.profile.manner().own_words)(reply));
         self.profile.record(&self.message, reply, &mut self.tracker);
         (self.tracker.clone(), window::anchor(self.split().1))
-    }
-
-    /// The facts about the contact that a prompt may hold.
-    pub fn usable_facts(&self) -> impl Iterator<Item = &Fact> {
-        let is_hidden = |fact: &Fact| match fact.source {
-            FactSource::Owner => self.standing.hides_owners(fact.updated_at),
-            _ => self.standing.hides(fact.updated_at),
-        };
-        self.facts.of(None).filter(move |fact| !fact.is_locked() && !is_hidden(fact))
-    }
-
-    /// The notes and facts, as lines.
-    pub fn about(&self) -> Vec<String> {
-        let learned = self.usable_facts().map(|fact| format!("{}: {}", fact.key.replace('_', " "), fact.value));
-        let written = [&self.notes.notes].into_iter().chain(&self.notes.facts).filter(|it| !it.is_empty());
-        written.cloned().chain(learned).collect()
     }
 
     /// The profile's persona, with the owner's prompt or in place of the default one.

@@ -6,9 +6,7 @@ use super::recall::recall;
 use super::support;
 use crate::answer::{self, Circumstances, Way};
 use crate::code::Code;
-use crate::contact::Contact;
-use crate::contact::IncomingMessage;
-use crate::contact::{Notes, Summary};
+use crate::contact::{Contact, IncomingMessage};
 use crate::draft::Tracker;
 use crate::engine::Engine;
 use crate::knowledge::{Extract, Voice};
@@ -33,8 +31,8 @@ impl Engine {
         let conversation = incoming.conversation_id.as_deref();
         let mut history = open.history_before(message, conversation);
         let offer_is_open = open.has_open_offer();
-        let (withheld, waiting) = (self.facts.withheld(contact), self.contacts.waiting(contact).items);
-        withheld.filter(&mut history);
+        let (known, waiting) = (self.facts.known(contact, open.standing()), self.contacts.waiting(contact).items);
+        known.withheld.filter(&mut history);
         let max = if settings.context_history_enabled { settings.max_context_messages as usize } else { 0 };
         let lately = history.get(history.len().saturating_sub(max)..).unwrap_or_default().to_vec();
         // A reply settles the lines that were missed, so it must answer those too.
@@ -59,14 +57,9 @@ impl Engine {
 
         let mut owner_lines = open.chat().owner_lines.clone();
         owner_lines.retain(|line| !open.standing().hides(line.timestamp));
-        withheld.filter(&mut owner_lines);
+        known.withheld.filter(&mut owner_lines);
 
-        let summary: Summary = self.shared.store.load(contact);
-        let is_hidden =
-            if summary.by_owner { open.standing().hides_owners(0) } else { open.standing().hides(summary.through) };
-        let summary = withheld.summary(&summary.next.filter(|_| moved_on).unwrap_or(summary.text));
-        let notes = self.shared.store.load::<Notes>(contact).within_limit();
-
+        let summary = known.next_summary.as_ref().filter(|_| moved_on).unwrap_or(&known.summary).clone();
         let profile = profile::open(settings.profile);
         let elsewhere = open.chat().log.messages(conversation, false).map(|it| it.text.clone()).collect();
         let tracked = open.chat().tracker.clone().filter(|_| open.chat().conversation.as_deref() == conversation);
@@ -84,13 +77,11 @@ impl Engine {
             is_trade: false,
             has_tools: !self.toolbox.all().is_empty(),
             way: Way::Write,
-            notes: if open.standing().hides_owners(notes.last_updated) { Notes::default() } else { notes },
-            facts: self.facts.book(contact),
             standing: open.standing(),
-            summary: if settings.context_history_enabled && !is_hidden { summary } else { String::new() },
+            summary: if settings.context_history_enabled { summary } else { String::new() },
             recalled: Vec::new(),
             tracker: tracked.unwrap_or_else(|| Tracker::rebuild(&history, profile.manner().own_words)),
-            withheld,
+            known,
             profile,
             history,
             settings,
@@ -100,13 +91,13 @@ impl Engine {
             self.shared.pause().await;
         }
         context.extract = self.library.look_up(knowledge, prompt, &context.asked, &lately);
-        let about = context.about();
+        let about = context.known.lines();
         let conversation =
             Conversation { message, history: &context.history, about: &about, tracker: &context.tracker };
         context.profile.prepare(&conversation, &self.calls(incoming)).await;
         if !message.is_empty() {
             context.recalled = recall(&self.shared, contact, &context, elsewhere).await;
-            context.withheld.filter(&mut context.recalled);
+            context.known.withheld.filter(&mut context.recalled);
         }
         choose_way(&mut context, &lately);
         context

@@ -40,9 +40,9 @@ pub(super) fn prompt(
         prompt: &without_secret_numbers(&system),
         knowledge: standing,
         voice: &voice.map(|voice| voice.instruction()).unwrap_or_default(),
-        notes: &without_secret_numbers(&context.notes.notes),
-        owner_facts: &context.notes.facts.iter().map(|fact| without_secret_numbers(fact)).collect::<Vec<_>>(),
-        facts: context.usable_facts().collect(),
+        notes: &without_secret_numbers(&context.known.notes.notes),
+        owner_facts: &context.known.notes.facts.iter().map(|fact| without_secret_numbers(fact)).collect::<Vec<_>>(),
+        facts: context.known.facts.iter().collect(),
         case: &case,
         summary: &context.summary,
     };

@@ -27,7 +27,8 @@ pub(super) async fn recall(
     let mut recalled =
         shared.port.ask(Ask::Archive(ask)).messages(shared.after(RECALL_PATIENCE)).await.unwrap_or_default();
     // What a fact quotes whole is in the prompt already.
-    let is_covered = |old: &Message| context.usable_facts().any(|fact| fact.quote.as_deref() == Some(old.text.trim()));
+    let is_covered =
+        |old: &Message| context.known.facts.iter().any(|fact| fact.quote.as_deref() == Some(old.text.trim()));
     recalled.retain(|old| !context.standing.hides(old.timestamp) && !is_covered(old));
     recalled
 }

@@ -38,8 +38,9 @@ pub(super) fn private(context: &Context) -> Vec<Private> {
     let advises = context.profile.manner().advises;
     let (of_notes, of_facts) =
         if advises { (Secrecy::Background, Secrecy::Background) } else { (Secrecy::Note, Secrecy::Secret) };
-    let notes = [&context.notes.notes].into_iter().chain(&context.notes.facts).map(|text| (text.clone(), of_notes));
-    let facts = context.usable_facts().filter_map(|fact| match (fact.sensitive, fact.source) {
+    let notes =
+        [&context.known.notes.notes].into_iter().chain(&context.known.notes.facts).map(|text| (text.clone(), of_notes));
+    let facts = context.known.facts.iter().filter_map(|fact| match (fact.sensitive, fact.source) {
         (true, _) => Some((fact.value.clone(), of_facts)),
         (false, FactSource::Owner) => Some((fact.value.clone(), Secrecy::Background)),
         (false, _) => None,
@@ -51,7 +52,7 @@ pub(super) fn private(context: &Context) -> Vec<Private> {
 
 /// What the contact knows already, or may be told.
 pub(super) fn told(context: &Context, support: &Support) -> String {
-    let quotes = context.usable_facts().filter_map(|fact| fact.quote.clone());
+    let quotes = context.known.facts.iter().filter_map(|fact| fact.quote.clone());
     let mut told =
         vec![context.message.clone(), history::joined(context.split().1), history::joined(&context.recalled)];
     told.extend(

@@ -52,7 +52,7 @@ impl Grounds for DraftSources<'_> {
 
     fn was_shown(&self, piece: &str) -> bool {
         let context = self.context;
-        let mut shown = context.about();
+        let mut shown = context.known.lines();
         shown.extend([context.settings.system_prompt.clone(), context.summary.clone(), context.case()]);
         shown.extend(context.extras().into_iter().map(|(_, text)| text));
         shown.extend(context.recalled.iter().map(|old| old.text.clone()));

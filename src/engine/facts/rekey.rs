@@ -1,11 +1,10 @@
 //! Moves ciphertexts from one passphrase to another. Nothing is stored in plain on the way.
 
-use super::{Facts, HEADER_ID, VaultError};
-use crate::facts::book::FactBook;
+use super::{Books, Facts, HEADER_ID, VaultError};
 use crate::facts::vault::{Header, MIN_PASSPHRASE, VaultState};
 use crate::json::{self, Lookup, Value};
 use crate::port::CryptoAsk;
-use crate::profile::Casebook;
+use crate::store::Author;
 use std::collections::HashMap;
 
 impl Facts {
@@ -40,8 +39,7 @@ impl Facts {
         let (mut foreign, header) = (self.all_ciphertexts(), self.header());
         foreign.retain(|ciphertext| self.vault.borrow().layers(ciphertext).is_none());
         let answer = self.open_apart(&other_passphrase, foreign).await?;
-        let pairs = answer.list("known").iter().filter_map(|pair| json::from_value(pair).ok());
-        let replacements = self.seal_all(pairs.collect(), header.as_ref()).await?;
+        let replacements = self.seal_all(json::from_value(answer.at("known"))?, header.as_ref()).await?;
         if self.header() != header {
             return Err(VaultError::StoredMeanwhile);
         }
@@ -81,11 +79,10 @@ impl Facts {
         };
         self.shared.store.all_or_nothing(&mut || {
             for contact in self.contacts_with_secrets() {
-                let (mut facts, mut cases): (FactBook, Casebook) =
-                    (self.shared.store.load(&contact), self.shared.store.load(&contact));
-                facts.0.iter_mut().filter_map(|fact| fact.encrypted.as_mut()).for_each(replace);
-                cases.cases.iter_mut().filter_map(|case| case.encrypted.as_mut()).for_each(replace);
-                self.shared.save(&contact, &facts).and(self.shared.save(&contact, &cases))?;
+                self.change_stored(&contact, Author::Owner, |Books { facts, cases }| {
+                    facts.0.iter_mut().filter_map(|fact| fact.encrypted.as_mut()).for_each(replace);
+                    cases.cases.iter_mut().filter_map(|case| case.encrypted.as_mut()).for_each(replace);
+                })?;
             }
             Ok(self.shared.save(HEADER_ID, header)?)
         })

@@ -1,7 +1,6 @@
 //! Reading and writing cases through the passphrase. A case's text is its title, description and evidence.
 
-use super::queue::Secret;
-use super::{Facts, VaultError};
+use super::{Books, Facts, VaultError};
 use crate::engine::shared::Tidy;
 use crate::facts::book::FactBook;
 use crate::facts::vault::{Vault, VaultState};
@@ -10,29 +9,25 @@ use crate::profile::{Case, Casebook, Evidence};
 use crate::store::Author;
 
 impl Facts {
-    /// The contact's cases, with the text of those that are unlocked.
-    pub(in crate::engine) fn casebook(&self, contact: &str) -> Casebook {
-        self.vault_state();
-        let mut book: Casebook = self.shared.store.load(contact);
-        book.cases.iter_mut().for_each(|case| open(case, &self.vault.borrow()));
-        book
-    }
-
     /// What a profile works on. A locked case goes by its type.
-    pub(in crate::engine) fn books(&self, contact: &str) -> (Casebook, FactBook) {
-        let mut book = self.casebook(contact);
-        book.cases.iter_mut().filter(|case| case.title.is_empty()).for_each(|case| case.title = case.case_type.clone());
-        (book, self.book(contact))
+    pub(in crate::engine) fn lend_books(&self, contact: &str) -> (Casebook, FactBook) {
+        let Books { mut cases, facts } = self.books(contact);
+        cases
+            .cases
+            .iter_mut()
+            .filter(|case| case.title.is_empty())
+            .for_each(|case| case.title = case.case_type.clone());
+        (cases, facts)
     }
 
-    /// Stores what a profile made of [`Self::books`], whether or not the passphrase has been given.
-    pub(in crate::engine) async fn save_books(
+    /// Stores what a profile made of [`Self::lend_books`], whether or not the passphrase has been given.
+    pub(in crate::engine) async fn take_back_books(
         &self,
         contact: &str,
         mut cases: Casebook,
         mut facts: FactBook,
     ) -> Result<(), VaultError> {
-        let (old_cases, old_facts) = (self.casebook(contact), self.book(contact));
+        let Books { cases: old_cases, facts: old_facts } = self.books(contact);
         for case in &mut cases.cases {
             let old = old_cases.get(case.id);
             if old.is_some_and(|old| old.title.is_empty() && old.case_type == case.title) {
@@ -44,46 +39,33 @@ impl Facts {
                 fact.sensitive |= !was_sensitive || !old_facts.0.contains(fact);
             }
         }
-        let mut secrets = self.save_plain_cases(contact, cases, Author::Brain)?;
-        secrets.extend(self.write_plain(contact, facts, Author::Brain)?.into_iter().map(Secret::Fact));
-        self.store_secrets(contact, secrets).await
+        self.save(contact, Books { cases, facts }, Author::Brain).await
     }
 
-    /// Writes what needs no encryption, and gives the text that does. Until that is stored, a case has its old text.
-    pub(in crate::engine) fn save_plain_cases(
+    /// The book as it is safe to write, and the cases whose text waits for encryption. Until then they have their old
+    /// text. `before` is what is `stored`, opened.
+    pub(super) fn close_cases(
         &self,
-        contact: &str,
         mut book: Casebook,
-        author: Author,
-    ) -> Result<Vec<Secret>, VaultError> {
-        let (stored, before) = (self.shared.store.load::<Casebook>(contact), self.casebook(contact));
+        stored: &Casebook,
+        before: &Casebook,
+    ) -> (Casebook, Vec<Case>) {
         let has_passphrase = self.vault_state() != VaultState::NoPassphrase;
-        let mut secrets = Vec::new();
+        let mut waiting = Vec::new();
         book.tidy(0);
         for case in book.cases.iter_mut().filter(|case| has_passphrase && (case.is_sensitive() || case.is_locked())) {
             let old = stored.get(case.id).cloned();
             let is_encrypted = old.as_ref().is_some_and(|old| !has_text(old))
                 && before.get(case.id).is_some_and(|before| payload(before) == payload(case));
             if has_text(case) && !is_encrypted {
-                secrets.push(Secret::Case(case.clone()));
+                waiting.push(case.clone());
             }
             // An imported case brings its own ciphertext.
             let Case { title, description, evidence, encrypted, .. } =
                 old.unwrap_or(Case { encrypted: case.encrypted.take(), ..Case::default() });
             (case.title, case.description, case.evidence, case.encrypted) = (title, description, evidence, encrypted);
         }
-        self.shared.store.save(contact, &book, author, self.shared.now())?;
-        self.shared.events.changed();
-        Ok(secrets)
-    }
-
-    /// Stores in plain what the passphrase opens. With `deletes_locked`, the other cases lose their text.
-    pub(super) fn decrypt_cases(&self, contact: &str, deletes_locked: bool) -> Result<(), VaultError> {
-        let mut book = self.casebook(contact);
-        for case in book.cases.iter_mut().filter(|case| deletes_locked && case.is_locked()) {
-            (case.title, case.encrypted) = (case.case_type.clone(), None);
-        }
-        Ok(self.shared.save(contact, &book)?)
+        (book, waiting)
     }
 }
 
@@ -102,7 +84,7 @@ fn has_text(case: &Case) -> bool {
 }
 
 /// Each layer revises the one before, and any plain text comes last.
-fn open(case: &mut Case, vault: &Vault) {
+pub(super) fn open(case: &mut Case, vault: &Vault) {
     let Some(mut layers) = case.encrypted.as_deref().and_then(|encrypted| vault.layers(encrypted)) else { return };
     layers.extend(json::parse(&payload(case)));
     (case.encrypted, case.evidence) = (None, Vec::new());

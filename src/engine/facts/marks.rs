@@ -1,18 +1,15 @@
-//! The owner's access to the facts and cases of a contact, and what their changes keep out of prompts.
+//! Keeps track of what states a deleted, corrected or locked fact, so that it stays out of prompts.
 
-use super::vault::{Facts, VaultError};
+use super::Facts;
 use crate::contact::{Chat, Summary};
-use crate::facts::book::{Fact, FactBook, FactSource, FactType, fact_key};
+use crate::facts::book::{Fact, FactBook};
 use crate::facts::vault::VaultState;
 use crate::facts::withheld::{Marks, Withheld};
 use crate::memory::host::HostHistory;
 use crate::memory::{Message, codes};
 use crate::port::{ArchiveAsk, Ask};
-use crate::profile::{Case, Casebook};
-use crate::store::{Author, Kind, Record};
-use crate::text;
+use crate::store::{Author, Kind, Record, StoreError};
 use crate::time::{Millis, SECOND};
-use serde::Deserialize;
 
 /// How long the archive is waited for, and how many of its messages are read, to find where a secret was said.
 const SEARCH_PATIENCE: Millis = 5 * SECOND;
@@ -22,97 +19,16 @@ impl Record for Marks {
     const KIND: Kind = Kind("withheld");
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "declarations", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(rename_all = "camelCase")]
-pub struct NewFact {
-    pub key: String,
-    pub value: String,
-    pub case_id: Option<u32>,
-    pub fact_type: Option<FactType>,
-    /// The default is `owner`. A fact of which only `sensitive` changes keeps its source and quote.
-    pub source: Option<FactSource>,
-    pub confidence: Option<f64>,
-    /// The default is what the fact was before, or false.
-    pub sensitive: Option<bool>,
-}
-
 impl Facts {
-    /// The facts of a case, or with `None` those about the contact.
-    pub fn list(&self, contact: &str, case_id: Option<u32>, fact_type: Option<FactType>) -> Vec<Fact> {
-        let book = self.book(contact);
-        book.of(case_id).filter(|fact| fact_type.is_none_or(|wanted| fact.fact_type == wanted)).cloned().collect()
-    }
-
-    pub async fn store(&self, contact: &str, new: NewFact) -> Result<Fact, VaultError> {
-        if let Some(id) = new.case_id.filter(|&id| self.shared.store.load::<Casebook>(contact).get(id).is_none()) {
-            return Err(VaultError::NoCase(id));
-        }
-        let mut book = self.book(contact);
-        let old = book.get(new.case_id, &fact_key(&new.key)).cloned().unwrap_or_default();
-        let is_unchanged = !old.is_locked() && old.value == text::one_line(&new.value);
-        let mut fact = Fact {
-            case_id: new.case_id,
-            fact_type: new.fact_type.unwrap_or(old.fact_type),
-            key: new.key,
-            value: new.value,
-            source: new.source.unwrap_or(FactSource::Owner),
-            confidence: new.confidence.unwrap_or(1.0),
-            sensitive: new.sensitive.unwrap_or(old.sensitive),
-            ..Fact::default()
-        };
-        self.admit(&fact)?;
-        let only_marks = is_unchanged && new.sensitive.is_some() && new.source.is_none() && new.confidence.is_none();
-        match book.slot(&old).filter(|_| only_marks) {
-            Some(known) => {
-                (known.sensitive, known.fact_type) = (fact.sensitive, fact.fact_type);
-                fact = known.clone();
-            }
-            None => fact = book.store(fact, self.shared.now())?,
-        }
-        self.save_book(contact, book, Author::Owner).await?;
-        self.shared.stored().await?;
-        Ok(fact)
-    }
-
-    /// Whether there was such a fact.
-    pub fn delete(&self, contact: &str, key: &str, case_id: Option<u32>) -> Result<bool, VaultError> {
-        let mut book = self.book(contact);
-        let found = book.delete(case_id, key);
-        if found {
-            self.shared
-                .store
-                .all_or_nothing(&mut || self.save_plain(contact, book.clone(), Author::Owner).map(drop))?;
-        }
-        Ok(found)
-    }
-
-    pub fn cases(&self, contact: &str) -> Vec<Case> {
-        self.casebook(contact).cases
-    }
-
-    /// Deletes a case with its evidence and facts. It says whether there was one.
-    pub fn delete_case(&self, contact: &str, id: u32) -> Result<bool, VaultError> {
-        let (mut cases, mut book) = (self.shared.store.load::<Casebook>(contact), self.book(contact));
-        let found = cases.delete_case(id, &mut book);
-        if found {
-            self.shared.store.all_or_nothing::<VaultError>(&mut || {
-                self.save_plain(contact, book.clone(), Author::Owner)?;
-                Ok(self.shared.save(contact, &cases)?)
-            })?;
-        }
-        Ok(found)
-    }
-
     /// What must stay out of the contact's prompts now.
     pub fn withheld(&self, contact: &str) -> Withheld {
         let (summary, cutoff) = (self.shared.store.load::<Summary>(contact), self.shared.hidden_before());
-        Withheld::new(self.shared.store.load(contact), &self.book(contact))
+        Withheld::new(self.shared.store.load(contact), &self.books(contact).facts)
             .with_expiry(cutoff, summary.is_expired(cutoff))
     }
 
     /// What no record may hold in plain: the same, as if the passphrase had not been given.
-    pub(in crate::engine) fn unfit_to_store(&self, contact: &str) -> Withheld {
+    pub(super) fn unfit_to_store(&self, contact: &str) -> Withheld {
         Withheld::new(self.shared.store.load(contact), &self.shared.store.load(contact))
     }
 
@@ -137,7 +53,7 @@ impl Facts {
     /// A reply may tell a secret that the chat did not hold before.
     pub(in crate::engine) fn note_recent_mentions(&self, contact: &str) {
         if self.vault_state() == VaultState::Unlocked {
-            let book = self.book(contact);
+            let book = self.books(contact).facts;
             let secrets = book.0.iter().filter(|fact| fact.sensitive && !fact.is_locked());
             secrets.for_each(|fact| self.note_mentions(contact, fact, Vec::new()));
         }
@@ -149,12 +65,13 @@ impl Facts {
         let ask = Ask::Archive(ArchiveAsk::Search { contact: contact.into(), query, limit: SEARCH_LIMIT });
         self.note_mentions(contact, fact, Vec::new());
         let archived = self.shared.port.ask(ask).messages(self.shared.after(SEARCH_PATIENCE)).await;
-        if self.book(contact).get(fact.case_id, &fact.key).is_some() {
-            self.note_mentions(contact, fact, archived.unwrap_or_default());
-        }
+        self.note_mentions(contact, fact, archived.unwrap_or_default());
     }
 
     fn note_mentions(&self, contact: &str, fact: &Fact, mut messages: Vec<Message>) {
+        if self.stored(contact).facts.get(fact.case_id, &fact.key).is_none() {
+            return;
+        }
         messages.extend(self.recent_messages(contact));
         let summary: Summary = self.shared.store.load(contact);
         let mut texts: Vec<_> = messages.iter().map(|message| message.text.as_str()).collect();
@@ -169,13 +86,13 @@ impl Facts {
         before: &FactBook,
         after: &FactBook,
         author: Author,
-    ) -> Result<(), VaultError> {
+    ) -> Result<(), StoreError> {
         let has_passphrase = self.vault_state() != VaultState::NoPassphrase;
         self.change_marks(contact, author, &|marks| marks.follow(before, after, has_passphrase, self.shared.now()))
     }
 
     /// The model's summary loses what the new marks cover. The owner's own is only filtered in prompts.
-    fn change_marks(&self, contact: &str, author: Author, change: &dyn Fn(&mut Marks)) -> Result<(), VaultError> {
+    fn change_marks(&self, contact: &str, author: Author, change: &dyn Fn(&mut Marks)) -> Result<(), StoreError> {
         let before: Marks = self.shared.store.load(contact);
         let mut marks = before.clone();
         change(&mut marks);
