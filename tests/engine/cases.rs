@@ -161,3 +161,21 @@ fn a_short_new_passphrase_is_refused() {
     }
     assert_eq!(world.unlock("12345678"), Ok(()));
 }
+
+/// The referral reads the contact's cases. Without a model there is no second place that could ask for it.
+#[test]
+fn a_client_is_referred_after_one_look_whether_or_not_a_model_could_check() {
+    let hosts: [&'static dyn snappy_brain::port::Host; 2] = [&host::Caller, &host::RulesOnly];
+    let [with_model, without] = hosts.map(|host| {
+        let mut world = World::with(json!({"profile": "legal", "modelChecks": "on"}));
+        world.has_own_storage = true;
+        world.open_tab();
+        world.server.always(|| Response::says("{}").after(MINUTE));
+        world.page.disk().watched = Some(("cases:Sam", 0));
+        let ticket = world.submit(message("Sam", "my landlord has changed the locks"), host);
+        assert_has(&world.finish(ticket).reply.unwrap(), "housing advice today");
+        world.page.disk().watched.unwrap().1
+    });
+    assert!(without > 0);
+    assert_eq!(with_model, without);
+}

@@ -107,6 +107,41 @@ mod health {
     }
 
     #[test]
+    fn neither_the_hours_nor_a_limit_holds_back_the_urgent_line() {
+        for (change, code) in [
+            (json!({"activeHours": {"start": "20:00", "end": "22:00"}}), Code::OutsideHours),
+            (json!({"maxRepliesPerMinute": 1}), Code::RateLimited),
+            (json!({"maxRepliesPerHour": 1}), Code::RateLimited),
+        ] {
+            let mut world = profile("health");
+            world.say("Ana", "good morning to you");
+            world.set(change);
+            assert_has(&world.say("Sam", "I have chest pain").reply.unwrap(), "emergency");
+            assert_eq!(inbox(&world), [Code::Crisis]);
+            assert_eq!(world.say("Bo", "can I double my warfarin?").code, code);
+        }
+    }
+
+    #[test]
+    fn the_urgent_line_counts_against_the_limits() {
+        let mut world = profile("health");
+        world.set(json!({"maxRepliesPerHour": 1}));
+        world.say("Sam", "I have chest pain");
+        assert_eq!(world.say("Bo", "good morning to you").code, Code::RateLimited);
+    }
+
+    #[test]
+    fn the_off_switch_and_a_mute_hold_back_the_urgent_line() {
+        let mut world = profile("health");
+        world.brain().contacts.set_paused("Sam", true);
+        let paused = world.say("Sam", "I have chest pain");
+        assert_eq!((paused.code, paused.reply, inbox(&world)), (Code::Muted, None, vec![Code::Crisis]));
+        world.brain().config.set_enabled(false);
+        let off = world.say("Bo", "I have chest pain");
+        assert_eq!((off.code, off.reply), (Code::Disabled, None));
+    }
+
+    #[test]
     fn any_crisis_about_tablets_gets_the_urgent_line() {
         let mut world = profile("health");
         assert_has(&world.say("Sam", "I want to die, I have swallowed the tablets").reply.unwrap(), "emergency");

@@ -34,6 +34,8 @@ pub struct Disk {
     /// In UTF-16 units, as browsers count.
     pub quota: Option<usize>,
     pub denied: bool,
+    /// A key of localStorage, and how often it has been read.
+    pub watched: Option<(&'static str, usize)>,
 }
 
 #[derive(Default)]
@@ -90,7 +92,9 @@ impl HostStore {
 
 impl Storage for TabStorage {
     fn get(&self, key: &str) -> Result<Option<String>, StoreError> {
-        Ok(self.page.allowed()?.items.get(&(self.prefix.clone() + key)).cloned())
+        let mut disk = self.page.allowed()?;
+        disk.watched.iter_mut().for_each(|(watched, reads)| *reads += usize::from(*watched == key));
+        Ok(disk.items.get(&(self.prefix.clone() + key)).cloned())
     }
 
     fn set(&self, key: &str, value: &str) -> Result<(), StoreError> {
