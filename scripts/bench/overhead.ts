@@ -1,6 +1,6 @@
 import { Failure } from '../lib/process.ts';
 import type { Lab } from '../measure/lab.ts';
-import { hostStore } from '../measure/page/store.ts';
+import { type Exchange, hostStore } from '../measure/page/store.ts';
 import { median, millis, table, target, times, whole } from '../measure/report.ts';
 import type { Part } from '../measure/suite.ts';
 import { BRAIN, type Contender, longChat, PLAIN, SDK, seat, TODAY } from './contenders.ts';
@@ -12,31 +12,33 @@ const PARSES = 15;
 
 const name = (index: number) => `Contact ${index}`;
 
-/** A store of about `size` characters, and two contacts who write: one in its middle and one at its end. */
+/** A store of about `size` characters, and those who write, from its end backwards. */
 function storeOf(size: number) {
   const count = Math.floor(size / hostStore({ [name(100)]: longChat() }).length);
   const histories = Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), longChat(index)]));
-  return { histories, writers: [name(count >> 1), name(count - 1)], size: hostStore(histories).length };
+  return { histories, writers: Object.keys(histories).slice(1).reverse(), size: hostStore(histories).length };
 }
 
-/** Medians. The first contact's chat warms the code up, and the second's is timed. */
+/** Medians. One contact's chat warms the code up. Each timed message is from a contact who is new to the tab. */
 async function ownTime(lab: Lab, contender: Contender, { histories, writers }: ReturnType<typeof storeOf>) {
   const page = await seat(lab, contender, histories);
   const exchanges = TODAY.slice(0, lab.count(TODAY.length));
+  const time = async (contact: string, exchange: Exchange) => {
+    const { reply, ms } = await page.turn(contact, exchange);
+    if (reply === null) throw new Failure(`${contender.name} did not answer "${exchange.them}".`);
+    return ms;
+  };
+  for (const exchange of exchanges) await time(name(0), exchange);
   const replies: number[] = [];
-  for (const contact of writers) {
-    for (const exchange of exchanges) {
-      const { reply, ms } = await page.turn(contact, exchange);
-      if (reply === null) throw new Failure(`${contender.name} did not answer "${exchange.them}".`);
-      replies.push(ms);
-    }
+  for (const [index, exchange] of exchanges.slice(0, writers.length).entries()) {
+    replies.push(await time(writers[index] ?? '', exchange));
   }
   // Afterwards, so that no reply finds the store already read, or has a parse's garbage to collect.
   const parses: number[] = [];
   while (parses.length < PARSES) parses.push(await page.timeParse());
   await page.close();
   lab.detail(`  ${contender.name}, ms: ${replies.map((ms) => ms.toFixed(1)).join(' ')}`);
-  return { reply: median(replies.slice(exchanges.length)), parse: median(parses) };
+  return { reply: median(replies), parse: median(parses) };
 }
 
 export const overhead: Part = {

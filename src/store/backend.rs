@@ -1,8 +1,8 @@
 //! Where records are kept, and what can go wrong there.
 
 use serde::Serialize;
-use std::fmt::{self, Display};
 use std::rc::Rc;
+use thiserror::Error;
 
 /// localStorage, or what the host gave in its place. The keys are those of one account, without their prefix.
 pub trait Storage {
@@ -47,40 +47,21 @@ pub struct Commit {
 }
 
 /// Why something could not be stored or read.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Error)]
 pub enum StoreError {
-    /// The page has none, or may not use it.
+    #[error("This page has no storage, or denies IndexedDB.")]
     Absent,
+    #[error("The browser's storage is full.")]
     Full,
+    #[error("The browser's storage (IndexedDB) does not answer.")]
     Stalled,
+    #[error("What is in storage was written by a newer Snappy Brain. Update this one.")]
     Newer,
     /// With the browser's reason.
+    #[error("Storage failed: {}.", .0.trim_end_matches('.'))]
     Failed(String),
-    /// What kept the opt-outs from being read.
+    #[error("The brain cannot read who opted out, so it does not answer. {0}")]
     OptOutsUnknown(Box<StoreError>),
-}
-
-impl Display for StoreError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Absent => out.write_str("This page has no storage, or denies IndexedDB."),
-            Self::Full => out.write_str("The browser's storage is full."),
-            Self::Stalled => out.write_str("The browser's storage (IndexedDB) does not answer."),
-            Self::Newer => out.write_str("What is in storage was written by a newer Snappy Brain. Update this one."),
-            Self::Failed(reason) => write!(out, "Storage failed: {}.", reason.trim_end_matches('.')),
-            Self::OptOutsUnknown(cause) => {
-                write!(out, "The brain cannot read who opted out, so it does not answer. {cause}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for StoreError {}
-
-impl From<StoreError> for String {
-    fn from(error: StoreError) -> Self {
-        error.to_string()
-    }
 }
 
 /// How the brain's storage is doing.

@@ -57,7 +57,7 @@ impl Store {
     pub fn status(&self) -> StorageStatus {
         StorageStatus {
             unsaved: self.pending.borrow().iter().count(),
-            error: self.progress.error().map(String::from),
+            error: self.progress.error().map(|error| error.to_string()),
             ..self.database().map(Database::space).unwrap_or_default()
         }
     }

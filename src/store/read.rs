@@ -73,8 +73,7 @@ impl Store {
 
     pub(super) fn report(&self, key: String, why: Unreadable) {
         if !self.unreadable.borrow().contains(&key) {
-            let problem = if why == Unreadable::Newer { "is from a newer release" } else { "is damaged" };
-            self.warn(format!("The record {key} {problem}, so it is not used. It is kept, and never overwritten."));
+            self.warn(format!("The record {key} {why}, so it is not used. It is kept, and never overwritten."));
             self.unreadable.borrow_mut().push(key);
         }
     }

@@ -3,6 +3,7 @@
 use crate::json::{self, Lookup, Value};
 use crate::time::Millis;
 use serde::{Serialize, de::DeserializeOwned};
+use thiserror::Error;
 
 const VERSION: u64 = 1;
 
@@ -53,9 +54,11 @@ pub trait Record: Serialize + DeserializeOwned + Default {
 }
 
 /// Why a stored text cannot be used.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
 pub enum Unreadable {
+    #[error("is from a newer release")]
     Newer,
+    #[error("is damaged")]
     Damaged,
 }
 

@@ -9,7 +9,7 @@ use super::locks::Locks;
 use super::page::ReaderLoop;
 use super::runtime::Runtime;
 use crate::json::{self, Value};
-use crate::port::{ArchiveAsk, Ask, AskError, AskId, CryptoAsk, Effect, PortAnswer};
+use crate::port::{Ask, AskError, AskId, CryptoAsk, Effect, PortAnswer};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::pin::Pin;
@@ -163,7 +163,7 @@ impl Effects {
                 js::pause().await;
                 Ok(Value::Null)
             }),
-            Ask::Archive(ask) => self.use_archive(ask)?,
+            Ask::Archive(ask) => Box::pin(self.archive.ask(ask)),
             Ask::Crypto(CryptoAsk::DropKey) => return self.key.take().and(None),
             Ask::Crypto(CryptoAsk::Encrypt(plaintext)) => {
                 let key = self.key.borrow().clone();
@@ -188,40 +188,6 @@ impl Effects {
         let is_taken = self.reading.deliver(id, contact, text, is_automatic);
         (!is_taken).then(|| value(async { Err(failed(Unavailable::Reader)) }))
     }
-
-    fn use_archive(&self, ask: ArchiveAsk) -> Option<Job> {
-        let archive = &self.archive;
-        match ask {
-            ArchiveAsk::Add { contact, messages, origin } => archive.add(&contact, messages, origin),
-            ArchiveAsk::Retain { days } => archive.set_retention(days),
-            ArchiveAsk::Expire { before } => archive.expire(before),
-            ArchiveAsk::Search { contact, query, limit } => {
-                return Some(messages(archive.search(&contact, &query, limit)));
-            }
-            ArchiveAsk::Relevant { contact, message, exclude } => {
-                return Some(messages(archive.relevant(&contact, &message, &exclude)));
-            }
-            ArchiveAsk::Messages { contact } => {
-                let all = archive.messages(&contact);
-                return Some(Box::pin(async {
-                    all.await.map_or_else(|cause| PortAnswer::Value(Err(failed(cause))), PortAnswer::Messages)
-                }));
-            }
-            ArchiveAsk::Contacts => {
-                let names = archive.contacts();
-                return Some(value(async { Ok(names.await.map_err(failed)?.into()) }));
-            }
-            ArchiveAsk::Import { contact, messages } => {
-                let added = archive.import(&contact, messages);
-                return Some(value(async { Ok(added.await.map_err(failed)?.into()) }));
-            }
-            ArchiveAsk::Forget { contact } => {
-                let done = archive.forget(&contact);
-                return Some(value(async { done.await.map(|()| Value::Null).map_err(failed) }));
-            }
-        }
-        None
-    }
 }
 
 fn value(work: impl Future<Output = Result<Value, AskError>> + 'static) -> Job {
@@ -234,10 +200,6 @@ fn failed(cause: impl ToString) -> AskError {
 
 fn threw(thrown: JsValue) -> AskError {
     AskError::Failed(js::describe(&thrown))
-}
-
-fn messages(work: impl Future<Output = Vec<crate::memory::Message>> + 'static) -> Job {
-    Box::pin(async { PortAnswer::Messages(work.await) })
 }
 
 /// Calls a handler of the host's, which may be sync or async, and may throw.

@@ -62,7 +62,7 @@ impl Engine {
 
     /// Where it cannot be known who has opted out, nobody is written to.
     fn check_readable(&self, contact: &str) -> Result<(), Reason> {
-        self.shared.check_readable(contact).map_err(|cause| Code::Internal.because(cause))
+        self.shared.check_readable(contact).map_err(|cause| Code::Internal.because(cause.to_string()))
     }
 
     pub(in crate::engine) fn check_may_write(&self, contact: &str) -> Result<(), Reason> {

@@ -1,9 +1,15 @@
 use super::*;
+use crate::json::{self, Value};
+use crate::memory::Message;
 use crate::memory::Speaker::{Me, Them};
+use crate::memory::archive::Origin;
+use crate::port::AskError;
 use crate::time::{DAY, Millis};
 use crate::web::indexed_db::OpenDatabase;
 use crate::web::js::pause;
-use js_sys::Reflect;
+use js_sys::{Promise, Reflect};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use web_sys::{AbortController, IdbTransactionMode};
 
@@ -18,6 +24,41 @@ const FIXTURE: [(&str, &str); 2] = [
 struct Tab {
     archive: Archive,
     warnings: Rc<RefCell<Vec<String>>>,
+}
+
+impl Archive {
+    fn add(&self, contact: &str, messages: Vec<Message>, origin: Origin) {
+        drop(self.ask(ArchiveAsk::Add { contact: contact.into(), messages, origin }));
+    }
+
+    async fn get<T: serde::de::DeserializeOwned>(&self, ask: ArchiveAsk) -> Result<T, AskError> {
+        let value: Value = match self.ask(ask).await {
+            PortAnswer::Messages(messages) => json::to_value(&messages),
+            PortAnswer::Value(value) => value?,
+            _ => panic!("an answer of another kind"),
+        };
+        Ok(json::from_value(&value).unwrap())
+    }
+
+    async fn search(&self, contact: &str, query: &str, limit: usize) -> Vec<Message> {
+        self.get(ArchiveAsk::Search { contact: contact.into(), query: query.into(), limit }).await.unwrap()
+    }
+
+    async fn messages(&self, contact: &str) -> Result<Vec<Message>, AskError> {
+        self.get(ArchiveAsk::Messages { contact: contact.into() }).await
+    }
+
+    async fn contacts(&self) -> Result<Vec<String>, AskError> {
+        self.get(ArchiveAsk::Contacts).await
+    }
+
+    async fn import(&self, contact: &str, messages: Vec<Message>) -> Result<usize, AskError> {
+        self.get(ArchiveAsk::Import { contact: contact.into(), messages }).await
+    }
+
+    async fn forget(&self, contact: &str) -> Result<(), AskError> {
+        self.get(ArchiveAsk::Forget { contact: contact.into() }).await
+    }
 }
 
 /// Each test has a database of its own name.
@@ -70,7 +111,9 @@ async fn the_stored_format_is_read() {
     let expected = [(Them, "我养了一只猫", 1000), (Me, "nice", 1000), (Them, "ok", 2500), (Me, "two\nlines", 3000)];
     let expected = expected.map(|(from, text, at)| Message::new(from, text, at));
     assert_eq!(archive.messages("Ann").await.unwrap(), expected);
-    assert_eq!(archive.relevant("Ann", "我的猫叫什么", &[]).await, expected[..1]);
+    let relevant =
+        ArchiveAsk::Relevant { contact: "Ann".into(), message: "我的猫叫什么".into(), exclude: vec![] };
+    assert_eq!(archive.get::<Vec<Message>>(relevant).await.unwrap(), expected[..1]);
     assert_eq!(archive.import("Ann", expected.to_vec()).await, Ok(0));
 }
 
@@ -123,10 +166,10 @@ async fn expired_messages_are_deleted_and_not_taken_in_again() {
     earlier.add("Bo", hello(), Origin::Live);
     earlier.import("Ann", chat.clone()).await.unwrap();
     let Tab { archive, .. } = tab("retention");
-    archive.set_retention(20);
+    drop(archive.ask(ArchiveAsk::Retain { days: 20 }));
     assert_eq!(archive.messages("Ann").await.unwrap(), chat[40..]);
     assert_eq!(earlier.messages("Ann").await.unwrap(), chat, "hiding deletes nothing");
-    archive.expire(chat[40].timestamp);
+    drop(archive.ask(ArchiveAsk::Expire { before: chat[40].timestamp }));
     archive.add("Ann", chat.clone(), Origin::Copy);
     while archive.0.idle_worker.borrow().is_none() {
         pause().await;

@@ -4,41 +4,39 @@
 //! still the one that was read. Only a search skips that, for as long as no other tab is heard writing.
 
 use super::entries::{ArchiveError, Entries, EntryChange};
-use super::failure::ArchiveFailure;
+use crate::json::Value;
 use crate::memory::Message;
 use crate::memory::archive::format::{ArchiveHead, head_owner, rewrite};
 use crate::memory::archive::{ArchivedChat, Occurrences, Origin, step_length};
+use crate::port::{ArchiveAsk, AskError, PortAnswer};
 use crate::store::{StoreError, Unreadable};
+use crate::text::quoted;
 use crate::time::{DAY, LATEST, Millis};
 use crate::web::js::pause;
+use thiserror::Error;
 
 const CHATS_IN_MEMORY: usize = 6;
 const DAMAGED: ArchiveError = ArchiveError::Unreadable(Unreadable::Damaged);
 
-pub enum Operation {
-    Add(Vec<Message>, Origin),
-    Import(Vec<Message>),
-    Search(String, usize),
-    Relevant(String, Vec<String>),
-    Messages,
-    Contacts,
-    Forget,
-    /// Hides what is older than so many days.
-    Retain(u32),
-    /// Starts a sweep that deletes what is older than this.
-    ExpireBefore(Millis),
-    Expire,
-    /// Does nothing but try again what failed to be added.
-    Retry,
-    Close,
+/// Why the archive gave an operation up.
+#[derive(Debug, Error)]
+pub enum ArchiveFailure {
+    #[error("The archive is closed.")]
+    Closed,
+    #[error("The archive could not be read or written. {0}")]
+    Storage(StoreError),
+    #[error(
+        "The archive of {} {why}. It was left as it is, and nothing is added to it until you update the brain or \
+         forget the contact.",
+        quoted(contact, 60)
+    )]
+    Unreadable { contact: String, why: Unreadable },
 }
 
-/// Each operation fills in the part that it has.
-#[derive(Default)]
-pub struct Found {
-    pub messages: Vec<Message>,
-    pub contacts: Vec<String>,
-    pub added: usize,
+impl From<ArchiveFailure> for PortAnswer {
+    fn from(failure: ArchiveFailure) -> Self {
+        Self::Value(Err(AskError::Failed(failure.to_string())))
+    }
 }
 
 #[derive(Default)]
@@ -74,7 +72,9 @@ impl Worker {
     /// Deletes one more contact's expired messages, if a sweep is running.
     pub async fn sweep_one(&mut self) -> bool {
         let Some(contact) = self.unswept.pop() else { return false };
-        if self.run(&contact, &Operation::Expire).await.is_err() && !self.is_set_aside(&contact) {
+        if self.run(&contact, async |worker| worker.expire(&contact).await).await.is_err()
+            && !self.is_set_aside(&contact)
+        {
             self.unswept.clear();
         }
         true
@@ -84,40 +84,69 @@ impl Worker {
         !self.backlog.is_empty()
     }
 
-    /// [`Self::run`], for an operation that keeps its place after what failed to be added before it.
-    pub async fn run_in_turn(&mut self, contact: String, operation: Operation) -> Result<Found, ArchiveFailure> {
-        match operation {
-            Operation::Add(messages, origin) => {
+    pub async fn answer(&mut self, ask: ArchiveAsk) -> Result<PortAnswer, ArchiveFailure> {
+        let value = |value: Value| Ok(PortAnswer::Value(Ok(value)));
+        match ask {
+            ArchiveAsk::Add { contact, messages, origin } => {
                 let is_blocked = self.has_backlog();
                 self.backlog.push((contact, messages, origin));
-                return if is_blocked { Ok(Found::default()) } else { self.work_off_backlog().await };
+                if !is_blocked {
+                    self.work_off_backlog().await?;
+                }
             }
-            Operation::Forget => self.backlog.retain(|(other, ..)| *other != contact),
-            // A full disk is when the owner needs an export most.
-            Operation::Messages if self.work_off_backlog().await.is_err() => {
-                let mut found = self.run(&contact, &operation).await?;
-                let waiting = self.backlog.iter().filter(|(other, ..)| *other == contact);
-                found.messages.extend(waiting.flat_map(|(_, messages, _)| messages.clone()));
-                return Ok(found);
+            ArchiveAsk::Import { contact, messages } => {
+                self.work_off_backlog().await?;
+                let import = async |worker: &mut Self| match worker.is_set_aside(&contact) {
+                    true => Err(DAMAGED),
+                    false => worker.add(&contact, &messages, Origin::Copy).await,
+                };
+                return value(self.run(&contact, import).await?.into());
             }
-            Operation::Import(_) | Operation::Retry => drop(self.work_off_backlog().await?),
-            Operation::Close => drop(self.work_off_backlog().await),
-            _ => {}
+            ArchiveAsk::Search { contact, query, limit } => {
+                return Ok(self.search(&contact, &|chat| chat.search(&contact, &query, limit)).await);
+            }
+            ArchiveAsk::Relevant { contact, message, exclude } => {
+                return Ok(self.search(&contact, &|chat| chat.relevant(&contact, &message, &exclude)).await);
+            }
+            ArchiveAsk::Messages { contact } => return self.messages(&contact).await.map(PortAnswer::Messages),
+            ArchiveAsk::Contacts => return value(self.contacts().await?.into()),
+            ArchiveAsk::Forget { contact } => {
+                self.backlog.retain(|(other, ..)| *other != contact);
+                self.take(&contact);
+                self.run(&contact, async |worker| Ok(worker.entries.erase(&contact).await?)).await?;
+            }
+            ArchiveAsk::Retain { days } => self.retention = Millis::from(days) * DAY,
+            ArchiveAsk::Expire { before } => {
+                self.expired_before = before;
+                self.unswept = if before > 0 { self.contacts().await? } else { Vec::new() };
+            }
         }
-        self.run(&contact, &operation).await
+        value(Value::Null)
     }
 
-    async fn work_off_backlog(&mut self) -> Result<Found, ArchiveFailure> {
+    pub async fn work_off_backlog(&mut self) -> Result<(), ArchiveFailure> {
         while let Some((contact, messages, origin)) = self.backlog.first().cloned() {
-            self.run(&contact, &Operation::Add(messages, origin)).await?;
+            self.run(&contact, async |worker| worker.add(&contact, &messages, origin).await).await?;
             self.backlog.remove(0);
         }
-        Ok(Found::default())
+        Ok(())
     }
 
-    async fn run(&mut self, contact: &str, operation: &Operation) -> Result<Found, ArchiveFailure> {
+    pub async fn close(&mut self) {
+        let _warned_of = self.work_off_backlog().await;
+        self.loaded.clear();
+        self.unswept.clear();
+        self.entries.connection.close();
+    }
+
+    /// Starts the attempt again after another tab has written, and once more in memory if the chat is unreadable.
+    async fn run<T>(
+        &mut self,
+        contact: &str,
+        attempt: impl AsyncFn(&mut Self) -> Result<T, ArchiveError>,
+    ) -> Result<T, ArchiveFailure> {
         loop {
-            match self.attempt(contact, operation).await {
+            match attempt(self).await {
                 Ok(answer) => return Ok(answer),
                 Err(ArchiveError::Changed) => {}
                 Err(ArchiveError::Storage(error)) => {
@@ -135,44 +164,51 @@ impl Worker {
         }
     }
 
-    async fn attempt(&mut self, contact: &str, operation: &Operation) -> Result<Found, ArchiveError> {
-        let mut answer = Found::default();
-        match operation {
-            Operation::Contacts => answer.contacts = self.contacts().await?,
-            Operation::Forget => {
-                self.take(contact);
-                self.entries.erase(contact).await?;
-            }
-            Operation::Retain(days) => self.retention = Millis::from(*days) * DAY,
-            Operation::ExpireBefore(time) => {
-                self.expired_before = *time;
-                self.unswept = if *time > 0 { self.contacts().await? } else { Vec::new() };
-            }
-            Operation::Retry => {}
-            Operation::Expire => self.expire(contact).await?,
-            Operation::Close => {
-                self.loaded.clear();
-                self.unswept.clear();
-                self.entries.connection.close();
-            }
-            _ => return self.in_chat(contact, operation).await,
-        }
-        Ok(answer)
+    async fn contacts(&mut self) -> Result<Vec<String>, ArchiveFailure> {
+        let keys = self.run("", async |worker| Ok(worker.entries.keys().await?)).await?;
+        Ok(keys.iter().filter_map(|key| head_owner(key)).map(str::to_owned).collect())
     }
 
-    async fn contacts(&mut self) -> Result<Vec<String>, StoreError> {
-        Ok(self.entries.keys().await?.iter().filter_map(|key| head_owner(key)).map(str::to_owned).collect())
+    async fn messages(&mut self, contact: &str) -> Result<Vec<Message>, ArchiveFailure> {
+        // A full disk is when the owner needs an export most.
+        let _told_from_the_backlog = self.work_off_backlog().await;
+        let loaded = self.run(contact, async |worker| worker.open(contact).await).await?;
+        let mut messages = self.visible(loaded.chat.messages());
+        self.put_back(loaded);
+        let waiting = self.backlog.iter().filter(|(other, ..)| other == contact);
+        messages.extend(waiting.flat_map(|(_, messages, _)| messages.clone()));
+        Ok(messages)
     }
 
-    /// The chat is out of `loaded` meanwhile, so that a failure drops whatever was half done.
-    async fn in_chat(&mut self, contact: &str, operation: &Operation) -> Result<Found, ArchiveError> {
-        let is_search = matches!(operation, Operation::Search(..) | Operation::Relevant(..));
+    /// An archive that fails finds nothing.
+    async fn search(&mut self, contact: &str, find: &dyn Fn(&ArchivedChat) -> Vec<Message>) -> PortAnswer {
         let heard = self.entries.writes_heard();
         let is_current = |held: &Loaded| held.contact == contact && held.heard.is_some() && held.heard == heard;
-        let mut loaded = match is_search && self.loaded.iter().any(is_current) {
-            true => self.take(contact).unwrap_or_default(),
-            false => Loaded { heard, ..self.catch_up(contact).await? },
+        let loaded = match self.loaded.iter().any(is_current) {
+            true => self.take(contact),
+            false => self.run(contact, async |worker| worker.open(contact).await).await.ok(),
         };
+        let Some(mut loaded) = loaded else { return PortAnswer::Messages(Vec::new()) };
+        while !loaded.chat.index_some() {
+            pause().await;
+        }
+        let found = self.visible(find(&loaded.chat));
+        self.put_back(loaded);
+        PortAnswer::Messages(found)
+    }
+
+    /// Gives how many of the messages were new.
+    async fn add(&mut self, contact: &str, messages: &[Message], origin: Origin) -> Result<usize, ArchiveError> {
+        let mut loaded = self.open(contact).await?;
+        let added = self.store(&mut loaded, messages, origin).await?;
+        self.put_back(loaded);
+        Ok(added)
+    }
+
+    /// The chat as it is stored now. It is out of `loaded` until it is put back, so a failure drops what was half done.
+    async fn open(&mut self, contact: &str) -> Result<Loaded, ArchiveError> {
+        let heard = self.entries.writes_heard();
+        let mut loaded = Loaded { heard, ..self.catch_up(contact).await? };
         if std::mem::take(&mut loaded.chat.is_stored_with_codes)
             && let Some(head) = &loaded.head
             // On a full disk the chat can still be read, and is masked in memory.
@@ -180,27 +216,20 @@ impl Worker {
         {
             loaded = self.catch_up(contact).await?;
         }
-        let mut answer = Found::default();
-        if is_search {
-            while !loaded.chat.index_some() {
-                pause().await;
-            }
-        }
-        match operation {
-            Operation::Add(messages, origin) => answer.added = self.store(&mut loaded, messages, *origin).await?,
-            Operation::Import(_) if self.is_set_aside(contact) => return Err(DAMAGED),
-            Operation::Import(messages) => answer.added = self.store(&mut loaded, messages, Origin::Copy).await?,
-            Operation::Search(query, limit) => answer.messages = loaded.chat.search(contact, query, *limit),
-            Operation::Relevant(text, exclude) => answer.messages = loaded.chat.relevant(contact, text, exclude),
-            _ => answer.messages = loaded.chat.messages(),
-        }
-        let cutoff = if self.retention == 0 { 0 } else { now() - self.retention };
-        answer.messages.retain(|message| message.timestamp >= cutoff);
+        Ok(loaded)
+    }
+
+    fn put_back(&mut self, loaded: Loaded) {
         if self.loaded.len() == CHATS_IN_MEMORY {
             self.loaded.remove(0);
         }
         self.loaded.push(loaded);
-        Ok(answer)
+    }
+
+    fn visible(&self, mut messages: Vec<Message>) -> Vec<Message> {
+        let cutoff = if self.retention == 0 { 0 } else { now() - self.retention };
+        messages.retain(|message| message.timestamp >= cutoff);
+        messages
     }
 
     async fn catch_up(&mut self, contact: &str) -> Result<Loaded, ArchiveError> {
