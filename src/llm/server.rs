@@ -6,7 +6,7 @@ use super::refusal::Remedy;
 use super::tokens::{PER_PROMPT, Scale};
 use super::wire::{Request, Role};
 use crate::code::Reason;
-use crate::json::{self, Map, Value};
+use crate::json::{self, Map, Value, json};
 use crate::settings::{DEFAULT_MODEL, Settings};
 use crate::time::Millis;
 use serde::Serialize;
@@ -156,16 +156,15 @@ impl Server {
             set("tools", request.tools.clone().into());
         }
         if let Some(schema) = request.schema.as_ref().filter(|_| !self.refuses_schema) {
-            let named = json::object([("name", "answer".into()), ("schema", schema.clone())]);
-            set("response_format", json::object([("type", "json_schema".into()), ("json_schema", named)]));
+            set("response_format", json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}));
         }
         if !self.strict {
             if streams {
-                set("stream_options", json::object([("include_usage", true.into())]));
+                set("stream_options", json!({"include_usage": true}));
             }
             // Thinking would use up the few tokens of a chat reply. Servers differ in how it is turned off.
             set("reasoning_effort", "none".into());
-            set("chat_template_kwargs", json::object([("enable_thinking", false.into())]));
+            set("chat_template_kwargs", json!({"enable_thinking": false}));
             if self.shifts_cache {
                 set("n_cache_reuse", REUSED_RUN.into());
             }

@@ -1,6 +1,6 @@
 //! The OpenAI-compatible chat format, as far as the brain speaks it.
 
-use crate::json::{Value, object};
+use crate::json::{Value, json};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -63,7 +63,6 @@ pub struct ToolCall {
 
 impl ToolCall {
     pub fn to_wire(&self) -> Value {
-        let function = object([("name", self.name.as_str().into()), ("arguments", self.arguments.as_str().into())]);
-        object([("id", self.id.as_str().into()), ("type", "function".into()), ("function", function)])
+        json!({"id": self.id, "type": "function", "function": {"name": self.name, "arguments": self.arguments}})
     }
 }

@@ -7,7 +7,7 @@ pub const DEFAULT_MODEL: &str = "local-model";
 
 /// Where the overlay and the docs show a setting.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Group {
+pub enum SettingGroup {
     Connection,
     Replies,
     Safety,
@@ -19,7 +19,7 @@ pub enum Group {
 
 pub struct Field {
     pub key: &'static str,
-    pub group: Group,
+    pub group: SettingGroup,
     pub kind: SettingKind,
     pub label: &'static str,
     pub help: &'static str,
@@ -36,7 +36,7 @@ macro_rules! settings {
         }
 
         pub const FIELDS: &[Field] = &[
-            $($(Field { key: $key, group: Group::$group, kind: $kind, label: $label, help: $help },)*)*
+            $($(Field { key: $key, group: SettingGroup::$group, kind: $kind, label: $label, help: $help },)*)*
         ];
 
         /// Every setting's default, by key.

@@ -31,9 +31,9 @@ impl ActiveHours {
         let (start, end) = times.ok_or(SettingError::NoTimes)?;
         // Nobody who writes 9 to 5 means twenty hours.
         let is_unclear = match (start.clock, end.clock) {
-            (Clock::Unstated, Clock::Twelve) => !(start.minute..start.minute + NOON).contains(&end.minute),
-            (Clock::Twelve, Clock::Unstated) => true,
-            (_, Clock::Unstated) => end.minute < start.minute && start.minute < NOON + 60,
+            (HourStyle::Unstated, HourStyle::Twelve) => !(start.minute..start.minute + NOON).contains(&end.minute),
+            (HourStyle::Twelve, HourStyle::Unstated) => true,
+            (_, HourStyle::Unstated) => end.minute < start.minute && start.minute < NOON + 60,
             _ => false,
         };
         if is_unclear {
@@ -94,7 +94,7 @@ fn read_days(value: &Value) -> Result<Vec<String>, SettingError> {
 }
 
 #[derive(Clone, Copy)]
-enum Clock {
+enum HourStyle {
     /// With am or pm.
     Twelve,
     /// Past noon, with a leading zero, or as `HH:MM`, which is how it is stored.
@@ -105,7 +105,7 @@ enum Clock {
 struct Time {
     /// Of the day.
     minute: i64,
-    clock: Clock,
+    clock: HourStyle,
 }
 
 impl Time {
@@ -123,12 +123,12 @@ impl Time {
         let mut suffix = plain.strip_prefix(figures)?.to_owned();
         suffix.retain(|c| c != '.');
         let (hour, clock) = match (hour.parse::<u16>().ok()?, suffix.as_str()) {
-            (hour @ 1..=12, "am" | "a") => (hour % 12, Clock::Twelve),
-            (hour @ 1..=12, "pm" | "p") => (hour % 12 + 12, Clock::Twelve),
+            (hour @ 1..=12, "am" | "a") => (hour % 12, HourStyle::Twelve),
+            (hour @ 1..=12, "pm" | "p") => (hour % 12 + 12, HourStyle::Twelve),
             (hour @ 1..=12, "") if !figures.starts_with('0') && figures.len() != "12:00".len() => {
-                (hour, Clock::Unstated)
+                (hour, HourStyle::Unstated)
             }
-            (hour, "" | "h") => (hour, Clock::TwentyFour),
+            (hour, "" | "h") => (hour, HourStyle::TwentyFour),
             _ => return None,
         };
         let minute = i64::from(hour) * 60 + i64::from(minute);

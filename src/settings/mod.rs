@@ -12,7 +12,7 @@ mod typed;
 
 pub use default_prompt::*;
 pub use error::{PatchError, SettingError};
-pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Group, Key, defaults};
+pub use fields::{Config, DEFAULT_MODEL, FIELDS, Field, Key, SettingGroup, defaults};
 pub use hours::{ActiveHours, DAYS};
 pub use kind::SettingKind;
 pub use profile::Profile;

@@ -43,9 +43,7 @@ impl ReplyRule {
         if value.text("reply").trim().is_empty() {
             return Err(SettingError::NoReply);
         }
-        let mut rule = json::Map::new();
-        rule.insert("match".into(), pattern);
-        rule.insert("reply".into(), value.at("reply").clone());
+        let mut rule = json::Map::from_iter([("match".into(), pattern), ("reply".into(), value.at("reply").clone())]);
         if !value.at("priority").is_null() {
             let priority = number(value.at("priority")).ok_or(SettingError::BadPriority)?;
             rule.insert("priority".into(), priority.into());

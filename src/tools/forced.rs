@@ -5,7 +5,7 @@
 
 use super::schema::entries;
 use super::{CallRecord, NO_TOOL, Tool};
-use crate::json::{Lookup, Map, Value, object};
+use crate::json::{Lookup, Map, Value, json};
 use crate::llm::wire::{ChatMessage, Request, Role};
 use crate::rules::tools::{ASKING, FILLER};
 use crate::text::{self, Phrases, WordSet};
@@ -157,38 +157,33 @@ fn in_words(value: &Value) -> String {
 }
 
 fn choice_schema(tools: &[Tool]) -> Value {
-    let option = |name: &str, arguments: Option<Value>| {
-        let mut properties = Map::new();
-        properties.insert("name".into(), object([("const", name.into())]));
-        properties.extend(arguments.map(|schema| ("arguments".into(), schema)));
-        let required = properties.keys().map(String::as_str).collect();
-        object([("type", "object".into()), ("properties", properties.into()), ("required", required)])
+    let option = |properties: Value| {
+        let required: Vec<_> = entries(&properties).map(|(key, _)| key).collect();
+        json!({"type": "object", "properties": properties, "required": required})
     };
-    let (mut options, mut definitions) = (vec![option(NO_TOOL, None)], Map::new());
+    let (mut options, mut definitions) = (vec![option(json!({"name": {"const": NO_TOOL}}))], Map::new());
     for tool in tools {
         let arguments = portable(&tool.parameters, &tool.name);
         if arguments.to_string().contains("\"$ref\"") {
             definitions.insert(tool.name.clone(), arguments.clone());
         }
-        options.push(option(&tool.name, Some(arguments)));
+        options.push(option(json!({"name": {"const": tool.name}, "arguments": arguments})));
     }
-    object([("anyOf", options.into()), ("$defs", definitions.into())])
+    json!({"anyOf": options, "$defs": definitions})
 }
 
 /// A tool's schema as a part of the larger one. Patterns are left to our own check: a server refuses the whole
 /// request over one that it cannot turn into a grammar.
 fn portable(schema: &Value, tool: &str) -> Value {
-    let mut fields = Map::new();
-    for (key, value) in entries(schema) {
-        let value = match (key.as_str(), value.as_str()) {
-            ("pattern", Some(_)) => continue,
-            ("$ref", Some(target)) => format!("#/$defs/{tool}{}", target.trim_start_matches('#')).into(),
-            _ => portable(value, tool),
-        };
-        fields.insert(key.clone(), value);
-    }
+    let field = |(key, value): (&String, &Value)| match (key.as_str(), value.as_str()) {
+        ("pattern", Some(_)) => None,
+        ("$ref", Some(target)) => {
+            Some((key.clone(), format!("#/$defs/{tool}{}", target.trim_start_matches('#')).into()))
+        }
+        _ => Some((key.clone(), portable(value, tool))),
+    };
     match schema {
-        Value::Object(_) => fields.into(),
+        Value::Object(fields) => fields.iter().filter_map(field).collect(),
         Value::Array(items) => items.iter().map(|item| portable(item, tool)).collect(),
         other => other.clone(),
     }

@@ -11,11 +11,11 @@ mod transcript;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use rounds::{Call, Step, ToolLoop};
+pub use rounds::{Call, RoundStep, ToolLoop};
 pub use schema::Matcher;
 pub use transcript::CallRecord;
 
-use crate::json::{Value, object};
+use crate::json::{Value, json};
 use schema::{Mismatch, SchemaError};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
@@ -77,12 +77,6 @@ pub enum CallError {
     Repeated,
 }
 
-impl From<ToolError> for String {
-    fn from(error: ToolError) -> Self {
-        error.to_string()
-    }
-}
-
 impl Tool {
     pub fn new(name: &str, description: &str, mut parameters: Value) -> Result<Self, ToolError> {
         if !is_name(name) || name == NO_TOOL {
@@ -105,12 +99,8 @@ impl Tool {
     }
 
     fn to_wire(&self) -> Value {
-        let function = object([
-            ("name", self.name.as_str().into()),
-            ("description", self.description.as_str().into()),
-            ("parameters", self.parameters.clone()),
-        ]);
-        object([("type", "function".into()), ("function", function)])
+        let Self { name, description, parameters, .. } = self;
+        json!({"type": "function", "function": {"name": name, "description": description, "parameters": parameters}})
     }
 }
 

@@ -230,11 +230,8 @@ impl Scanner<'_> {
             match ARGUMENT_KEYS.iter().find_map(|key| item.get(key)) {
                 Some(arguments) if marked || !name.contains(' ') => self.push(name, arguments.clone()),
                 None if marked || tool.is_some() => {
-                    let mut beside = Map::new();
-                    for (key, value) in entries(item).filter(|(_, value)| *value != name) {
-                        beside.insert(key.clone(), value.clone());
-                    }
-                    self.push(name, Value::Object(beside));
+                    let beside = entries(item).filter(|(_, value)| *value != name);
+                    self.push(name, beside.map(|(key, value)| (key, value.clone())).collect());
                 }
                 _ => {}
             }

@@ -26,7 +26,7 @@ pub struct Call {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum RoundStep {
     /// Run these in order, give each result to [`ToolLoop::answer`], then send another request.
     Run(Vec<Call>),
     /// Send another request.
@@ -83,7 +83,7 @@ impl ToolLoop {
     }
 
     /// Reads the answer to the request that [`Self::shape`] made at this level.
-    pub fn read(&mut self, level: Level, completion: Completion, matches: Matcher) -> Step {
+    pub fn read(&mut self, level: Level, completion: Completion, matches: Matcher) -> RoundStep {
         let recovered = recover(&completion.text, &self.tools);
         let mut attempts = Vec::new();
         for call in completion.calls {
@@ -100,13 +100,13 @@ impl ToolLoop {
             self.open_round(attempts, matches)
         } else if choosing {
             self.finished = true;
-            Step::Again
+            RoundStep::Again
         } else {
-            Step::Reply(Completion { text: recovered.prose, calls: Vec::new(), cut_short: completion.cut_short })
+            RoundStep::Reply(Completion { text: recovered.prose, calls: Vec::new(), cut_short: completion.cut_short })
         }
     }
 
-    /// Takes the result of a call from [`Step::Run`], or why it failed.
+    /// Takes the result of a call from [`RoundStep::Run`], or why it failed.
     pub fn answer(&mut self, id: &str, outcome: Result<Value, Box<dyn Error>>) {
         self.transcript.answer(id, outcome, &self.tools);
     }
@@ -149,7 +149,7 @@ impl ToolLoop {
         instructions
     }
 
-    fn open_round(&mut self, attempts: Vec<(String, CallAttempt)>, matches: Matcher) -> Step {
+    fn open_round(&mut self, attempts: Vec<(String, CallAttempt)>, matches: Matcher) -> RoundStep {
         let start = self.records().len();
         let (mut calls, mut only_repeats) = (Vec::new(), true);
         for (index, (id, attempt)) in attempts.into_iter().take(MAX_CALLS + 1).enumerate() {
@@ -171,7 +171,7 @@ impl ToolLoop {
         }
         self.transcript.rounds.push(start..self.records().len());
         self.finished = only_repeats;
-        if calls.is_empty() { Step::Again } else { Step::Run(calls) }
+        if calls.is_empty() { RoundStep::Again } else { RoundStep::Run(calls) }
     }
 
     fn new_record(&self, mut id: String, attempt: &CallAttempt) -> CallRecord {

@@ -2,7 +2,7 @@
 
 use super::Tool;
 use super::recover::recover;
-use crate::json::{Map, Value, object};
+use crate::json::{Value, json};
 use crate::llm::wire::{ChatMessage, Role, ToolCall};
 use crate::text;
 use serde::Serialize;
@@ -41,7 +41,7 @@ impl CallRecord {
     pub(super) fn outcome(&self) -> String {
         match &self.result {
             Some(result) => result.to_string(),
-            None => object([("error", self.error.as_deref().unwrap_or("The tool did not answer.").into())]).to_string(),
+            None => json!({"error": self.error.as_deref().unwrap_or("The tool did not answer.")}).to_string(),
         }
     }
 
@@ -93,15 +93,9 @@ impl Transcript {
                 ToolCall { id: record.id.clone(), name: record.name.clone(), arguments: record.written_arguments() }
                     .to_wire()
             });
-            messages.push(object([
-                ("role", "assistant".into()),
-                ("content", "".into()),
-                ("tool_calls", calls.collect()),
-            ]));
-            messages.extend(round.iter().map(|record| {
-                let id = record.id.as_str().into();
-                object([("role", "tool".into()), ("tool_call_id", id), ("content", record.outcome().into())])
-            }));
+            messages.push(json!({"role": "assistant", "content": "", "tool_calls": calls.collect::<Value>()}));
+            messages
+                .extend(round.iter().map(|it| json!({"role": "tool", "tool_call_id": it.id, "content": it.outcome()})));
         }
         messages
     }
@@ -128,11 +122,7 @@ fn defuse(value: &Value, tools: &[Tool], depth: usize) -> Value {
         Value::String(text) => defuse_text(text, tools).into(),
         Value::Array(items) => items.iter().map(|item| defuse(item, tools, depth + 1)).collect(),
         Value::Object(fields) => {
-            let mut defused = Map::new();
-            for (key, value) in fields {
-                defused.insert(defuse_text(key, tools), defuse(value, tools, depth + 1));
-            }
-            Value::Object(defused)
+            fields.iter().map(|(key, value)| (defuse_text(key, tools), defuse(value, tools, depth + 1))).collect()
         }
         other => other.clone(),
     }

@@ -58,7 +58,7 @@ pub async fn unlock(
     ciphertexts: Vec<String>,
 ) -> Result<Unlocked, CipherError> {
     let salt = match &header {
-        Some(header) => Parts::of(&header.check).ok_or(CipherError::Damaged)?.salt,
+        Some(header) => Ciphertext::of(&header.check).ok_or(CipherError::Damaged)?.salt,
         None => new_salt()?,
     };
     let key = CipherKey::derive(passphrase, salt).await?;
@@ -130,7 +130,7 @@ impl CipherKey {
     }
 
     async fn decrypt_own(&self, ciphertext: &str) -> Result<String, CipherError> {
-        let Parts { salt, iv, data } = Parts::of(ciphertext).ok_or(CipherError::Damaged)?;
+        let Ciphertext { salt, iv, data } = Ciphertext::of(ciphertext).ok_or(CipherError::Damaged)?;
         decipher(&self.for_salt(&salt).await?, &iv, &data).await
     }
 
@@ -214,13 +214,13 @@ pub fn new_salt() -> Result<Vec<u8>, CipherError> {
     random(16)
 }
 
-struct Parts {
+struct Ciphertext {
     salt: Vec<u8>,
     iv: Vec<u8>,
     data: Vec<u8>,
 }
 
-impl Parts {
+impl Ciphertext {
     fn of(ciphertext: &str) -> Option<Self> {
         let mut parts = ciphertext.strip_prefix("v1.")?.splitn(3, '.').map(unhex);
         Some(Self { salt: parts.next()??, iv: parts.next()??, data: parts.next()?? })
@@ -299,7 +299,7 @@ mod tests {
 
     #[wasm_bindgen_test]
     async fn damage_is_noticed() {
-        let key = CipherKey::derive("café", Parts::of(FIXTURE).unwrap().salt).await.unwrap();
+        let key = CipherKey::derive("café", Ciphertext::of(FIXTURE).unwrap().salt).await.unwrap();
         assert_eq!(key.decrypt(&format!("{FIXTURE}00")).await.unwrap_err(), CipherError::WrongPassphrase);
         for damaged in ["", "v1.00.00", "v1.0.0.0", "v1.é.00.00", &FIXTURE.replace("v1", "v2")] {
             assert_eq!(key.decrypt(damaged).await.unwrap_err(), CipherError::Damaged);

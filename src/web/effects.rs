@@ -18,7 +18,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortController, AbortSignal};
 
-type Job = Pin<Box<dyn Future<Output = PortAnswer>>>;
+type AskJob = Pin<Box<dyn Future<Output = PortAnswer>>>;
 
 #[derive(Debug, thiserror::Error)]
 enum Unavailable {
@@ -120,7 +120,7 @@ impl Effects {
     }
 
     /// The job, unless it is done already and nobody waits to hear so.
-    fn start(self: &Rc<Self>, id: AskId, ask: Ask) -> Option<Job> {
+    fn start(self: &Rc<Self>, id: AskId, ask: Ask) -> Option<AskJob> {
         let this = self.clone();
         Some(match ask {
             Ask::Http(request) => {
@@ -184,13 +184,13 @@ impl Effects {
     }
 
     /// The reader answers the ask itself, so there is a job only to say that it cannot take it.
-    fn type_in_page(&self, id: AskId, contact: String, text: String, is_automatic: bool) -> Option<Job> {
+    fn type_in_page(&self, id: AskId, contact: String, text: String, is_automatic: bool) -> Option<AskJob> {
         let is_taken = self.reading.deliver(id, contact, text, is_automatic);
         (!is_taken).then(|| value(async { Err(failed(Unavailable::Reader)) }))
     }
 }
 
-fn value(work: impl Future<Output = Result<Value, AskError>> + 'static) -> Job {
+fn value(work: impl Future<Output = Result<Value, AskError>> + 'static) -> AskJob {
     Box::pin(async { PortAnswer::Value(work.await) })
 }
 
@@ -203,7 +203,7 @@ fn threw(thrown: JsValue) -> AskError {
 }
 
 /// Calls a handler of the host's, which may be sync or async, and may throw.
-fn call_host(handler: &JsValue, input: &Value, user_id: String, signal: &AbortSignal) -> Job {
+fn call_host(handler: &JsValue, input: &Value, user_id: String, signal: &AbortSignal) -> AskJob {
     let context = js::object(&[("userId", &user_id.into()), ("signal", signal)]);
     let returned = js::call(handler, &JsValue::NULL, &[&js::parsed(input), &context]);
     value(async { js::read(&js::settled(returned).await.map_err(threw)?).map_err(failed) })

@@ -15,7 +15,7 @@ use web_sys::AbortSignal;
 /// bot.js shows this many lines of its log.
 const HOST_LOG_LINES: u32 = 50;
 
-pub type Work = Pin<Box<dyn Future<Output = Result<JsValue, Thrown>>>>;
+pub type Promised = Pin<Box<dyn Future<Output = Result<JsValue, Thrown>>>>;
 
 pub struct Runtime {
     pub engine: Rc<Engine>,
@@ -83,7 +83,7 @@ impl Runtime {
     }
 
     /// [`Self::spawn`], as a promise. The work starts once the brain is ready.
-    pub fn promise(self: &Rc<Self>, work: Work) -> Promise {
+    pub fn promise(self: &Rc<Self>, work: Promised) -> Promise {
         let mut settlers = None;
         let promise = Promise::new(&mut |resolve, reject| settlers = Some((resolve, reject)));
         if let Some((resolve, reject)) = settlers {

@@ -4,7 +4,7 @@ use super::seen::Seen;
 use super::snapshot::ChatLine;
 use crate::code::{Code, Reason};
 use crate::engine::Engine;
-use crate::json::{self, Value};
+use crate::json::{Value, json};
 use crate::memory::{Message, Speaker, codes};
 use crate::port::{AskError, AskId, Host, PortAnswer, Route};
 use crate::text;
@@ -116,8 +116,7 @@ impl Desk for EngineDesk {
     }
 
     fn answer(&self, contact: &str, text: &str, id: &str) {
-        let message =
-            json::object([("sender", contact.into()), ("messageText", text.into()), ("messageId", id.into())]);
+        let message = json!({"sender": contact, "messageText": text, "messageId": id});
         let decided = self.decided.clone();
         self.spawn(contact, text, async move |engine, contact, text| {
             let decision = engine.take_turn(&message, &PageReader).await;

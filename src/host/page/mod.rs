@@ -17,4 +17,4 @@ mod tests;
 pub use desk::{Desk, EngineDesk};
 pub use reader::{Act, Reader};
 pub use site::{Site, SiteError, SiteStatus};
-pub use snapshot::{ChatLine, ChatRow, Hands, MEDIA, Mark, Pane, Snapshot};
+pub use snapshot::{ChatLine, ChatRow, Hands, MEDIA, Pane, Snapshot, UnreadMark};

@@ -30,6 +30,8 @@ pub struct Seen {
     pub owed_since: Option<Millis>,
     /// The contact's lines that bot.js has yet to pass on.
     pub unpassed: Prints,
+    /// What it last showed as a group. The same lines without a sign of one mean that the selector is out of date.
+    pub as_group: Prints,
 }
 
 impl Record for Seen {

@@ -24,13 +24,13 @@ pub struct ChatRow {
     pub name: String,
     /// A hash of all its text.
     pub text: u64,
-    pub mark: Option<Mark>,
+    pub mark: Option<UnreadMark>,
     pub is_group: bool,
 }
 
 /// A row's sign of unread messages.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Mark {
+pub struct UnreadMark {
     pub count: Option<usize>,
     /// A hash of all the row's text. A preview changes with each message.
     pub row_text: u64,
@@ -89,7 +89,7 @@ impl Snapshot {
         self.rows.iter().enumerate().filter(move |(_, row)| row.name == name)
     }
 
-    pub fn mark_of(&self, name: &str) -> Option<Mark> {
+    pub fn mark_of(&self, name: &str) -> Option<UnreadMark> {
         self.rows_named(name).find_map(|(_, row)| row.mark)
     }
 

@@ -7,11 +7,10 @@ pub(super) mod tests;
 pub(super) use slice::value_length;
 pub use slice::{StoreText, slice_history};
 
-use super::import::{RowError, date};
-use super::{Message, Speaker};
+use super::Message;
+use super::row::read_message;
 use crate::json::{Lookup, Value};
 use crate::text::quoted;
-use crate::time::instant;
 
 /// The localStorage key.
 pub const KEY: &str = "snappy_memories";
@@ -51,18 +50,4 @@ impl HostHistory {
     pub fn damaged(fault: &str) -> Self {
         Self::Damaged(format!("The host's history ({KEY}) {fault}. It was left as it is: repair or restore it."))
     }
-}
-
-/// One stored message, or what is wrong with it.
-pub(super) fn read_message(message: &Value) -> Result<Message, RowError> {
-    let text = message.at("text").as_str().ok_or(RowError::BadText)?;
-    let from = match message.text("from").trim().to_ascii_lowercase().as_str() {
-        "them" => Speaker::Them,
-        "me" => Speaker::Me,
-        _ => return Err(RowError::BadFrom),
-    };
-    let written = message.text("timestamp").trim();
-    let number = message.at("timestamp").as_f64().or_else(|| Some(written.parse::<i64>().ok()? as f64));
-    let timestamp = number.map(instant).or_else(|| date::parse(written));
-    Ok(Message::new(from, text, timestamp.ok_or(RowError::BadTimestamp)?))
 }

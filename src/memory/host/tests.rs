@@ -1,5 +1,6 @@
 use super::*;
 use crate::json::{self, json};
+use crate::memory::Speaker;
 use crate::time::LATEST;
 use proptest::prelude::*;
 

@@ -1,6 +1,7 @@
 use super::*;
 use crate::json::json;
 use crate::memory::Speaker::{Me, Them};
+use crate::memory::date;
 use proptest::prelude::*;
 
 const ANDROID: &str = include_str!("../../../tests/fixtures/chats/whatsapp-android.txt");

@@ -2,6 +2,7 @@
 
 use super::{DateOrder, FORMAT, MOST_BYTES};
 use crate::memory::host::KEY;
+use crate::memory::row::RowError;
 use crate::text::quoted;
 use thiserror::Error;
 
@@ -81,12 +82,6 @@ fn either(orders: &[DateOrder]) -> String {
     orders.iter().map(|it| format!("'{}' for {}", it.code(), it.label())).collect::<Vec<_>>().join(", or ")
 }
 
-impl From<ImportError> for String {
-    fn from(error: ImportError) -> Self {
-        error.to_string()
-    }
-}
-
 /// What is wrong with one chat of a file.
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
 pub enum ChatError {
@@ -96,21 +91,4 @@ pub enum ChatError {
     NoList,
     #[error("in message {0}, {1}")]
     BadRow(usize, RowError),
-}
-
-/// What is wrong with one message. The last two are of a messenger's export.
-#[derive(Clone, Copy, Debug, Error, PartialEq)]
-pub enum RowError {
-    #[error("it is not valid JSON")]
-    BadJson,
-    #[error("\"text\" is not a string")]
-    BadText,
-    #[error("\"from\" is neither \"them\" nor \"me\"")]
-    BadFrom,
-    #[error("\"timestamp\" is not a number or a date")]
-    BadTimestamp,
-    #[error("there is no valid date")]
-    NoDate,
-    #[error("there is no sender")]
-    NoSender,
 }

@@ -5,11 +5,12 @@ use super::thread::Thread;
 use super::{ChatError, RowError, STEP, ToUtc, messengers};
 use crate::json::{self, Value};
 use crate::memory::Message;
-use crate::memory::host::{read_message, value_length};
+use crate::memory::host::value_length;
+use crate::memory::row::read_message;
 
 /// Whose rows a list holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Rows {
+enum RowFormat {
     /// The host's, or those of the brain's export.
     Own,
     Messenger,
@@ -18,7 +19,7 @@ enum Rows {
 
 /// What was read from one list. Its rows fill either `messages` or `thread`.
 #[derive(Default)]
-pub struct List {
+pub struct LiftedList {
     pub messages: Vec<Message>,
     pub thread: Thread,
     rows: usize,
@@ -33,9 +34,9 @@ pub struct Lifter {
     depth: usize,
     /// The key of the file's top level under which the reading is.
     section: String,
-    in_list: Option<Rows>,
+    in_list: Option<RowFormat>,
     outline: String,
-    lists: Vec<List>,
+    lists: Vec<LiftedList>,
     /// The chats of a Snapchat export, whose lists need not be one chat each.
     pub snapchat: Option<Vec<Thread>>,
 }
@@ -64,7 +65,7 @@ impl Lifter {
     }
 
     /// The list that this part of the outline stands for, or what is wrong with it.
-    pub fn take(&mut self, stand_in: &Value) -> Result<List, ChatError> {
+    pub fn take(&mut self, stand_in: &Value) -> Result<LiftedList, ChatError> {
         let list = stand_in.get(0).and_then(Value::as_u64).and_then(|number| self.lists.get_mut(number as usize));
         let mut list = std::mem::take(list.ok_or(ChatError::NoList)?);
         list.fault.take().map_or(Ok(list), Err)
@@ -92,7 +93,7 @@ impl Lifter {
                 if self.in_list.is_some() {
                     let gap = after.get(..after.len() - list.len())?;
                     self.outline.push_str(&format!("{gap}{}", self.lists.len()));
-                    self.lists.push(List::default());
+                    self.lists.push(LiftedList::default());
                     return Some(rest.len() - list.len());
                 }
             }
@@ -102,18 +103,18 @@ impl Lifter {
     }
 
     /// `None` for a list that holds no messages, such as one inside a contact's records.
-    fn rows_of(&self, key: &str, list: &str) -> Option<Rows> {
+    fn rows_of(&self, key: &str, list: &str) -> Option<RowFormat> {
         match (self.depth, key) {
-            (1, _) if messengers::is_snapchat(list) => Some(Rows::Snapchat),
-            (1, "messages") => Some(Rows::Messenger),
-            (2 | 3, "messages") => Some(Rows::Own),
-            (4, "messages") if self.section.ends_with("chats") => Some(Rows::Messenger),
+            (1, _) if messengers::is_snapchat(list) => Some(RowFormat::Snapchat),
+            (1, "messages") => Some(RowFormat::Messenger),
+            (2 | 3, "messages") => Some(RowFormat::Own),
+            (4, "messages") if self.section.ends_with("chats") => Some(RowFormat::Messenger),
             _ => None,
         }
     }
 
     /// Reads one row with the comma or bracket after it, and returns their bytes.
-    fn lift_row(&mut self, rows: Rows, to_utc: ToUtc) -> Option<usize> {
+    fn lift_row(&mut self, rows: RowFormat, to_utc: ToUtc) -> Option<usize> {
         let rest = self.text.get(self.at..)?;
         let (item, after) = rest.split_at_checked(value_length(rest)?)?;
         self.outline.extend(item.matches('\n'));
@@ -127,9 +128,9 @@ impl Lifter {
         list.rows += 1;
         if list.fault.is_none() && !is_empty_list {
             let read = json::parse(item).map_err(|_| RowError::BadJson).and_then(|row| match rows {
-                Rows::Own => read_message(&row).map(|message| list.messages.push(message)),
-                Rows::Messenger => messengers::read_row(&row, &mut list.thread, to_utc),
-                Rows::Snapchat => {
+                RowFormat::Own => read_message(&row).map(|message| list.messages.push(message)),
+                RowFormat::Messenger => messengers::read_row(&row, &mut list.thread, to_utc),
+                RowFormat::Snapchat => {
                     messengers::read_snapchat_row(&row, &self.section, self.snapchat.get_or_insert_default())
                 }
             });

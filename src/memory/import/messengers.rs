@@ -1,8 +1,9 @@
 //! The messengers that export JSON: Telegram, Messenger, Instagram and Snapchat.
 
 use super::thread::{Thread, is_assistant};
-use super::{RowError, ToUtc, date};
+use super::{RowError, ToUtc};
 use crate::json::{Lookup, Value};
+use crate::memory::date;
 use crate::time::instant;
 
 /// What Instagram adds to a message.

@@ -4,7 +4,6 @@
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod chat_tests;
 mod clock;
-pub mod date;
 mod error;
 mod lift;
 mod messengers;
@@ -14,15 +13,16 @@ mod thread;
 mod whatsapp;
 pub mod zip;
 
-pub use date::DateOrder;
-pub use error::{ChatError, ImportError, RowError};
+pub use super::date::DateOrder;
+pub use super::row::RowError;
+pub use error::{ChatError, ImportError};
 pub use thread::numbered;
 
 use super::Message;
 use super::host::KEY;
 use crate::json::{self, Lookup, Map, Value};
 use crate::time::Millis;
-use lift::{Lifter, List};
+use lift::{LiftedList, Lifter};
 use thread::Thread;
 use whatsapp::WhatsAppReader;
 
@@ -83,7 +83,7 @@ pub fn read(text: &str) -> Result<Import, ImportError> {
     read_with(text, &Choices::default())
 }
 
-enum Source {
+enum OpenFile {
     Json { lifter: Box<Lifter>, wrappings: u8 },
     WhatsApp(Box<WhatsAppReader>),
 }
@@ -92,7 +92,7 @@ enum Source {
 pub struct Importing {
     choices: Choices,
     to_utc: ToUtc,
-    source: Option<Source>,
+    source: Option<OpenFile>,
     import: Import,
     threads: Vec<Thread>,
 }
@@ -105,9 +105,9 @@ impl Importing {
     pub fn open(&mut self, text: String) -> Result<(), ImportError> {
         let first = text.trim_start_matches('\u{feff}').trim_start().chars().next().ok_or(ImportError::Empty)?;
         self.source = Some(match (first, WhatsAppReader::recognise(&text)) {
-            ('{' | '"', _) | ('[', None) => Source::Json { lifter: Box::new(Lifter::new(text)), wrappings: 0 },
+            ('{' | '"', _) | ('[', None) => OpenFile::Json { lifter: Box::new(Lifter::new(text)), wrappings: 0 },
             (_, Some(has_brackets)) => {
-                Source::WhatsApp(Box::new(WhatsAppReader::new(text, has_brackets, self.choices.date_order)))
+                OpenFile::WhatsApp(Box::new(WhatsAppReader::new(text, has_brackets, self.choices.date_order)))
             }
             ('<', None) => return Err(ImportError::Html),
             _ => return Err(ImportError::UnknownText),
@@ -118,11 +118,11 @@ impl Importing {
     /// Reads on in the open file, and gives the share that is read. At its end it gives `None`.
     pub fn step(&mut self) -> Result<Option<f64>, ImportError> {
         match &mut self.source {
-            Some(Source::WhatsApp(reader)) => match reader.step(self.to_utc)? {
+            Some(OpenFile::WhatsApp(reader)) => match reader.step(self.to_utc)? {
                 Some(thread) => self.threads.push(thread),
                 None => return Ok(Some(reader.progress())),
             },
-            Some(Source::Json { lifter, wrappings }) => {
+            Some(OpenFile::Json { lifter, wrappings }) => {
                 let Some(outline) = lifter.step(self.to_utc) else { return Ok(Some(lifter.progress())) };
                 // The outline has the file's lines, but not its columns.
                 let without_column =
@@ -210,7 +210,7 @@ fn check_snapchat_lists(lists: &Map<String, Value>, lifter: &mut Lifter) -> Resu
     filled.try_for_each(|(name, list)| take(lifter, name, list).map(drop))
 }
 
-fn take(lifter: &mut Lifter, name: &str, stand_in: &Value) -> Result<List, ImportError> {
+fn take(lifter: &mut Lifter, name: &str, stand_in: &Value) -> Result<LiftedList, ImportError> {
     lifter.take(stand_in).map_err(|cause| bad_chat(name, cause))
 }
 

@@ -180,12 +180,8 @@ pub fn contacts(parts: Vec<Thread>, choices: &Choices) -> Result<Vec<ImportedCon
         if filed.id.is_empty() && is_alone {
             return Err(ImportError::UnnamedChat);
         } else if filed.id.is_empty() {
-            filed
-                .source
-                .iter_mut()
-                .map(|(name, _)| name)
-                .chain([&mut filed.id])
-                .for_each(|name| *name = UNNAMED.into());
+            filed.id = UNNAMED.into();
+            filed.source = filed.source.map(|(_, id)| (UNNAMED.into(), id));
         }
         // Two people of one name keep a memory each.
         let number = namesakes.entry(filed.id.clone()).and_modify(|number| *number += 1).or_insert(1);

@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 80;
 const MOST_LINES_ABOVE: usize = 20;
 
 /// The start of a message: `[04/03/2024, 18:20:05] ` on an iPhone, and `3/4/24, 6:20 PM - ` on Android.
-struct Header<'a> {
+struct LineStart<'a> {
     text: &'a str,
     has_brackets: bool,
     date: [i64; 3],
@@ -29,7 +29,7 @@ struct Header<'a> {
     rest: &'a str,
 }
 
-impl<'a> Header<'a> {
+impl<'a> LineStart<'a> {
     fn of(line: &'a str) -> Option<Self> {
         let line = line.trim_start_matches(|c: char| is_invisible(c) || c == ' ');
         let (has_brackets, line) = line.strip_prefix('[').map_or((false, line), |inner| (true, inner));
@@ -112,7 +112,7 @@ impl WhatsAppReader {
     /// Whether the text is a WhatsApp chat, and if so, whether its headers have brackets.
     pub fn recognise(text: &str) -> Option<bool> {
         let top = text::clip(text, 20_000).split(['\n', '\r']).filter(|line| !line.is_empty());
-        top.take(MOST_LINES_ABOVE).find_map(Header::of).map(|header| header.has_brackets)
+        top.take(MOST_LINES_ABOVE).find_map(LineStart::of).map(|header| header.has_brackets)
     }
 
     pub fn new(text: String, has_brackets: bool, order: Option<DateOrder>) -> Self {
@@ -134,7 +134,7 @@ impl WhatsAppReader {
             self.at += line.len() + if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
             self.line += 1;
             let line = line.trim_end();
-            match (Header::of(line).filter(|header| header.has_brackets == self.has_brackets), self.order) {
+            match (LineStart::of(line).filter(|header| header.has_brackets == self.has_brackets), self.order) {
                 (Some(header), None) => self.weigh(&header)?,
                 (Some(header), Some(order)) => {
                     self.close_message();
@@ -156,7 +156,7 @@ impl WhatsAppReader {
         Ok(Some(std::mem::take(&mut self.thread)))
     }
 
-    fn weigh(&mut self, header: &Header) -> Result<(), ImportError> {
+    fn weigh(&mut self, header: &LineStart) -> Result<(), ImportError> {
         for (order, fit) in DateOrder::ALL.iter().zip(&mut self.fits) {
             match order.midnight(header.date) {
                 Some(day) => {

@@ -3,7 +3,6 @@ mod rounds;
 mod schemas;
 
 use super::*;
-use crate::json::json;
 
 fn weather() -> Tool {
     let parameters =

@@ -16,16 +16,16 @@ fn shaped(tools: &ToolLoop, level: Level) -> Request {
     request
 }
 
-fn says(tools: &mut ToolLoop, level: Level, text: &str) -> Step {
+fn says(tools: &mut ToolLoop, level: Level, text: &str) -> RoundStep {
     tools.read(level, Completion { text: text.into(), ..Completion::default() }, &contains)
 }
 
-fn reply(text: &str) -> Step {
-    Step::Reply(Completion { text: text.into(), ..Completion::default() })
+fn reply(text: &str) -> RoundStep {
+    RoundStep::Reply(Completion { text: text.into(), ..Completion::default() })
 }
 
 fn run(tools: &mut ToolLoop, level: Level, text: &str, result: Value) -> usize {
-    let Step::Run(calls) = says(tools, level, text) else { panic!("{text} did not run") };
+    let RoundStep::Run(calls) = says(tools, level, text) else { panic!("{text} did not run") };
     calls.iter().for_each(|call| tools.answer(&call.id, Ok(result.clone())));
     calls.len()
 }
@@ -37,7 +37,7 @@ fn a_native_call_is_replayed_at_whatever_level_comes_next() {
     let call = ToolCall { id: "a".into(), name: "get_weather".into(), arguments: r#"{"city": "Paris"}"#.into() };
     let step = tools.read(Level::Native, Completion { calls: vec![call], ..Completion::default() }, &contains);
     let expected = Call { id: "a".into(), name: "get_weather".into(), arguments: json!({"city": "Paris"}) };
-    assert_eq!(step, Step::Run(vec![expected]));
+    assert_eq!(step, RoundStep::Run(vec![expected]));
     tools.answer("a", Ok(json!({"temp": 21})));
 
     let wire = shaped(&tools, Level::Native).tool_messages;
@@ -55,7 +55,7 @@ fn a_native_call_is_replayed_at_whatever_level_comes_next() {
 fn a_bad_call_goes_back_to_be_corrected() {
     let mut tools = ToolLoop::new(vec![weather()]);
     let bad = "[[call: get_weather({city: 3})]] [[call: launch({})]] [[call: get_weather({city)]]";
-    assert_eq!(says(&mut tools, Level::Native, bad), Step::Again);
+    assert_eq!(says(&mut tools, Level::Native, bad), RoundStep::Again);
     let results = shaped(&tools, Level::Text).messages.pop().unwrap().content;
     for reason in ["city must be of type", "The tools are: get_weather", "could not be read"] {
         assert!(results.contains(reason), "{results}");
@@ -69,7 +69,7 @@ fn a_bad_call_goes_back_to_be_corrected() {
 fn an_identical_call_runs_once_and_ends_the_offer() {
     let mut tools = ToolLoop::new(vec![weather()]);
     assert_eq!(run(&mut tools, Level::Native, &PARIS.repeat(2), Value::Null), 1);
-    assert_eq!(says(&mut tools, Level::Native, PARIS), Step::Again);
+    assert_eq!(says(&mut tools, Level::Native, PARIS), RoundStep::Again);
     assert!(shaped(&tools, Level::Native).tools.is_empty());
     assert_eq!(says(&mut tools, Level::Native, &format!("Sunny. {PARIS}")), reply("Sunny."));
 }
@@ -80,7 +80,7 @@ fn an_idempotent_call_may_follow_another_call() {
     for call in [PARIS, "get_weather(city='Rome')", PARIS] {
         assert_eq!(run(&mut tools, Level::Text, call, json!(1)), 1);
     }
-    assert_eq!(says(&mut tools, Level::Text, PARIS), Step::Again);
+    assert_eq!(says(&mut tools, Level::Text, PARIS), RoundStep::Again);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_forced_choice_is_followed_by_a_plain_request() {
     let mut tools = ToolLoop::new(vec![weather()]);
     assert!(shaped(&tools, Level::Forced).schema.is_some() && !tools.is_answering(Level::Forced));
     run(&mut tools, Level::Forced, r#"{"name": "get_weather", "arguments": {"city": "Paris"}}"#, json!("hail"));
-    assert_eq!(says(&mut tools, Level::Forced, r#"{"name": "chat"}"#), Step::Again);
+    assert_eq!(says(&mut tools, Level::Forced, r#"{"name": "chat"}"#), RoundStep::Again);
     let request = shaped(&tools, Level::Forced);
     assert_eq!((request.schema, &*request.messages[0].content), (None, "Be brief."));
     assert!(request.messages[1].content.contains("hail") && !tools.came_as_text());
@@ -148,7 +148,7 @@ fn a_forced_call_must_follow_from_what_was_said() {
     ] {
         let mut tools = ToolLoop::new(vec![weather(), clock.clone()]);
         tools.shape(Level::Forced, &mut asking(message));
-        assert_eq!(matches!(says(&mut tools, Level::Forced, call), Step::Run(_)), runs, "{message}");
+        assert_eq!(matches!(says(&mut tools, Level::Forced, call), RoundStep::Run(_)), runs, "{message}");
         assert_eq!(tools.records().len(), usize::from(runs));
     }
 }

@@ -18,7 +18,7 @@ use super::js::{self, Thrown};
 #[cfg(feature = "overlay")]
 use super::overlay::Overlay;
 use super::page::ReaderLoop;
-use super::runtime::{Runtime, Work};
+use super::runtime::{Promised, Runtime};
 use super::start::Brain;
 use crate::engine::{Engine, Event, USUAL_PORTS, ValidationResult};
 use crate::host::{Caller, EditedBotJs};
@@ -289,7 +289,7 @@ impl Core {
 }
 
 /// A promise of the work, which rejects once the brain is destroyed.
-fn while_alive(runtime: &Rc<Runtime>, work: Work) -> Promise {
+fn while_alive(runtime: &Rc<Runtime>, work: Promised) -> Promise {
     let engine = runtime.engine.clone();
     runtime.promise(Box::pin(async move { engine.shared.while_alive(work).await.ok_or(CoreError::Destroyed)? }))
 }

@@ -1,7 +1,7 @@
 //! Takes a snapshot of the page, and keeps the elements that an act would need.
 
 use super::dom::{self, QUOTE};
-use crate::host::page::{ChatLine, ChatRow, MEDIA, Mark, Pane, Site, Snapshot};
+use crate::host::page::{ChatLine, ChatRow, MEDIA, Pane, Site, Snapshot, UnreadMark};
 use crate::text;
 use crate::web::{clock, js};
 use wasm_bindgen::JsValue;
@@ -108,7 +108,7 @@ fn row(site: &Site, element: Element) -> (ChatRow, Element) {
     let badges: Vec<_> = dom::visible(&element, &site.unread).into_iter().filter(is_shown).collect();
     let row_text = text::hash(&text_of(&element));
     let mark = (itself(&site.unread).is_some() || !badges.is_empty())
-        .then(|| Mark { count: badges.iter().find_map(|badge| text_of(badge).trim().parse().ok()), row_text });
+        .then(|| UnreadMark { count: badges.iter().find_map(|badge| text_of(badge).trim().parse().ok()), row_text });
     let is_group = |sign: &String| itself(sign).is_some() || !dom::visible(&element, sign).is_empty();
     let name = label.as_ref().map(|label| name_in(site, label)).unwrap_or_default();
     let row = ChatRow { name, text: row_text, mark, is_group: site.group_row.as_ref().is_some_and(is_group) };

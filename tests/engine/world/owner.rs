@@ -57,7 +57,7 @@ impl World {
     }
 
     pub fn import(&mut self, file: &str) -> Result<ImportReport, String> {
-        let file = import::read(file)?;
+        let file = import::read(file).map_err(|error| error.to_string())?;
         self.call(async |brain| brain.import(file).await).map_err(String::from)
     }
 

@@ -15,7 +15,7 @@ use crate::llm::wire::Completion;
 use crate::llm::{self, Failure, Patience};
 use crate::text::{self, WordSet, has_words};
 use crate::time::Millis;
-use crate::tools::{CallRecord, Level, Step, ToolLoop};
+use crate::tools::{CallRecord, Level, RoundStep, ToolLoop};
 use request::{Attempt, tool_level};
 use review::DraftSources;
 
@@ -149,7 +149,7 @@ impl Engine {
             let matches = |pattern: &str, text: &str| self.shared.page.matches(pattern, "u", text);
             let step = attempt.tools.read(attempt.level, completion, &matches);
             self.connection.update(|server| server.writes_calls |= attempt.tools.came_as_text());
-            if let Step::Run(calls) = &step {
+            if let RoundStep::Run(calls) = &step {
                 for call in calls {
                     let result = self.calls(&turn.incoming).run(context, call).await;
                     attempt.tools.answer(&call.id, result);
@@ -157,7 +157,7 @@ impl Engine {
             }
             trace.tool_calls = attempt.tools.records().to_vec();
             deadline = self.shared.after(context.settings.request_timeout_ms);
-            let Step::Reply(Completion { text, cut_short, .. }) = step else { continue };
+            let RoundStep::Reply(Completion { text, cut_short, .. }) = step else { continue };
             let draft = draft::clean(&text, turn.contact(), cut_short);
             // One that the token limit left nothing of is worth a shorter try.
             if draft.is_empty() && !(cut_short && has_words(&text)) {

@@ -11,7 +11,7 @@ mod visit;
 
 use super::desk::Desk;
 use super::seen::Seen;
-use super::snapshot::{ChatLine, Mark, Snapshot};
+use super::snapshot::{ChatLine, Snapshot, UnreadMark};
 use super::view::{PaneView, Views};
 use crate::time::{Millis, Now, SECOND};
 use send::Delivery;
@@ -20,6 +20,8 @@ use visit::{Namesakes, Visit};
 
 /// A page that is being redrawn lacks things for a moment.
 const REDRAW: Millis = 2 * SECOND;
+
+const TWO_CHATS: &str = "Two chats have this name, so the brain answers neither.";
 
 /// What to do in the page. The numbers are places in the snapshot.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +55,7 @@ struct PageChat {
     /// `seen` as it is stored.
     stored: Seen,
     /// Its row's mark, and since when it has been the same.
-    mark: Option<(Mark, Millis)>,
+    mark: Option<(UnreadMark, Millis)>,
     /// When it is to be opened.
     visit_at: Option<Millis>,
     /// Since when it has been unread without the inbox saying so.
@@ -68,6 +70,8 @@ struct PageChat {
     active_at: Option<Millis>,
     /// What it showed then.
     lines: Vec<ChatLine>,
+    /// When it was closed, with all its lines read.
+    closed_at: Option<Millis>,
     /// The reply that `seen.submitted` stands for.
     submitted: Option<String>,
     turns: turns::Turns,
@@ -80,6 +84,8 @@ pub struct Reader {
     /// Oldest first.
     outbox: Vec<Delivery>,
     visit: Option<Visit>,
+    /// When any row last had a mark, or the page could not be read well enough to tell.
+    marked_at: Millis,
     /// Fields that failed when they were used. Each stays until it matches again.
     failed: Vec<&'static str>,
     /// Each field that is missing, and since when.
@@ -161,6 +167,8 @@ impl Reader {
             "incoming" => lines().all(|line| line.is_outgoing),
             "outgoing" => lines().all(|line| !line.is_outgoing),
             "send" => page.panes.iter().all(|pane| pane.lacks_send),
+            "unread" => page.rows.iter().all(|row| row.mark.is_none()),
+            "group" => page.panes.iter().all(|pane| !pane.is_group) && page.rows.iter().all(|row| !row.is_group),
             _ => true,
         });
         let lacks_composer =

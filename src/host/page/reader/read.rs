@@ -1,14 +1,13 @@
 //! Reads an open chat: which lines are new, who wrote them, and who is to hear of them.
 
 use super::visit::{Namesakes, Visit};
-use super::{Moment, PageChat, Reader};
+use super::{Moment, PageChat, Reader, TWO_CHATS};
 use crate::code::Code;
 use crate::host::page::desk::{Delivered, unanswered};
 use crate::host::page::seen::{Print, Prints, continuation, first_new, is_shown_as, letters};
 use crate::host::page::snapshot::{ChatLine, Pane, joined, start_of_last_run};
 use crate::host::page::view::PaneView;
 
-pub const TWO_CHATS: &str = "Two chats have this name, so the brain answers neither.";
 const CUT_OFF: &str = "They may have written more before this than the page showed. Scroll up in the chat to read it.";
 /// A chat that shows fewer lines, and none that were read, is one whose messages vanish.
 const SMALLEST_WINDOW: usize = 6;
@@ -46,12 +45,20 @@ impl Reader {
         if visit.map_or(awaits_visit, Visit::is_in_doubt) || is_part || !view.is_settled(known, at.now) {
             return;
         }
-        if pane.is_group || row_count == 1 && at.page.rows_named(name).any(|(_, row)| row.is_group) {
+        let has_sign = pane.is_group || row_count == 1 && at.page.rows_named(name).any(|(_, row)| row.is_group);
+        let has_lost_sign = !has_sign && row_count == 1 && first_new(&chat.seen.as_group.0, &view.prints).is_some();
+        if has_sign || has_lost_sign {
             if row_count > 1 && chat.rows.is_unsure(row_count) && !at.page.is_bot_js_running && chat.seen.is_marked {
                 return;
             }
             (chat.is_group, view.read) = (!pane.lines.is_empty(), Some(view.prints.clone()));
             (chat.visit_at, chat.seen.is_marked) = (None, false);
+            if chat.is_group {
+                chat.seen.as_group.0.clone_from(&view.prints);
+            }
+            if has_lost_sign {
+                self.note_failed("group");
+            }
             return;
         }
         view.missing = outdated_field(pane, &view.prints, known.unwrap_or_default());
@@ -79,6 +86,12 @@ impl Reader {
         let has_moved_on = reading.is_unfamiliar && new.len() >= SMALLEST_WINDOW;
         let is_cut_off = reading.new == 0 && (has_moved_on || chat.seen.unread > Some(new.len()));
         let is_first_look = chat.seen.lines.is_none();
+        // These lines came while the chat was closed, and in all that time no row showed a mark.
+        let lacked_mark = chat.closed_at.take().is_some_and(|closed| self.marked_at < closed)
+            && !chat.seen.is_open
+            && view.first_sight.as_ref().is_some_and(|first| first.len() > reading.new)
+            && !reading.is_unfamiliar
+            && new.iter().all(|line| !line.is_outgoing);
         let is_marked = std::mem::take(&mut chat.seen.is_marked);
         chat.seen.add(view.prints.get(reading.unknown..).unwrap_or_default());
         (chat.seen.unread, chat.seen.is_open, chat.visit_at, chat.unreported_since) = (None, true, None, None);
@@ -104,6 +117,9 @@ impl Reader {
         }
         if let Some(first) = new.first().filter(|first| is_marked && is_cut_off && !first.is_outgoing) {
             at.desk.report(name, &first.text, Code::Unknown.because(CUT_OFF));
+        }
+        if lacked_mark {
+            self.note_failed("unread");
         }
         self.take_in(name, new, at);
     }

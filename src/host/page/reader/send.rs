@@ -1,8 +1,7 @@
 //! Types a reply, checks that all is still as it was, submits it once, and waits for it to show.
 
-use super::read::TWO_CHATS;
 use super::visit::HANDS_OFF;
-use super::{Act, Moment, Reader};
+use super::{Act, Moment, Reader, TWO_CHATS};
 use crate::code::Code;
 use crate::host::page::desk::Delivered;
 use crate::host::page::seen::letters;
@@ -25,13 +24,13 @@ pub struct Delivery {
     text: String,
     /// It is not the owner's own answer.
     is_automatic: bool,
-    stage: Stage,
+    stage: SendStage,
     /// When it reached that stage.
     since: Millis,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum SendStage {
     Waiting,
     Typed,
     Submitted,
@@ -40,35 +39,35 @@ enum Stage {
 /// What becomes of a delivery in this step.
 enum SendStep {
     Wait,
-    Go(Stage, Option<Act>),
+    Go(SendStage, Option<Act>),
     Fail(String, Option<Act>),
 }
 
 impl Delivery {
     pub fn is_under_way(&self) -> bool {
-        self.stage != Stage::Waiting
+        self.stage != SendStage::Waiting
     }
 }
 
 impl Reader {
     /// Takes a text to send. [`super::Desk::settle`] hears how it ends.
     pub fn deliver(&mut self, id: AskId, contact: String, text: String, is_automatic: bool, now: Millis) {
-        self.outbox.push(Delivery { id: Some(id), contact, text, is_automatic, stage: Stage::Waiting, since: now });
+        self.outbox.push(Delivery { id: Some(id), contact, text, is_automatic, stage: SendStage::Waiting, since: now });
     }
 
     /// Nobody waits for this delivery any more.
     pub fn cancel(&mut self, id: AskId) {
-        self.outbox.retain(|it| it.id != Some(id) || it.stage == Stage::Typed);
+        self.outbox.retain(|it| it.id != Some(id) || it.stage == SendStage::Typed);
         self.outbox.iter_mut().filter(|it| it.id == Some(id)).for_each(|it| it.id = None);
     }
 
     /// The reply that should appear in the open chat.
     pub fn awaited_reply(&self) -> Option<&str> {
-        self.outbox.iter().find(|it| it.stage == Stage::Submitted).map(|it| it.text.as_str())
+        self.outbox.iter().find(|it| it.stage == SendStage::Submitted).map(|it| it.text.as_str())
     }
 
     pub(super) fn awaits_reply_in(&self, name: &str) -> bool {
-        self.outbox.iter().any(|it| it.contact == name && it.stage == Stage::Submitted)
+        self.outbox.iter().any(|it| it.contact == name && it.stage == SendStage::Submitted)
     }
 
     /// Whose chats have to be opened for a delivery.
@@ -82,20 +81,20 @@ impl Reader {
             self.chats.get(name).is_some_and(|chat| !chat.rows.is_unsure(at.page.rows_named(name).count()))
         };
         let is_here = |name: &str| self.views.get(name).is_some_and(|view| view.read.is_some()) && is_sure(name);
-        self.outbox.iter().any(|it| it.stage == Stage::Typed || is_here(&it.contact) && self.visit.is_none())
+        self.outbox.iter().any(|it| it.stage == SendStage::Typed || is_here(&it.contact) && self.visit.is_none())
     }
 
     /// The reply to this contact has shown. False if its delivery was given up before.
     pub(super) fn confirm(&mut self, name: &str, at: Moment) -> bool {
-        self.end(&|it| it.contact == name && it.stage == Stage::Submitted, &Delivered::Shown, at)
+        self.end(&|it| it.contact == name && it.stage == SendStage::Submitted, &Delivered::Shown, at)
     }
 
     pub(super) fn end_waiting_replies(&mut self, name: &str, outcome: &Delivered, at: Moment) {
-        self.end(&|it| it.contact == name && it.is_automatic && it.stage != Stage::Submitted, outcome, at);
+        self.end(&|it| it.contact == name && it.is_automatic && it.stage != SendStage::Submitted, outcome, at);
     }
 
     pub(super) fn end_all_waiting(&mut self, name: &str, outcome: &Delivered, at: Moment) {
-        self.end(&|it| it.contact == name && it.stage == Stage::Waiting, outcome, at);
+        self.end(&|it| it.contact == name && it.stage == SendStage::Waiting, outcome, at);
     }
 
     fn end(&mut self, which: &dyn Fn(&Delivery) -> bool, outcome: &Delivered, at: Moment) -> bool {
@@ -111,9 +110,9 @@ impl Reader {
         for place in 0..self.outbox.len() {
             let delivery = self.outbox.get(place)?;
             let next = match delivery.stage {
-                Stage::Waiting => self.type_in(delivery, at),
-                Stage::Typed => self.submit(delivery, at),
-                Stage::Submitted => self.await_showing(delivery, at),
+                SendStage::Waiting => self.type_in(delivery, at),
+                SendStage::Typed => self.submit(delivery, at),
+                SendStage::Submitted => self.await_showing(delivery, at),
             };
             match next {
                 SendStep::Wait => {}
@@ -132,10 +131,10 @@ impl Reader {
         None
     }
 
-    fn advance(&mut self, place: usize, stage: Stage, at: Moment) {
+    fn advance(&mut self, place: usize, stage: SendStage, at: Moment) {
         let Some(delivery) = self.outbox.get_mut(place) else { return };
         (delivery.stage, delivery.since) = (stage, at.now);
-        if let Some(chat) = self.chats.get_mut(&delivery.contact).filter(|_| stage == Stage::Submitted) {
+        if let Some(chat) = self.chats.get_mut(&delivery.contact).filter(|_| stage == SendStage::Submitted) {
             // From here on it may have gone out, so after a reload it is looked for and never written again.
             (chat.seen.submitted, chat.submitted) = (Some(letters(&delivery.text)), Some(delivery.text.clone()));
             if delivery.is_automatic {
@@ -148,8 +147,10 @@ impl Reader {
     fn learn_from(&mut self, failed: &Delivery, at: Moment) {
         let Some((_, pane)) = at.page.pane(&failed.contact) else { return };
         match failed.stage {
-            Stage::Typed if pane.lacks_send && pane.holds(&failed.text) => self.note_failed("send"),
-            Stage::Submitted if at.page.has_awaited_reply && !pane.has_unsent_text() => self.note_failed("outgoing"),
+            SendStage::Typed if pane.lacks_send && pane.holds(&failed.text) => self.note_failed("send"),
+            SendStage::Submitted if at.page.has_awaited_reply && !pane.has_unsent_text() => {
+                self.note_failed("outgoing")
+            }
             _ => {}
         }
     }
@@ -169,7 +170,7 @@ impl Reader {
             && at.page.panes.iter().all(|pane| !pane.has_unsent_text() || pane.holds(&delivery.text));
         match self.pane_for(name, at) {
             Some((pane, _)) if is_free && !is_in_burst => {
-                SendStep::Go(Stage::Typed, Some(Act::Write { pane, text: delivery.text.clone() }))
+                SendStep::Go(SendStage::Typed, Some(Act::Write { pane, text: delivery.text.clone() }))
             }
             _ => SendStep::Wait,
         }
@@ -189,11 +190,11 @@ impl Reader {
         }
         let Some((place, pane)) = self.pane_for(contact, at).filter(|_| !at.page.hands.were_anywhere_since(*since))
         else {
-            return SendStep::Go(Stage::Waiting, take_out());
+            return SendStep::Go(SendStage::Waiting, take_out());
         };
         let empty = Some(Act::Write { pane: place, text: String::new() });
         match (pane.holds(text), pane.lacks_send) {
-            (true, false) => SendStep::Go(Stage::Submitted, Some(Act::Submit { pane: place })),
+            (true, false) => SendStep::Go(SendStage::Submitted, Some(Act::Submit { pane: place })),
             _ if at.now - since < EDITOR => SendStep::Wait,
             (true, true) => SendStep::Fail("The send button is missing.".into(), empty),
             (false, _) => SendStep::Fail("The message box did not take the text as it was typed.".into(), empty),
@@ -217,7 +218,7 @@ impl Reader {
     fn pane_for<'a>(&self, name: &str, at: Moment<'a>) -> Option<(usize, &'a Pane)> {
         let is_sure = !self.chats.get(name)?.rows.is_unsure(at.page.rows_named(name).count());
         let is_ready = is_sure && self.views.get(name)?.is_read() && self.visit.is_none();
-        let is_ready = is_ready && self.missing.iter().all(|(field, _)| *field == "title");
+        let is_ready = is_ready && self.missing.iter().all(|(field, _)| !stops_sending(field));
         at.page.pane(name).filter(|(_, pane)| is_ready && pane.composer.is_some())
     }
 
@@ -228,8 +229,7 @@ impl Reader {
         let is_read = self.views.get(contact).is_some_and(|view| view.is_read());
         let is_group = at.page.pane(contact).is_some_and(|(_, pane)| is_read && pane.is_group)
             || row_count > 0 && at.page.rows_named(contact).all(|(_, row)| row.is_group);
-        // A chat that fails to open says nothing of the others.
-        let missing: Vec<_> = self.missing(at.now).into_iter().filter(|field| *field != "title").collect();
+        let missing: Vec<_> = self.missing(at.now).into_iter().filter(|field| stops_sending(field)).collect();
         let is_elsewhere = at.page.pane(contact).is_none() && row_count > 0;
         if at.page.is_bot_js_running {
             Some("bot.js is running, so the brain does not type.".into())
@@ -247,4 +247,9 @@ impl Reader {
             objection.filter(|reason| reason.code != Code::WaitingForOwner).map(|reason| reason.detail)
         }
     }
+}
+
+/// A chat that fails to open says nothing of the others, and a lost mark hides chats but misleads in none.
+fn stops_sending(missing: &str) -> bool {
+    !matches!(missing, "title" | "unread")
 }

@@ -1,7 +1,6 @@
 //! Chooses the chat to open next, opens it, and finds out whether rows with one name are one chat.
 
-use super::read::TWO_CHATS;
-use super::{Act, Moment, PageChat, Reader};
+use super::{Act, Moment, PageChat, Reader, TWO_CHATS};
 use crate::host::page::desk::{Delivered, unanswered};
 use crate::host::page::seen::{Print, Prints, first_new};
 use crate::host::page::snapshot::{joined, start_of_last_run};
@@ -87,6 +86,9 @@ impl Visit {
 
 impl Reader {
     pub(super) fn follow_marks(&mut self, at: Moment) {
+        if at.page.rows.iter().any(|row| row.mark.is_some()) || at.page.rows.is_empty() || at.page.has_untitled_chat {
+            self.marked_at = at.now;
+        }
         for (name, chat) in &mut self.chats {
             let Some(mark) = at.page.mark_of(name) else {
                 chat.mark = None;
@@ -120,6 +122,7 @@ impl Reader {
             chat.visit_at.get_or_insert(at.now + SECOND_LOOK);
         }
         chat.seen.is_open &= chat.visit_at.is_some();
+        chat.closed_at = view.is_read().then_some(at.now);
     }
 
     pub(super) fn report_unopened(&mut self, at: Moment) {

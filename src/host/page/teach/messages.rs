@@ -19,7 +19,7 @@ pub struct Messages {
 
 /// Something that one side's message has, on this element, and the other's has not.
 #[derive(Clone)]
-struct Sign {
+struct SideSign {
     at: usize,
     feature: Feature,
     cost: i32,
@@ -50,7 +50,7 @@ impl Messages {
                 for feature in Feature::of(outline.node(at), contacts) {
                     let cost = feature.cost() - if feature.says(hints) { 10 } else { 0 };
                     if other.iter().all(|&at| !feature.is_on(outline, at)) {
-                        signs.push(Some(Sign { at, feature, cost }));
+                        signs.push(Some(SideSign { at, feature, cost }));
                     }
                 }
             }
@@ -62,8 +62,8 @@ impl Messages {
         let is_words =
             |&at: &usize| outline.node(at).has_text() && (outline.are_kin(at, theirs) || outline.are_kin(at, ours));
         let all_words: Vec<_> = outline.visible(inside(outline, list)).filter(is_words).collect();
-        let has = |sign: &Sign, words: usize| below_list(words).iter().any(|&at| sign.feature.is_on(outline, at));
-        let cost = |pair: &(&Option<Sign>, &Option<Sign>)| match pair {
+        let has = |sign: &SideSign, words: usize| below_list(words).iter().any(|&at| sign.feature.is_on(outline, at));
+        let cost = |pair: &(&Option<SideSign>, &Option<SideSign>)| match pair {
             // Every message must be on exactly one side, and two names for one thing are most likely its values.
             (Some(a), Some(b)) => {
                 let misplaced = all_words.iter().filter(|&&words| has(a, words) == has(b, words)).count() as i32;
@@ -77,7 +77,7 @@ impl Messages {
         let (_, (their_sign, our_sign)) =
             pairs.filter_map(|pair| Some((cost(&pair)?, pair))).min_by_key(|it| it.0).ok_or(Puzzle::SidesAlike)?;
 
-        let side = |own: &Option<Sign>, other: &Option<Sign>, chain: &[usize], foreign: usize| {
+        let side = |own: &Option<SideSign>, other: &Option<SideSign>, chain: &[usize], foreign: usize| {
             let (target, steps) = match (own, other) {
                 (Some(sign), _) => (sign.at, vec![SelectorStep::of(&[&sign.feature])]),
                 (None, other) => {

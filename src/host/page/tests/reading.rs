@@ -278,6 +278,74 @@ fn a_selector_that_stops_matching_is_named_and_nothing_is_sent() {
     }
 }
 
+/// Sam's chat was read, and then the owner left it for Ada's.
+fn after_leaving_sam() -> World {
+    let mut world = after_one_exchange();
+    world.past(ADA, &["old", ">older answer"]);
+    world.click(ADA);
+    world.run(10);
+    world
+}
+
+#[test]
+fn an_unread_selector_is_named_once_lines_turn_out_to_have_come_without_a_mark() {
+    let mut world = after_leaving_sam();
+    world.distort = Some(|page| page.rows.iter_mut().for_each(|row| row.mark = None));
+    world.say(SAM, "second");
+    world.run(10);
+    world.click(SAM);
+    world.run(10);
+    world.say(SAM, "third");
+    world.run(10);
+    assert_eq!(world.reader.missing(world.now), ["unread"]);
+    assert_eq!(world.replies(SAM), ["the first question", "second", "third"]);
+    world.distort = None;
+    world.say(ADA, "hello");
+    world.run(10);
+    assert_eq!((world.reader.missing(world.now), world.replies(ADA)), (vec![], vec!["hello"]));
+}
+
+#[test]
+fn lines_that_had_no_need_of_a_mark_say_nothing_against_the_selector() {
+    let stories: [fn(&mut World); 3] = [
+        |world| world.say(SAM, "marked as it should be"),
+        |world| world.past(SAM, &["read on the phone", ">and answered there"]),
+        |world| {
+            world.click(SAM);
+            world.tick();
+            world.say(SAM, "just after it was opened");
+        },
+    ];
+    for story in stories {
+        let mut world = after_leaving_sam();
+        story(&mut world);
+        world.run(10);
+        world.click(SAM);
+        world.run(10);
+        assert_eq!(world.reader.missing(world.now), NONE);
+    }
+}
+
+#[test]
+fn a_group_that_has_lost_its_sign_names_the_selector_and_nothing_is_sent() {
+    let mut world = world();
+    world.chats[SAM].is_group = true;
+    world.say(SAM, "hello all");
+    world.run(10);
+    world.reload();
+    world.distort = Some(|page| page.panes.iter_mut().for_each(|pane| pane.is_group = false));
+    world.say(SAM, "anyone?");
+    world.run(10);
+    world.say(ADA, "this may be a group too");
+    world.run(30);
+    assert_eq!(world.reader.missing(world.now), ["group"]);
+    assert_eq!((world.replies(SAM), world.replies(ADA), world.told("failed").len()), (vec![], vec![], 1));
+    world.distort = None;
+    world.click(SAM);
+    world.run(5);
+    assert_eq!(world.reader.missing(world.now), NONE);
+}
+
 #[test]
 fn beside_bot_js_it_only_reads_and_files_what_is_left() {
     let mut world = world();

@@ -3,7 +3,7 @@
 use crate::code::{Code, Reason};
 use crate::host::page::desk::{Decided, Delivered};
 use crate::host::page::seen::Seen;
-use crate::host::page::{Act, ChatLine, ChatRow, Desk, Hands, Mark, Pane, Reader, Snapshot};
+use crate::host::page::{Act, ChatLine, ChatRow, Desk, Hands, Pane, Reader, Snapshot, UnreadMark};
 use crate::port::AskId;
 use crate::time::{Millis, Now};
 use std::cell::{Cell, RefCell};
@@ -219,7 +219,7 @@ impl World {
         let row = |chat: &Chat| ChatRow {
             name: chat.name.clone(),
             text: chat.lines.len() as u64,
-            mark: (chat.unread > 0).then_some(Mark { count: Some(chat.unread), row_text: 0 }),
+            mark: (chat.unread > 0).then_some(UnreadMark { count: Some(chat.unread), row_text: 0 }),
             is_group: false,
         };
         let lines = self.shown.0.map_or(&[][..], |shown| &self.chats[shown].lines);

@@ -5,7 +5,7 @@ use super::{connection, notify, rules};
 use crate::json::{self, Lookup, Value};
 use crate::knowledge::edit;
 use crate::settings::{
-    DAYS, DEFAULT_MODEL, DEFAULT_SYSTEM_PROMPT, FIELDS, Field, Group, SettingKind, name_as_line, read_names,
+    DAYS, DEFAULT_MODEL, DEFAULT_SYSTEM_PROMPT, FIELDS, Field, SettingGroup, SettingKind, name_as_line, read_names,
 };
 use crate::web::js;
 use crate::web::overlay::shell::{
@@ -14,12 +14,12 @@ use crate::web::overlay::shell::{
 };
 use std::rc::Rc;
 
-const GROUPS: [(Group, &str); 5] = [
-    (Group::Connection, "Connection"),
-    (Group::Replies, "Replies"),
-    (Group::Safety, "Safety"),
-    (Group::Memory, "Memory"),
-    (Group::Limits, "Limits"),
+const GROUPS: [(SettingGroup, &str); 5] = [
+    (SettingGroup::Connection, "Connection"),
+    (SettingGroup::Replies, "Replies"),
+    (SettingGroup::Safety, "Safety"),
+    (SettingGroup::Memory, "Memory"),
+    (SettingGroup::Limits, "Limits"),
 ];
 
 /// The name of a setting's main control.
@@ -34,7 +34,7 @@ pub fn paint(ui: &mut Ui) {
         ui.text("h3", title);
         paint_where(ui, &|field| field.group == group);
     }
-    ui.fold("Advanced", |ui| paint_where(ui, &|field| field.group == Group::Advanced));
+    ui.fold("Advanced", |ui| paint_where(ui, &|field| field.group == SettingGroup::Advanced));
 }
 
 pub fn paint_where(ui: &mut Ui, is_wanted: &dyn Fn(&Field) -> bool) {
@@ -209,7 +209,7 @@ fn change(action: &Rc<Action>) -> Handled {
         "notifications" if typed != "off" => {
             apply(action, field.key, typed).and_then(|_| notify::ask_permission(action))
         }
-        _ if field.group == Group::Connection => connection::change(action, json::object([(field.key, typed)])),
+        _ if field.group == SettingGroup::Connection => connection::change(action, json::object([(field.key, typed)])),
         _ if matches!(field.kind, SettingKind::Text(_)) => save_text(action, &written(&typed)),
         _ if field.kind == SettingKind::Names => save_names(action, &written(&typed)),
         _ => apply(action, field.key, typed),

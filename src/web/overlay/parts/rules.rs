@@ -2,7 +2,7 @@
 
 use super::saving::{apply, written};
 use crate::engine::Configuration;
-use crate::json::{self, Lookup, Value};
+use crate::json::{self, Lookup, Value, json};
 use crate::settings::{Patch, Settings, regex_from_json, regex_to_json};
 use crate::text;
 use crate::web::js;
@@ -85,12 +85,9 @@ fn save(action: &Rc<Action>) -> Handled {
     } else {
         text.trim().into()
     };
-    let rule = json::object([
-        ("match", pattern),
-        ("reply", action.value("reply").into()),
-        ("priority", if priority.is_empty() { Value::Null } else { priority.into() }),
-        ("caseSensitive", if kind == EXACT_CASE { true.into() } else { Value::Null }),
-    ]);
+    let (priority, is_exact) = (Some(priority).filter(|it| !it.is_empty()), (kind == EXACT_CASE).then_some(true));
+    let rule =
+        json!({"match": pattern, "reply": action.value("reply"), "priority": priority, "caseSensitive": is_exact});
     replace(action, Some(rule))?;
     action.saved()
 }

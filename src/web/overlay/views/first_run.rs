@@ -1,7 +1,7 @@
 //! Three steps from nothing to a first reply.
 
 use crate::engine::{Engine, StatusReport};
-use crate::settings::{Group, Settings};
+use crate::settings::{SettingGroup, Settings};
 use crate::web::js;
 use crate::web::overlay::parts::{checks, connection, fields};
 use crate::web::overlay::shell::{Action, DONE, Handled, Panel, Ui, View};
@@ -53,7 +53,7 @@ pub fn paint(ui: &mut Ui, report: &StatusReport) {
                 "Replies are written by a model on this computer. Start Ollama, LM Studio or llama.cpp, then find it.",
             );
             connection::paint(ui, report);
-            fields::paint_where(ui, &|field| field.group == Group::Connection);
+            fields::paint_where(ui, &|field| field.group == SettingGroup::Connection);
         }
         1 => {
             ui.hint("It states only what you write here, and leaves the rest to you.");

@@ -135,10 +135,9 @@ pub fn paint_prompt(ui: &mut Ui) {
 pub fn paint_trouble(ui: &mut Ui) {
     if let Some(status) = ui.panel.reading.status().filter(|status| !status.missing.is_empty()) {
         let parts: Vec<_> = status.missing.iter().map(|field| name_of(field)).collect();
-        ui.text(
-            "p.warning role=alert",
-            &format!("Nothing is sent, as the page no longer shows {}. Mend it under Site.", parts.join(" or ")),
-        );
+        let harm = if status.missing == ["unread"] { "Only the open chat is answered" } else { "Nothing is sent" };
+        let warning = format!("{harm}, as the page no longer shows {}. Mend it under Site.", parts.join(" or "));
+        ui.text("p.warning role=alert", &warning);
     }
 }
 
