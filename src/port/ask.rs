@@ -39,6 +39,8 @@ pub enum Ask {
     Pause,
     /// Answered by [`PortAnswer::Stored`].
     Database(StoreRequest),
+    /// Answered like that, once a storage that writes behind has all that it was given on disk.
+    Flush,
     Archive(ArchiveAsk),
     Crypto(CryptoAsk),
 }

@@ -12,6 +12,10 @@ pub trait Storage {
     fn keys(&self, prefix: &str) -> Vec<String>;
     /// Without a database, the records are kept in this storage itself.
     fn database(&self) -> Option<&dyn Database>;
+    /// Whether a write is on disk only after an `Ask::Flush`.
+    fn writes_behind(&self) -> bool {
+        false
+    }
 }
 
 /// What a database can do at once. Reading is from its copy in memory, which a [`StoreRequest::Read`] fills.

@@ -34,6 +34,8 @@ pub struct StoreProgress {
     error: RefCell<Option<StoreError>>,
     /// The changes up to this number may be part of a running commit.
     pub(super) committing: Cell<u64>,
+    /// The changes up to this number are on disk, in a storage that writes behind.
+    pub flushed: Cell<u64>,
     /// How many entries this tab has in the journal.
     pub(super) journaled: Cell<usize>,
 }
@@ -98,12 +100,17 @@ impl Store {
 
     /// Whether a change up to this number is not stored yet.
     pub fn has_pending(&self, up_to: u64) -> bool {
-        self.pending.borrow().has_up_to(up_to)
+        self.pending.borrow().has_up_to(up_to) || self.awaits_flush(up_to)
+    }
+
+    pub fn awaits_flush(&self, up_to: u64) -> bool {
+        self.storage.writes_behind() && self.progress.flushed.get() < up_to.min(self.last_change())
     }
 
     /// Whether closing the page now would lose a setting, a mute or an item of the inbox.
     pub fn has_vital_at_risk(&self) -> bool {
         self.pending.borrow().iter().any(|change| !change.is_safe && is_vital(&change.key))
+            || self.awaits_flush(u64::MAX)
     }
 
     pub fn fail(&self, error: StoreError) {

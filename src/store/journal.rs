@@ -153,7 +153,7 @@ impl Store {
             !is_done
         });
         copies.iter().for_each(|copy| drop(self.storage.remove(copy)));
-        if self.pending.borrow().pages.is_empty() {
+        if !self.has_pending(u64::MAX) {
             self.progress.succeed();
         }
         Ok(())

@@ -3,10 +3,10 @@
 use super::archive::Archive;
 use super::crypto::{self, CipherKey};
 use super::fetch::Transport;
-use super::indexed_db::Records;
 use super::js;
 use super::locks::Locks;
 use super::page::ReaderLoop;
+use super::page_storage::PageStorage;
 use super::runtime::Runtime;
 use crate::json::{self, Value};
 use crate::port::{Ask, AskError, AskId, CryptoAsk, Effect, PortAnswer};
@@ -34,7 +34,7 @@ pub struct Effects {
     runtime: Rc<Runtime>,
     reading: Rc<ReaderLoop>,
     pub archive: Archive,
-    records: Option<Rc<Records>>,
+    storage: PageStorage,
     /// The handlers of the host's tools, by name.
     pub handlers: RefCell<HashMap<String, JsValue>>,
     pub paper_search: RefCell<JsValue>,
@@ -63,7 +63,7 @@ impl Effects {
         runtime: &Rc<Runtime>,
         reading: &Rc<ReaderLoop>,
         archive: Archive,
-        records: Option<Rc<Records>>,
+        storage: PageStorage,
         locks: Locks,
         transport: Transport,
         send: JsValue,
@@ -74,7 +74,7 @@ impl Effects {
             runtime,
             reading,
             archive,
-            records,
+            storage,
             handlers,
             paper_search,
             send,
@@ -156,8 +156,12 @@ impl Effects {
                 value(async { js::settled(returned).await.map(|_| Value::Null).map_err(threw) })
             }
             Ask::Database(request) => {
-                let records = self.records.clone()?;
+                let records = self.storage.records.clone()?;
                 Box::pin(async move { PortAnswer::Stored(records.carry_out(request).await) })
+            }
+            Ask::Flush => {
+                let storage = self.storage.clone();
+                Box::pin(async move { PortAnswer::Stored(storage.flush().await.map(|()| Value::Null)) })
             }
             Ask::Pause => value(async {
                 js::pause().await;

@@ -14,6 +14,7 @@ const NAME: &str = "snappy_brain";
 /// In a storage that the host gave, the name of the archive that belongs to it.
 const ARCHIVE: &str = "archive";
 
+#[derive(Clone)]
 pub struct PageStorage {
     /// localStorage, the host's stand-in for it, or undefined where there is none.
     items: JsValue,
@@ -46,6 +47,10 @@ impl PageStorage {
             let _another_name_next_time = self.set(ARCHIVE, &name);
             name
         })
+    }
+
+    pub async fn flush(&self) -> Result<(), StoreError> {
+        js::settled(js::invoke(&self.items, "flush", &[])).await.map(drop).map_err(storage_error)
     }
 
     /// The page may have thousands of keys. With real storage, JavaScript sifts them before any crosses into wasm.
@@ -100,5 +105,9 @@ impl Storage for PageStorage {
 
     fn database(&self) -> Option<&dyn Database> {
         Some(&**self.records.as_ref()?)
+    }
+
+    fn writes_behind(&self) -> bool {
+        self.records.is_none() && js::get(&self.items, "flush").is_function()
     }
 }

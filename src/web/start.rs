@@ -54,7 +54,7 @@ impl Brain {
         let locks = Locks::new(&storage.name, database.is_some());
         let has_site = Rc::new(Cell::new(false));
         let host = Page::new(records.as_bool(), send.is_function(), has_site.clone());
-        let engine = Engine::new(Box::new(host), Box::new(storage), clock::now(), seed);
+        let engine = Engine::new(Box::new(host), Box::new(storage.clone()), clock::now(), seed);
         let page_config = js::read_config(&js::global("__SNAPPY_CONFIG__"));
         let config = js::read_config(&js::get(options, "config"));
         // After a trap, calls come before the saved settings do. Only with those can a fault be told.
@@ -65,7 +65,7 @@ impl Brain {
         let warn = move |warning| warned.with(|engine| engine.shared.events.warn(warning));
         let archive = Archive::new(&archive, &runtime.lifetime, Rc::new(warn));
         let reading = ReaderLoop::new(&runtime, site, has_site);
-        let effects = Effects::new(&runtime, &reading, archive, database.clone(), locks, Transport::new(fetch), send);
+        let effects = Effects::new(&runtime, &reading, archive, storage, locks, Transport::new(fetch), send);
         if let Some(records) = &database {
             let this = runtime.clone();
             let on_write = move || this.with(|engine| engine.shared.hear_other_tab());

@@ -3,6 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { fillStorage, message, promptText, REPLY, setUp, storedText } from '../support/scene.mjs';
 
+const { bundleToText } = await import('../../scripts/build/bundle.ts');
+
 const fixture = async (name) => JSON.parse(await readFile(new URL(`../fixtures/storage/${name}`, import.meta.url)));
 const RELEASED = await fixture('released-fa1285a.json');
 const RELEASED_LATER = await fixture('released-c448fdf.json');
@@ -186,4 +188,82 @@ test('after a logout nothing earlier is in a prompt, until the history is back',
 test('a mute covers a name with decomposed accents or styled letters', async (t) => {
   const { brain } = await setUp(t, { config: { denyList: ['Zoë', '민수'] } });
   for (const name of ['Zoe\u0308', '𝓩𝓸𝓮 ✨', '민수'.normalize('NFD')]) assert.equal(await codeOf(brain, name), 'muted');
+});
+
+const CROWD = Array.from({ length: 1200 }, (_, index) => `Contact ${index}`);
+
+/** Runs in the page. Gives the keys of the packed pages, and spoils them if asked to. */
+async function packedPages(spoil) {
+  const done = (request) =>
+    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  const database = await done(indexedDB.open('snappy_brain:records'));
+  const store = database.transaction('records', 'readwrite').objectStore('records');
+  const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
+  const packed = keys.filter((_, at) => values[at] instanceof Uint8Array);
+  if (spoil) await Promise.all(packed.map((key) => done(store.put(Uint8Array.of(9, 0, 0, 0, 255), key))));
+  database.close();
+  return packed;
+}
+
+test('crowded pages are packed and read whole, and a damaged one is reported and kept', async (t) => {
+  const { brain, page, reload } = await setUp(t);
+  const notes = (id) => ({ notes: `${id} likes 茶`, facts: [], lastUpdated: 1 });
+  const contacts = CROWD.map((id) => ({ id, messages: [], records: { notes: notes(id) } }));
+  await brain.importData(JSON.stringify({ format: 'snappy-brain', version: 1, contacts }));
+  await reload();
+  const unread = () =>
+    page.evaluate((ids) => ids.filter((id) => brain.getUserMemory(id)?.notes !== `${id} likes 茶`), CROWD);
+  assert.deepEqual([await unread(), (await brain.getContacts()).length], [[], CROWD.length]);
+
+  assert.ok((await page.evaluate(packedPages, true)).length > 50);
+  await reload();
+  const [lost] = await unread();
+  assert.match((await brain.getStatus()).warnings.join(), /is damaged/);
+  await brain.setUserMemory(lost, { notes: 'Written anew' });
+  await page.waitForFunction(() => brain.getStatus().storage.unsaved === 0);
+  assert.equal((await page.evaluate(packedPages)).filter((key) => key.startsWith('damaged:notes:')).length, 1);
+});
+
+/** Runs in the page. The extension's storage, over a `chrome.storage` that is slow, and full while `disk.isFull`. */
+async function startOnSlowDisk({ source, config }) {
+  window.disk = { items: {}, isFull: false };
+  const slowly = async (change) => {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    if (disk.isFull) throw new Error('No space left');
+    change();
+  };
+  const local = {
+    get: async () => disk.items,
+    set: (items) => slowly(() => Object.assign(disk.items, items)),
+    remove: (key) => slowly(() => delete disk.items[key]),
+  };
+  const { openStorage } = new Function('chrome', `${source}; return bundled`)({ storage: { local } });
+  window.restart = async () => SnappyBrain.create({ config, storage: await openStorage() });
+  window.slow = await restart();
+}
+
+async function setUpSlowDisk(t) {
+  const { brain, page } = await setUp(t);
+  const source = await bundleToText('js/relay/extension/storage.ts', { globalName: 'bundled' });
+  await page.evaluate(startOnSlowDisk, { source, config: await brain.getConfig() });
+  return page;
+}
+
+test('with a storage that writes behind, an opt-out is on disk before its decision', async (t) => {
+  const page = await setUpSlowDisk(t);
+  const codes = await page.evaluate(
+    async ([stop, later]) => [(await slow.decide(stop)).code, (await (await restart()).decide(later)).code],
+    [message('stop messaging me'), message()],
+  );
+  assert.deepEqual(codes, ['opt_out', 'muted']);
+});
+
+test('an opt-out that such a storage refuses is reported, and written once there is room', async (t) => {
+  const page = await setUpSlowDisk(t);
+  await page.evaluate('disk.isFull = true');
+  const { detail } = await page.evaluate((stop) => slow.decide(stop), message('stop messaging me'));
+  assert.match(detail, /not safely stored.*No space left/);
+  await page.evaluate('disk.isFull = false');
+  await page.waitForFunction(() => slow.getStatus().storage.error === null);
+  assert.equal(await page.evaluate(async (later) => (await (await restart()).decide(later)).code, message()), 'muted');
 });

@@ -1,6 +1,9 @@
 // The brain's records, kept by the extension. A logout that clears the page's storage cannot reach them.
 import type { Options } from '#core';
 
+/** `flush` tries a failed write again, and reports it. */
+const leaveToFlush = () => {};
+
 /** Reads all of this origin's records. They are then served from memory, and each change is written behind. */
 export async function openStorage(): Promise<Options['storage']> {
   const prefix = `${location.origin} `;
@@ -9,30 +12,33 @@ export async function openStorage(): Promise<Options['storage']> {
     stored.flatMap(([key, value]) => (key.startsWith(prefix) ? [[key.slice(prefix.length), value]] : [])),
   );
   let keys: string[] | undefined;
-  let fault: unknown;
+  /** The last write of each key, until it has gone through. */
+  const writes = new Map<string, Promise<void>>();
 
-  /** A write fails after it has returned, so the next one reports that. */
-  function write(change: Promise<void>): void {
-    const earlier = fault;
-    fault = undefined;
-    change.catch((error) => {
-      fault = error;
+  function write(key: string): Promise<void> {
+    const value = items.get(key);
+    const { local } = chrome.storage;
+    const last = value === undefined ? local.remove(prefix + key) : local.set({ [prefix + key]: value });
+    writes.set(key, last);
+    return last.then(() => {
+      if (writes.get(key) === last) writes.delete(key);
     });
-    if (earlier) throw earlier;
   }
 
   return {
     getItem: (key) => items.get(key) ?? null,
     setItem(key, value) {
-      write(chrome.storage.local.set({ [prefix + key]: value }));
       if (!items.has(key)) keys = undefined;
       items.set(key, value);
+      write(key).catch(leaveToFlush);
     },
     removeItem(key) {
-      if (!items.has(key)) return;
-      write(chrome.storage.local.remove(prefix + key));
+      if (!items.delete(key)) return;
       keys = undefined;
-      items.delete(key);
+      write(key).catch(leaveToFlush);
+    },
+    async flush() {
+      await Promise.all([...writes].map(([key, last]) => last.catch(() => write(key))));
     },
     key(index) {
       keys ??= [...items.keys()];

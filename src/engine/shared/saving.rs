@@ -13,6 +13,7 @@ const LAST_RETRY: Millis = 8 * SECOND;
 /// How long a decision waits for the database, when the journal has its changes already.
 const DURABLE_PATIENCE: Millis = 2 * SECOND;
 const CATCH_UP_PATIENCE: Millis = 5 * SECOND;
+const FLUSH_PATIENCE: Millis = 15 * SECOND;
 const ITEMS_AT_ONCE: usize = 250;
 
 impl Shared {
@@ -133,7 +134,7 @@ impl Shared {
             let is_due = || progress.is_urgent.take() || progress.heard.get() != heard || self.is_destroyed();
             self.port.wait(deadline, || is_due().then_some(())).await;
             if !progress.uses_database() {
-                store.retry_without_database();
+                self.flush().await.map_or_else(|error| store.fail(error), |()| store.retry_without_database());
             } else if has_work() {
                 self.exchange().await.map_or_else(|error| store.fail(error), |()| progress.succeed());
             }
@@ -143,6 +144,15 @@ impl Shared {
                 return;
             }
         }
+    }
+
+    async fn flush(&self) -> Result<(), StoreError> {
+        let last = self.store.last_change();
+        if self.store.awaits_flush(last) {
+            self.ask_storage(Ask::Flush, self.after(FLUSH_PATIENCE)).await?;
+            self.store.progress.flushed.set(last);
+        }
+        Ok(())
     }
 
     /// Reads what is new, and commits all that waits.
@@ -180,7 +190,11 @@ impl Shared {
     }
 
     async fn ask_database(&self, request: StoreRequest) -> Result<Value, StoreError> {
-        match self.port.ask(Ask::Database(request)).next(NEVER).await {
+        self.ask_storage(Ask::Database(request), NEVER).await
+    }
+
+    async fn ask_storage(&self, ask: Ask, deadline: Millis) -> Result<Value, StoreError> {
+        match self.port.ask(ask).next(deadline).await {
             Some(PortAnswer::Stored(result)) => result,
             _ => Err(StoreError::Stalled),
         }

@@ -42,8 +42,8 @@ export interface Options {
   config?: Partial<Config> | object;
   /** Carries every request, for pages whose policy forbids a direct one. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
-  /** Replaces localStorage for the brain's own keys. */
-  storage?: Pick<Storage, 'getItem' | 'setItem' | 'removeItem' | 'key' | 'length'>;
+  /** Replaces localStorage for the brain's own keys. If it writes behind, its `flush` resolves once all is on disk. */
+  storage?: Pick<Storage, 'getItem' | 'setItem' | 'removeItem' | 'key' | 'length'> & { flush?(): Promise<void> };
   /** The host writes sent replies to `snappy_memories`. Default: whether `window.__SNAPPY_MEMORY__` exists. */
   hostRecordsHistory?: boolean;
   /** Keeps this account's settings and memory apart from others on the origin. */

@@ -50,7 +50,7 @@ impl Services {
                 Some(value(self.send_fault.clone().map_or(Ok(Value::Null), Err)))
             }
             Ask::Pause => Some(PortAnswer::Value(Ok(Value::Null))),
-            Ask::Papers { .. } | Ask::Http(_) | Ask::Database(_) => None,
+            Ask::Papers { .. } | Ask::Http(_) | Ask::Database(_) | Ask::Flush => None,
         }
     }
 
