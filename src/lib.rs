@@ -44,9 +44,10 @@ pub mod store;
 
 pub mod code;
 pub mod json;
-pub mod rules;
 pub mod text;
 pub mod time;
+
+pub mod rules;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;

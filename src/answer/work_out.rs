@@ -25,7 +25,7 @@ pub fn work_out(question: &Question, knowledge: &Knowledge, language: Language, 
     // "Your cheapest" is of all things, whichever the chat was about.
     let is_of_all = named.is_empty() || (named.len() == 1 && !question.is_named && said.says(ASKS_CHEAPEST));
     let items = if is_of_all { knowledge.items.iter().collect() } else { named };
-    let offers: Vec<_> = items.iter().flat_map(|item| Offer::of(item, &question.text, language)).collect();
+    let offers: Vec<_> = items.iter().flat_map(|item| Ware::of(item, &question.text, language)).collect();
     // Whatever is asked of an item that is gone, that is the answer. "Do you deliver?" is not asked of it.
     let is_of_item = !question.items.is_empty() && (question.is_named || said.says(POINTS_AT));
     if is_of_item && offers.len() <= MOST_LISTED && offers.iter().all(|it| !it.stock.is_available()) {
@@ -49,7 +49,7 @@ pub fn work_out(question: &Question, knowledge: &Knowledge, language: Language, 
     } else if asks_of_stock {
         Some(joined(offers.iter().map(|it| it.availability(language)), language))
     } else if offers.iter().all(|it| it.price.is_some()) {
-        let line = |it: &Offer| if it.stock.is_available() { it.priced(language) } else { it.availability(language) };
+        let line = |it: &Ware| if it.stock.is_available() { it.priced(language) } else { it.availability(language) };
         Some(joined(offers.iter().map(line).chain(total(&offers, question, language)), language))
     } else {
         None
@@ -57,7 +57,7 @@ pub fn work_out(question: &Question, knowledge: &Knowledge, language: Language, 
 }
 
 /// Whether every word and number of the question is accounted for by the offers' names.
-fn asks_only_of(offers: &[Offer], question: &Question) -> bool {
+fn asks_only_of(offers: &[Ware], question: &Question) -> bool {
     let names: String = offers.iter().take(50).flat_map(|it| [&*it.item.name, " ", it.variant, " "]).collect();
     let (terms, values) = (meaning::terms(&names), amounts(&names));
     // The 3 of "3 mugs" counts them. The 14 of "iPhone 14" may name another thing.
@@ -74,7 +74,7 @@ fn asks_only_of(offers: &[Offer], question: &Question) -> bool {
 }
 
 /// An item, or one variant of it.
-struct Offer<'a> {
+struct Ware<'a> {
     item: &'a Item,
     variant: &'a str,
     price: Option<String>,
@@ -82,7 +82,7 @@ struct Offer<'a> {
     stock: Stock,
 }
 
-impl<'a> Offer<'a> {
+impl<'a> Ware<'a> {
     /// The variants that the question names, or else the item with all that are to be had.
     fn of(item: &'a Item, question: &str, language: Language) -> Vec<Self> {
         let mut named = Self::variants(item);
@@ -152,8 +152,8 @@ fn compared(items: &[&Item], language: Language) -> Option<String> {
 fn extreme(items: &[&Item], question: &str, is_cheapest: bool, language: Language) -> Option<String> {
     let mut offers = Vec::new();
     for item in items {
-        let named = Offer::of(item, question, language);
-        offers.extend(if named.iter().all(|it| it.amount.is_some()) { named } else { Offer::variants(item) });
+        let named = Ware::of(item, question, language);
+        offers.extend(if named.iter().all(|it| it.amount.is_some()) { named } else { Ware::variants(item) });
     }
     offers.retain(|it| it.stock.is_available());
     let prices: Vec<_> = offers.iter().map(|it| Some(&it.amount?.amount)).collect::<Option<_>>()?;
@@ -161,7 +161,7 @@ fn extreme(items: &[&Item], question: &str, is_cheapest: bool, language: Languag
     if !prices.iter().all(|it| it.shares_currency(first) && it.per == first.per) {
         return None;
     }
-    let value = |it: &&Offer| it.amount.map(|price| price.amount.value);
+    let value = |it: &&Ware| it.amount.map(|price| price.amount.value);
     let (line, found): (Line, _) = if is_cheapest {
         (CHEAPEST, offers.iter().min_by_key(value))
     } else {
@@ -171,7 +171,7 @@ fn extreme(items: &[&Item], question: &str, is_cheapest: bool, language: Languag
 }
 
 /// The sum for one each of several things. A number of one thing has none: its price may be for a pair, or less in bulk.
-fn total(offers: &[Offer], question: &Question, language: Language) -> Option<String> {
+fn total(offers: &[Ware], question: &Question, language: Language) -> Option<String> {
     let prices: Vec<_> =
         offers.iter().map(|it| it.amount.filter(|_| it.stock.is_available())).collect::<Option<_>>()?;
     if prices.len() < 2 || !question.said.says(claims::TOTAL) || !amounts(&question.text).is_empty() {

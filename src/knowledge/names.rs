@@ -30,13 +30,13 @@ pub struct Mention {
 
 /// One bit for each word of a text that an item's name has, and one where it says there what the thing is.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Match {
+struct NameMatch {
     words: u64,
     heads: u64,
 }
 
 /// A word that may be part of a name.
-struct Word {
+struct NameWord {
     term: String,
     /// Words that stand side by side have the same number.
     phrase: usize,
@@ -55,9 +55,9 @@ impl Names {
     pub fn push(&mut self, name: &str) {
         let (item, words) = (self.lengths.len(), words(name));
         let is_aside =
-            |word: &Word| AFTER_THE_THING.has(&word.lead) || matches!(word.lead.as_str(), "," | "(" | "|" | "–");
+            |word: &NameWord| AFTER_THE_THING.has(&word.lead) || matches!(word.lead.as_str(), "," | "(" | "|" | "–");
         let first_phrase = words.iter().skip(1).position(is_aside).map_or(words.len(), |at| at + 1);
-        let is_noun = |word: &Word| !word.is_quality && !word.term.contains(|c: char| c.is_ascii_digit());
+        let is_noun = |word: &NameWord| !word.is_quality && !word.term.contains(|c: char| c.is_ascii_digit());
         let mut add = |term: &str, is_head| {
             let items = self.postings.entry(term.into()).or_default();
             let was_head = items.pop_if(|last| last.0 == item).is_some_and(|last| last.1);
@@ -90,7 +90,7 @@ impl Names {
         for word in words.iter_mut().filter(|word| !word.is_common && !word.is_quality) {
             word.term = self.respelled(&word.term).unwrap_or(&word.term).clone();
         }
-        let mut matches = vec![Match::default(); self.lengths.len()];
+        let mut matches = vec![NameMatch::default(); self.lengths.len()];
         for (at, word) in words.iter().enumerate() {
             for &(item, is_head) in self.postings.get(&word.term).into_iter().flatten() {
                 if let Some(found) = matches.get_mut(item) {
@@ -99,13 +99,13 @@ impl Names {
             }
         }
         // Thousands of items may match in the same way, which is scored once.
-        let mut ways: BTreeMap<Match, Vec<usize>> = BTreeMap::new();
+        let mut ways: BTreeMap<NameMatch, Vec<usize>> = BTreeMap::new();
         for (item, found) in matches.into_iter().enumerate().filter(|(_, found)| found.words != 0) {
             ways.entry(found).or_default().push(item);
         }
         let (mut mentions, mut used) = (Vec::new(), 0);
         while mentions.len() < MOST_THINGS {
-            let score = |found: &Match| self.score(&words, Match { words: found.words & !used, ..*found });
+            let score = |found: &NameMatch| self.score(&words, NameMatch { words: found.words & !used, ..*found });
             let Some(best) = ways.keys().filter_map(score).max() else { break };
             let best: Vec<_> = ways.iter().filter(|(found, _)| score(found) == Some(best)).collect();
             let places = best.iter().fold(0, |all, (found, _)| all | found.words) & !used;
@@ -115,7 +115,7 @@ impl Names {
             let is_full =
                 items.iter().filter_map(|&item| self.lengths.get(item)).any(|&length| 2 * terms.len() >= length);
             let is_brought_up =
-                |(_, word): (_, &Word)| word.term.starts_with(is_cjk) || word.is_first && BRINGS_UP.has(&word.lead);
+                |(_, word): (_, &NameWord)| word.term.starts_with(is_cjk) || word.is_first && BRINGS_UP.has(&word.lead);
             let is_in_passing = terms.len() == 1 && words.len() > 2 && !at_places(&words, places).any(is_brought_up);
             mentions.push(Mention { items, terms, is_full, is_in_passing });
             used |= places;
@@ -124,7 +124,7 @@ impl Names {
     }
 
     /// How well the words at these places name an item, if they name it at all.
-    fn score(&self, words: &[Word], found: Match) -> Option<usize> {
+    fn score(&self, words: &[NameWord], found: NameMatch) -> Option<usize> {
         let has = |at: usize| found.words.checked_shr(at as u32).is_some_and(|rest| rest & 1 == 1);
         let (mut score, mut is_named, mut seen) = (0, false, Vec::new());
         for (at, word) in at_places(words, found.words) {
@@ -176,7 +176,7 @@ impl Names {
     }
 }
 
-fn at_places(words: &[Word], places: u64) -> impl Iterator<Item = (usize, &Word)> {
+fn at_places(words: &[NameWord], places: u64) -> impl Iterator<Item = (usize, &NameWord)> {
     words.iter().enumerate().filter(move |(at, _)| places >> at & 1 == 1)
 }
 
@@ -185,7 +185,7 @@ pub fn terms_of(text: &str) -> Vec<String> {
     words(text).into_iter().map(|word| word.term).collect()
 }
 
-fn words(text: &str) -> Vec<Word> {
+fn words(text: &str) -> Vec<NameWord> {
     let tokens: Vec<_> = text::scan(&simplified(text)).into_iter().map(|token| token.text).collect();
     let (mut words, mut phrase, mut lead) = (Vec::new(), 0, String::new());
     let is_content = |token: &String| {
@@ -196,10 +196,10 @@ fn words(text: &str) -> Vec<Word> {
         match run {
             [mark] if matches!(mark.as_str(), "-" | "." | "/" | "\"") => {}
             [other] if !is_content(other) => (phrase, lead) = (phrase + 1, other.clone()),
-            _ => words.extend(run_words(run).iter().map(|written| Word::of(written, phrase, &lead))),
+            _ => words.extend(run_words(run).iter().map(|written| NameWord::of(written, phrase, &lead))),
         }
     }
-    for phrase in words.chunk_by_mut(|a: &Word, b| a.phrase == b.phrase) {
+    for phrase in words.chunk_by_mut(|a: &NameWord, b| a.phrase == b.phrase) {
         phrase.iter_mut().find(|word| !word.is_quality).into_iter().for_each(|word| word.is_first = true);
     }
     words
@@ -225,7 +225,7 @@ fn run_words(mut run: &[String]) -> Vec<String> {
     words
 }
 
-impl Word {
+impl NameWord {
     fn of(written: &str, phrase: usize, lead: &str) -> Self {
         let forms = [written, written.strip_suffix('s').unwrap_or(written)];
         let kind = forms.iter().find_map(|form| KIND.get(form));

@@ -29,10 +29,10 @@ use crate::text::Language;
 use evidence::Clues;
 
 /// A check notes its finding in the reading, where it also sees those of the checks before it.
-type Check = fn(&Clues, &mut Reading);
+type MessageCheck = fn(&Clues, &mut Reading);
 
 /// Every check on a message, in order.
-const CHECKS: [Check; 10] = [
+const CHECKS: [MessageCheck; 10] = [
     |it, reading| reading.language = it.language,
     |it, reading| reading.crisis = crisis::find(it),
     |it, reading| reading.opts_out = request::opts_out(it),

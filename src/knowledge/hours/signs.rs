@@ -22,11 +22,11 @@ pub enum Sign {
 
 /// The words that are still to be read.
 #[derive(Clone, Copy)]
-struct Words<'a>(&'a [Lexeme]);
+struct Lookahead<'a>(&'a [Lexeme]);
 
 /// A time as it is written. Its half of the day may be unknown.
 #[derive(Clone, Copy)]
-struct Clock {
+struct WrittenTime {
     minutes: u16,
     is_exact: bool,
     /// It has minutes, `am` or the like, and so is no other kind of number.
@@ -34,7 +34,7 @@ struct Clock {
 }
 
 pub fn signs(lexemes: &[Lexeme], weekday: u8) -> Vec<Sign> {
-    let (mut words, mut signs) = (Words(lexemes), Vec::new());
+    let (mut words, mut signs) = (Lookahead(lexemes), Vec::new());
     let (mut cue, mut is_closing) = ("", false);
     while !words.0.is_empty() {
         if let Some(days) = words.attempt(|words| words.date().or_else(|| words.week(weekday))) {
@@ -66,7 +66,7 @@ pub fn signs(lexemes: &[Lexeme], weekday: u8) -> Vec<Sign> {
     signs
 }
 
-impl<'a> Words<'a> {
+impl<'a> Lookahead<'a> {
     fn word(self, at: usize) -> &'a str {
         self.0.get(at).map_or("", |lexeme| &lexeme.text)
     }
@@ -146,9 +146,9 @@ impl<'a> Words<'a> {
         Some(Days::Weekly(days.iter().fold(0, |bits, day| bits | 1 << day)))
     }
 
-    fn clock(&mut self) -> Option<Clock> {
+    fn clock(&mut self) -> Option<WrittenTime> {
         if let Some(minutes) = self.take(TIME_WORD) {
-            return Some(Clock { minutes: minutes.parse().ok()?, is_exact: true, is_marked: true });
+            return Some(WrittenTime { minutes: minutes.parse().ok()?, is_exact: true, is_marked: true });
         }
         let early_half = self.take(HALF);
         let has_zero = self.word(0).starts_with('0');
@@ -170,7 +170,7 @@ impl<'a> Words<'a> {
             (_, hour) => hour,
         };
         let minutes = u16::try_from(hour * 60 + minute.map_or(written % ONE, |minute| minute / ONE)).ok()?;
-        Some(Clock {
+        Some(WrittenTime {
             minutes,
             is_exact: half.is_some() || has_zero || hour > 12,
             is_marked: is_marked || half.is_some(),
@@ -190,7 +190,8 @@ impl<'a> Words<'a> {
         if !second.unwrap_or(first).is_marked && (is_other || !(may_follow || cue == "open" || leads_on())) {
             return None;
         }
-        let later = |clock: Clock, is_later: bool| clock.minutes + if is_later && !clock.is_exact { NOON } else { 0 };
+        let later =
+            |clock: WrittenTime, is_later: bool| clock.minutes + if is_later && !clock.is_exact { NOON } else { 0 };
         let is_evening =
             second.is_some_and(|end| end.is_exact && first.minutes < 8 * 60 && first.minutes + NOON < end.minutes);
         let opens = later(first, first.minutes < 5 * 60 || is_evening);

@@ -1,6 +1,6 @@
 //! Questions with the owner's answers, and whether an answer goes against the listing.
 
-use super::found::Found;
+use super::found::Gathered;
 use super::offer::{is_plain_name, offers};
 use crate::knowledge::amount::{Amount, PriceSign, amounts};
 use crate::knowledge::clause::{self, labelled};
@@ -50,7 +50,7 @@ pub fn is_labelled(line: &str) -> bool {
     asked(line).is_some() || answered(line).is_some()
 }
 
-impl Found {
+impl Gathered {
     pub(super) fn add_answer(&mut self, question: &str, answer: &str, item: Option<usize>) {
         let question = text::one_line(question);
         let written = format!("{question} {answer}");

@@ -10,14 +10,14 @@ use std::collections::HashMap;
 const LONGEST_UNREAD: usize = 300;
 
 #[derive(Default)]
-pub struct Found {
+pub struct Gathered {
     pub knowledge: Knowledge,
     pub names: Names,
     /// The items that have each name, in lower case.
     pub by_name: HashMap<String, Vec<usize>>,
 }
 
-impl Found {
+impl Gathered {
     pub fn add(&mut self, item: Item) -> usize {
         let place = self.knowledge.items.len();
         self.names.push(&item.name);

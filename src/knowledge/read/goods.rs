@@ -1,7 +1,7 @@
 //! Reads a table's rows into items: a few columns that the owner typed, or a shop's export.
 
 use super::columns::{Cells, Column, Holds};
-use super::found::Found;
+use super::found::Gathered;
 use super::offer::{is_figure, price_of_cell};
 use super::{lines, updates};
 use crate::knowledge::clause;
@@ -38,7 +38,7 @@ pub struct GoodsRows {
 
 impl GoodsRows {
     /// `mark` is the `SOLD` that was typed beside the cells.
-    pub fn read(&mut self, cells: Cells, mark: Option<Stock>, found: &mut Found) -> Result<(), SheetRowError> {
+    pub fn read(&mut self, cells: Cells, mark: Option<Stock>, found: &mut Gathered) -> Result<(), SheetRowError> {
         if cells.filled().next().is_some_and(|(_, first)| clause::has(first, TOTAL)) {
             return Err(SheetRowError::Total);
         }
@@ -87,7 +87,7 @@ impl GoodsRows {
         cells: Cells,
         name: &str,
         has_options: bool,
-        found: &mut Found,
+        found: &mut Gathered,
     ) -> Result<usize, SheetRowError> {
         let groups = [cells.get(Holds::Parent).trim_start_matches("id:"), cells.get(Holds::Group)];
         let known = match groups.into_iter().find(|group| !group.is_empty()) {
@@ -197,7 +197,7 @@ fn stock_of(cells: Cells) -> Stock {
 }
 
 /// What the row says in words, and whether those say that the item is gone.
-fn sentences(cells: Cells, found: &mut Found) -> (Vec<String>, Option<Stock>) {
+fn sentences(cells: Cells, found: &mut Gathered) -> (Vec<String>, Option<Stock>) {
     let (mut sentences, mut mark) = (Vec::new(), None);
     for (column, cell) in cells.filled() {
         let labelled = || format!("{}: {}", column.heading, text::one_line(&text_of(cell)));

@@ -1,6 +1,6 @@
 //! Turns lines of prose into sentences that hold nothing private, and keeps them until what follows is known.
 
-use super::found::Found;
+use super::found::Gathered;
 use super::offer::{Offer, is_bare_name, is_detail, is_figure, offers};
 use super::{answers, rows, updates};
 use crate::knowledge::clause;
@@ -28,21 +28,21 @@ pub struct Lines {
 /// A sentence, or a whole line that has a label such as `Q:`.
 pub struct Piece {
     pub text: String,
-    pub starts: Starts,
+    pub starts: StartOf,
     pub is_indented: bool,
     pub offers: Vec<Offer>,
     is_of_business: OnceCell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Starts {
+pub enum StartOf {
     Sentence,
     Line,
     Paragraph,
 }
 
 impl Piece {
-    fn new(text: String, starts: Starts, is_indented: bool) -> Self {
+    fn new(text: String, starts: StartOf, is_indented: bool) -> Self {
         let offers = if answers::is_labelled(&text) { Vec::new() } else { offers(&text) };
         Self { text, starts, is_indented, offers, is_of_business: OnceCell::new() }
     }
@@ -120,14 +120,17 @@ impl Lines {
         (self.is_in_paragraph, self.is_private, self.list) = (false, false, List::default());
     }
 
-    pub fn push(&mut self, written: &str, found: &mut Found) {
+    pub fn push(&mut self, written: &str, found: &mut Gathered) {
         let cells: Vec<_> = written.split('\t').filter(|cell| has_words(cell)).collect();
         let line = plain(&cells.join(if cells.len() == 2 { ": " } else { ", " }));
         let private = &mut found.knowledge.private;
         let hushes = self.is_in_paragraph && private::points_back(&line) && !line.ends_with([':', '：']);
         if hushes {
-            let line_start =
-                self.waiting.iter().rposition(|it| it.starts > Starts::Sentence).filter(|_| private::hushes_all(&line));
+            let line_start = self
+                .waiting
+                .iter()
+                .rposition(|it| it.starts > StartOf::Sentence)
+                .filter(|_| private::hushes_all(&line));
             for last in self.waiting.split_off(line_start.unwrap_or(self.waiting.len().saturating_sub(1))) {
                 let is_price = line_start.is_some() && !last.offers.is_empty();
                 let text = if is_price { last.text } else { private::public_part(&last.text, true, private) };
@@ -153,10 +156,10 @@ impl Lines {
             sentences = vec![sentences.join(" ")];
         }
         let mut starts =
-            if std::mem::replace(&mut self.is_in_paragraph, true) { Starts::Line } else { Starts::Paragraph };
+            if std::mem::replace(&mut self.is_in_paragraph, true) { StartOf::Line } else { StartOf::Paragraph };
         for text in sentences {
             self.waiting.push_back(Piece::new(text, starts, written.starts_with([' ', '\t'])));
-            starts = Starts::Sentence;
+            starts = StartOf::Sentence;
         }
     }
 
@@ -170,13 +173,13 @@ impl Lines {
 
     /// `start`, and the rest of its line.
     pub fn finish_line(&mut self, start: &str) -> String {
-        let rest = std::iter::from_fn(|| self.pop_if(|next| next.starts == Starts::Sentence));
+        let rest = std::iter::from_fn(|| self.pop_if(|next| next.starts == StartOf::Sentence));
         rest.fold(start.into(), |line, next| line + " " + &next.text)
     }
 
     /// Whether a price with no name comes before anything that could be another title.
     pub fn leads_to_price(&self) -> bool {
-        let is_title = |it: &Piece| it.starts == Starts::Paragraph && is_bare_name(&it.text);
+        let is_title = |it: &Piece| it.starts == StartOf::Paragraph && is_bare_name(&it.text);
         self.waiting
             .iter()
             .take(LOOK_AHEAD)
@@ -185,11 +188,11 @@ impl Lines {
     }
 
     pub fn next_line(&self) -> Option<&Piece> {
-        self.waiting.iter().find(|next| next.starts > Starts::Sentence)
+        self.waiting.iter().find(|next| next.starts > StartOf::Sentence)
     }
 
     pub fn rest_of_paragraph(&self) -> impl Iterator<Item = &Piece> {
-        self.waiting.iter().take_while(|next| next.starts < Starts::Paragraph).take(LOOK_AHEAD)
+        self.waiting.iter().take_while(|next| next.starts < StartOf::Paragraph).take(LOOK_AHEAD)
     }
 }
 

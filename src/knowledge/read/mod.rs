@@ -16,7 +16,7 @@ use super::names::Names;
 use super::{Item, Knowledge, Price, Stock};
 use crate::rules::knowledge::ASKS_OF_THE_BUSINESS;
 use crate::text::{has_words, part};
-use found::Found;
+use found::Gathered;
 use prose::Prose;
 use rows::Rows;
 use std::rc::Rc;
@@ -33,7 +33,7 @@ pub(super) struct KnowledgeReader {
     /// The last table. Its rows may go on after a heading or a note.
     table: Option<Sheet>,
     prose: Prose,
-    found: Found,
+    found: Gathered,
 }
 
 impl Knowledge {
@@ -46,7 +46,14 @@ impl Knowledge {
 impl KnowledgeReader {
     pub fn new(text: &str) -> Self {
         let source: Rc<str> = text.trim_start_matches('\u{feff}').into();
-        Self { rows: Rows::new(&source), source, at: 0, table: None, prose: Prose::default(), found: Found::default() }
+        Self {
+            rows: Rows::new(&source),
+            source,
+            at: 0,
+            table: None,
+            prose: Prose::default(),
+            found: Gathered::default(),
+        }
     }
 
     /// For a text that comes after these items.

@@ -1,8 +1,8 @@
 //! Tells what each sentence of prose is: a title, a price, a question, an update, or one more thing that is said.
 
 use super::answers::{self, Asked, contradiction};
-use super::found::Found;
-use super::lines::{Lines, Piece, Starts};
+use super::found::Gathered;
+use super::lines::{Lines, Piece, StartOf};
 use super::offer::{Offer, is_bare_name, is_detail, is_figure, is_plain_name, is_variant, name_of, price_of_cell};
 use super::updates;
 use crate::knowledge::clause::{self, clauses, labelled, trimmed};
@@ -35,14 +35,14 @@ enum Form {
 
 impl Prose {
     /// Reads all that waits, since a table follows.
-    pub fn close(&mut self, found: &mut Found) {
+    pub fn close(&mut self, found: &mut Gathered) {
         while self.read_next(found, true).is_some() {}
         self.lines.push_break();
         self.open = None;
     }
 
     /// Reads one sentence, if enough is known of what follows it, and gives its length.
-    pub fn read_next(&mut self, found: &mut Found, is_at_end: bool) -> Option<usize> {
+    pub fn read_next(&mut self, found: &mut Gathered, is_at_end: bool) -> Option<usize> {
         let piece = self.lines.pop(is_at_end)?;
         let readings = [
             Self::mark,
@@ -64,20 +64,20 @@ impl Prose {
         self.open.map(|(_, form)| form)
     }
 
-    fn open_item<'a>(&self, found: &'a Found) -> Option<&'a Item> {
+    fn open_item<'a>(&self, found: &'a Gathered) -> Option<&'a Item> {
         found.knowledge.items.get(self.open?.0)
     }
 
     /// The item in whose description the piece stands.
-    fn listing(&self, piece: &Piece, found: &Found) -> Option<usize> {
-        let (item, form) = self.open.filter(|_| piece.starts < Starts::Paragraph)?;
+    fn listing(&self, piece: &Piece, found: &Gathered) -> Option<usize> {
+        let (item, form) = self.open.filter(|_| piece.starts < StartOf::Paragraph)?;
         let has_capital = self.open_item(found)?.name.starts_with(|c: char| !c.is_lowercase());
         let runs_on = has_capital && piece.text.starts_with(char::is_lowercase) && !piece.is_listed();
         (form >= Form::Described || form == Form::Alone && runs_on).then_some(item)
     }
 
     /// `Sold: Oak desk`
-    fn mark(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
+    fn mark(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
         let (name, stock) = updates::mark(&piece.text)?;
         let called = found.called(name);
         (!called.is_empty() || stock == Stock::Gone && piece.offers.is_empty()).then_some(())?;
@@ -87,7 +87,7 @@ impl Prose {
     }
 
     /// `Q: Do you deliver?` and its answer, with or without their labels.
-    fn question(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
+    fn question(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
         let asks = |text: &str| {
             answers::answered(text).is_none() && (text.ends_with(['?', '？']) || answers::asked(text).is_some())
         };
@@ -95,7 +95,7 @@ impl Prose {
         let asked = answers::asked(&piece.text).or_else(|| {
             let next = self.lines.waiting.front().filter(|next| !asks(&next.text) && !next.is_bare_price())?;
             // A listing's "Need a desk?" asks nothing.
-            let is_plain = asks(&piece.text) && piece.starts > Starts::Sentence && listing.is_none();
+            let is_plain = asks(&piece.text) && piece.starts > StartOf::Sentence && listing.is_none();
             (is_plain || answers::answered(&next.text).is_some()).then_some(Asked {
                 item: "",
                 question: &piece.text,
@@ -115,26 +115,26 @@ impl Prose {
     }
 
     /// A name on a line of its own, above its price or its description.
-    fn title(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
+    fn title(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
         let label = labelled(&piece.text).map_or(piece.text.as_str(), |(label, _)| label);
         (piece.text.len() < LONGEST_TITLE && !piece.is_bare_price() && !is_detail(label)).then_some(())?;
-        let is_new = piece.starts == Starts::Paragraph || self.form().is_none_or(|form| form == Form::Listed);
+        let is_new = piece.starts == StartOf::Paragraph || self.form().is_none_or(|form| form == Form::Listed);
         let open_price = self.open_item(found).and_then(|item| item.prices().next()).map(|price| price.amount.value);
         let is_its_price = |next: &Piece| {
-            let is_far = next.starts == Starts::Paragraph && text::ends_sentence(&piece.text);
+            let is_far = next.starts == StartOf::Paragraph && text::ends_sentence(&piece.text);
             let is_repeated = next.offers.iter().flat_map(|it| &it.price).any(|it| Some(it.amount.value) == open_price);
             next.is_bare_price()
                 && !is_far
                 && (labelled(&next.text).is_some() || piece.offers.is_empty() && (is_new || !is_repeated))
         };
-        let is_above_price = piece.starts > Starts::Sentence
+        let is_above_price = piece.starts > StartOf::Sentence
             && (is_new || open_price.is_some())
             && self.lines.next_line().is_some_and(is_its_price);
         let is_above_description =
             || match self.lines.rest_of_paragraph().enumerate().find_map(|(at, it)| Some((at, it.offers.first()?))) {
                 Some((at, offer)) if at == 0 || !offer.is_listed() => !offer.is_listed() || is_variant(&offer.name),
                 _ => {
-                    let next = self.lines.waiting.front().filter(|next| next.starts == Starts::Line);
+                    let next = self.lines.waiting.front().filter(|next| next.starts == StartOf::Line);
                     open_price.is_none() && is_bare_name(&piece.text) && next.is_some_and(|next| !next.is_of_business())
                 }
             };
@@ -151,9 +151,9 @@ impl Prose {
     }
 
     /// `bike: It has mudguards`, somewhere after the bike's listing.
-    fn labelled(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
+    fn labelled(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
         let (label, said) =
-            labelled(&piece.text).filter(|(label, _)| piece.starts > Starts::Sentence && !is_detail(label))?;
+            labelled(&piece.text).filter(|(label, _)| piece.starts > StartOf::Sentence && !is_detail(label))?;
         let is_new =
             |offer: &Offer| offer.is_change || !offer.variants.is_empty() || !said.starts_with(char::is_alphabetic);
         let is_heading = self.listing(piece, found).is_some() && label.starts_with(char::is_uppercase);
@@ -166,7 +166,7 @@ impl Prose {
     }
 
     /// A price of the open item, or a later word on the price of any.
-    fn price(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
+    fn price(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
         let (offer, listing) = (piece.offers.first()?, self.listing(piece, found));
         if listing.is_none() && clause::has(&piece.text, FOR_ONE_PERSON) {
             let line = self.lines.finish_line(&piece.text);
@@ -195,14 +195,14 @@ impl Prose {
     }
 
     /// `Red bike, $240, 54 cm`
-    fn offers(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
+    fn offers(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
         let first = piece.offers.first().filter(|_| piece.offers.iter().all(Offer::is_item))?;
         // A description may speak of other sums, but does not end a line in `Name, $15`.
-        let is_set_off = piece.starts == Starts::Line && first.is_listed() && first.rest.is_empty();
+        let is_set_off = piece.starts == StartOf::Line && first.is_listed() && first.rest.is_empty();
         let is_bare = self.open_item(found).is_some_and(|item| item.sentences.is_empty());
         let may_follow = is_set_off && (self.form() != Some(Form::Titled) || is_bare || first.follows_comma);
         (self.listing(piece, found).is_none() || may_follow).then_some(())?;
-        let is_in_list = piece.starts < Starts::Paragraph && self.form().is_some_and(|form| form <= Form::Alone);
+        let is_in_list = piece.starts < StartOf::Paragraph && self.form().is_some_and(|form| form <= Form::Alone);
         for offer in &piece.offers {
             let item = found.add_named(&offer.name);
             found.set_price(item, offer);
@@ -212,10 +212,10 @@ impl Prose {
     }
 
     /// `The desk is sold.`
-    fn stock(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
+    fn stock(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
         let listing = self.listing(piece, found);
         let marked = clauses(&piece.text).into_iter().find_map(stock::marked)?;
-        let is_line = piece.starts > Starts::Sentence && listing.is_none();
+        let is_line = piece.starts > StartOf::Sentence && listing.is_none();
         let things = match marked.0 {
             "" if is_line => clauses(&piece.text).first().copied().filter(|first| stock::marked(first).is_none())?,
             thing => Some(thing).filter(|thing| has_words(thing))?,
@@ -237,10 +237,10 @@ impl Prose {
     }
 
     /// `Boots, sizes 5, 6, 7`, and `Lamp - 15`.
-    fn unpriced(&mut self, piece: &Piece, found: &mut Found) -> Option<()> {
-        (piece.starts > Starts::Sentence && self.form().is_none_or(|form| form <= Form::Alone)).then_some(())?;
+    fn unpriced(&mut self, piece: &Piece, found: &mut Gathered) -> Option<()> {
+        (piece.starts > StartOf::Sentence && self.form().is_none_or(|form| form <= Form::Alone)).then_some(())?;
         self.listing(piece, found).is_none().then_some(())?;
-        let is_under_item = self.form() == Some(Form::Alone) && piece.starts == Starts::Line;
+        let is_under_item = self.form() == Some(Form::Alone) && piece.starts == StartOf::Line;
         let name = *clauses(&piece.text).first()?;
         let figure = labelled(&piece.text).filter(|(_, rest)| is_figure(rest) && !is_under_item);
         let (name, rest) = figure.unwrap_or((name.trim(), trimmed(part(&piece.text, name.len()..))));
@@ -259,7 +259,7 @@ impl Prose {
     }
 
     /// One more sentence on an item, or one on the business.
-    fn sentence(&mut self, piece: &Piece, found: &mut Found) {
+    fn sentence(&mut self, piece: &Piece, found: &mut Gathered) {
         let named = self.listing(piece, found).is_none().then(|| found.subject_of(&piece.text)).flatten();
         if let Some(item) = named.filter(|&item| self.open.is_none_or(|(open, _)| open != item)) {
             self.open = Some((item, Form::Listed));
@@ -267,7 +267,7 @@ impl Prose {
         }
         self.open = self.open.filter(|&(_, form)| named.is_some() || self.goes_on(piece, form, found));
         let Some((item, form)) = &mut self.open else { return found.add_general(&piece.text) };
-        if *form == Form::Alone && piece.starts > Starts::Sentence {
+        if *form == Form::Alone && piece.starts > StartOf::Sentence {
             *form = Form::Described;
         }
         if found.knowledge.items.len() == 1 {
@@ -277,30 +277,30 @@ impl Prose {
     }
 
     /// Whether the piece is about the open item.
-    fn goes_on(&self, piece: &Piece, form: Form, found: &Found) -> bool {
+    fn goes_on(&self, piece: &Piece, form: Form, found: &Gathered) -> bool {
         let next =
-            self.lines.next_line().filter(|next| next.starts == Starts::Line && !answers::is_labelled(&next.text));
+            self.lines.next_line().filter(|next| next.starts == StartOf::Line && !answers::is_labelled(&next.text));
         match (piece.starts, form) {
-            (Starts::Paragraph, _) => {
+            (StartOf::Paragraph, _) => {
                 form > Form::Listed && !piece.is_of_business() && !next.is_some_and(Piece::is_listed)
             }
-            (Starts::Line, Form::Alone | Form::Described) if hours::is_stated(&piece.text) => false,
+            (StartOf::Line, Form::Alone | Form::Described) if hours::is_stated(&piece.text) => false,
             _ if self.listing(piece, found).is_some() => true,
-            (Starts::Line, Form::Listed) => {
+            (StartOf::Line, Form::Listed) => {
                 let paragraph = [piece].into_iter().chain(self.lines.rest_of_paragraph());
                 let is_between_items = || paragraph.take_while(|it| !it.is_of_business()).any(Piece::is_listed);
                 piece.is_indented || points_back(&piece.text, found) || is_between_items()
             }
-            (Starts::Line, _) => {
+            (StartOf::Line, _) => {
                 !piece.is_of_business() || next.is_some_and(|it| it.offers.is_empty() && !it.is_of_business())
             }
-            (Starts::Sentence, _) => !piece.is_of_business(),
+            (StartOf::Sentence, _) => !piece.is_of_business(),
         }
     }
 }
 
 /// Whether a line of a list says that it is about the line above, as `It is red`, `Size: M` and `SOLD` do.
-fn points_back(line: &str, found: &Found) -> bool {
+fn points_back(line: &str, found: &Gathered) -> bool {
     // Under two items that come in the same sizes, a line on sizes is about both.
     let sizes = |item: &Item| item.variants.iter().map(|variant| variant.name.clone()).collect::<Vec<_>>();
     let is_shared =

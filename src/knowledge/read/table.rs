@@ -1,7 +1,7 @@
 //! Finds a table's header, and tells its rows from the prose around them.
 
 use super::columns::{Cells, Column, Holds, columns};
-use super::found::Found;
+use super::found::Gathered;
 use super::goods::{GoodsRows, SheetRowError};
 use super::offer::is_figure;
 use super::rows::{Row, Rows, SEPARATORS};
@@ -84,7 +84,7 @@ impl Sheet {
     }
 
     /// `written` is the row as the owner has it.
-    pub fn read(&mut self, cells: Vec<String>, written: &str, found: &mut Found) {
+    pub fn read(&mut self, cells: Vec<String>, written: &str, found: &mut Gathered) {
         let outcome = self.aligned(cells).and_then(|(cells, mark)| {
             let cells = Cells(&self.columns, &cells);
             if cells.has_column(Holds::Answer) {

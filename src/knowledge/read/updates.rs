@@ -1,7 +1,7 @@
 //! What a sentence does to the items that have been read: it adds one, describes one, or changes its price or stock.
 
 use super::answers::contradiction;
-use super::found::Found;
+use super::found::Gathered;
 use super::offer::{Offer, has_lower_sum, is_bare_name, is_plain_name};
 use crate::knowledge::clause::{clauses, labelled, rejoined, sentences};
 use crate::knowledge::names::terms_of;
@@ -23,7 +23,7 @@ pub fn mark(line: &str) -> Option<(&str, Stock)> {
     })
 }
 
-impl Found {
+impl Gathered {
     pub(super) fn add_general(&mut self, sentence: &str) {
         let prices = self.knowledge.items.iter().rev().take(REACH).flat_map(Item::prices);
         if prices.map(|price| price.amount.value).max().is_some_and(|price| has_lower_sum(sentence, price)) {
