@@ -26,12 +26,6 @@ pub enum MessageError {
     TextTooLong,
 }
 
-impl From<MessageError> for String {
-    fn from(error: MessageError) -> Self {
-        error.to_string()
-    }
-}
-
 impl From<MessageError> for Reason {
     fn from(error: MessageError) -> Self {
         Code::InvalidMessage.because(error.to_string())

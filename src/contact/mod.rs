@@ -112,6 +112,21 @@ impl Contact {
         self.standing.unshelve();
     }
 
+    /// All else is being deleted. Only the mute and these times stay, and the archive is shelved until it is gone too.
+    pub fn erase(&mut self, forgotten: Option<Millis>, last_wipe: Option<Millis>) {
+        let (muted, forgotten) = (self.standing.muted, forgotten.or(self.standing.forgotten));
+        self.standing = Standing { muted, forgotten, shelved: Some(self.moment.now), last_wipe, ..Standing::default() };
+    }
+
+    /// Only a contact who `is_stranger` here is shelved as the imported file has them.
+    pub fn import_standing(&mut self, theirs: Standing, is_stranger: bool) {
+        let ours = &mut self.standing;
+        ours.imported |= theirs.imported;
+        if is_stranger {
+            (ours.shelved, ours.wiped, ours.last_wipe) = (theirs.shelved, theirs.wiped, theirs.last_wipe);
+        }
+    }
+
     /// Adds what an imported file has. Where both have replies or examples of the owner's voice, ours stay.
     pub fn import(&mut self, items: Vec<InboxItem>, sent: Vec<Sent>, owner_lines: Vec<Message>) {
         for item in items {

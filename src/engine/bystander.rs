@@ -49,8 +49,9 @@ impl Engine {
     /// Why nothing automatic may go to the contact now. A hold comes last, since a few replies pass it.
     pub fn check_may_send(&self, contact: &str) -> Result<(), Reason> {
         self.check_on().and(self.check_listed(contact)).and(self.check_may_write(contact))?;
-        check_owner_absent(&self.shared.store.load(contact), &self.shared.settings(), self.shared.port.now())?;
-        self.contacts.hold(contact).map_or(Ok(()), |_| Err(waiting_for_owner()))
+        let contact = self.contacts.load(contact);
+        check_owner_absent(contact.chat(), &self.shared.settings(), self.shared.port.now())?;
+        contact.hold().map_or(Ok(()), |_| Err(waiting_for_owner()))
     }
 
     /// Starts a chat's history with what it held before the brain first saw it.

@@ -134,12 +134,6 @@ pub enum ConfigError {
     Storage(#[from] StoreError),
 }
 
-impl From<ConfigError> for String {
-    fn from(error: ConfigError) -> Self {
-        error.to_string()
-    }
-}
-
 pub struct Configuration {
     shared: Rc<Shared>,
     queue: Rc<Queue>,

@@ -122,6 +122,12 @@ impl Events {
         self.0.borrow().activity.iter().cloned().collect()
     }
 
+    /// When the model last wrote a reply.
+    pub(super) fn last_written(&self) -> Option<Millis> {
+        let is_written = |decision: &Decision| decision.reply.is_some() && decision.trace.requests > 0;
+        self.0.borrow().activity.iter().find(|it| is_written(&it.decision)).map(|it| it.timestamp)
+    }
+
     /// Logs a lasting problem once, and keeps it for the overlay.
     pub fn warn(&self, warning: String) {
         if !self.0.borrow().warnings.contains(&warning) {

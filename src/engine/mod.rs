@@ -32,7 +32,6 @@ pub use facts::*;
 pub use owner::{answers::*, connection::*, day::*, error::*, inbox::*, transfer::*};
 pub use shared::*;
 pub use status::*;
-pub use toolbox::ToolboxError;
 pub use turn::CheckResult;
 
 use crate::code::Code;

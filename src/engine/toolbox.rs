@@ -21,12 +21,6 @@ pub enum ToolboxError {
     Papers(#[from] PaperError),
 }
 
-impl From<ToolboxError> for String {
-    fn from(error: ToolboxError) -> Self {
-        error.to_string()
-    }
-}
-
 pub struct Toolbox {
     tools: RefCell<Vec<Tool>>,
     /// `None` when the host searches for papers itself.

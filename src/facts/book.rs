@@ -34,12 +34,6 @@ pub enum FactError {
     NeedsPassphrase(String),
 }
 
-impl From<FactError> for String {
-    fn from(error: FactError) -> Self {
-        error.to_string()
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
@@ -294,7 +288,7 @@ mod tests {
             (Fact { confidence: f64::NAN, ..fact("1", "y") }, "confidence"),
             (fact("new", "y"), "at most 200"),
         ] {
-            assert!(String::from(book.store(bad, 1).unwrap_err()).contains(cause), "{cause}");
+            assert!(book.store(bad, 1).unwrap_err().to_string().contains(cause), "{cause}");
         }
         assert_eq!(book, before);
         assert!(book.store(fact("1", "y"), 1).is_ok());

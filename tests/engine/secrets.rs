@@ -203,7 +203,7 @@ fn only_the_new_passphrase_opens_the_facts_after_a_change() {
     let mut world = with_secret("correct horse", "Sam", "asthma");
     let change = |world: &mut World, to: &str| {
         let to = to.to_owned();
-        world.call(async |brain| brain.facts.change_passphrase(to).await).map_err(String::from)
+        world.call(async |brain| brain.facts.change_passphrase(to).await).map_err(|error| error.to_string())
     };
     assert_has(&change(&mut world, "short").unwrap_err(), "too short");
     change(&mut world, "battery staple").unwrap();

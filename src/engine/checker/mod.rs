@@ -122,9 +122,9 @@ impl Checker {
     /// Tests each untested model while the server is idle.
     pub(super) async fn watch(&self) {
         let is_due = || self.shared.settings().enabled && self.state() == CheckerState::Untested;
-        // A test that met a fault is tried again once the server has been used for something else.
-        let circumstances =
-            || (self.model(), self.connection.server().status == Status::Connected, self.connection.requests());
+        // A test that met a fault is tried again after the next reply.
+        let is_connected = || self.connection.server().status == Status::Connected;
+        let circumstances = || (self.model(), is_connected(), self.shared.events.last_written());
         loop {
             self.shared.port.wait(NEVER, || is_due().then_some(())).await;
             let is_testing = || matches!(self.state(), CheckerState::Testing { .. });

@@ -10,7 +10,7 @@ use super::events::Event;
 use super::facts::Facts;
 use super::queue::Queue;
 use super::shared::{Shared, Tidy};
-use crate::contact::{Chat, Contact, HostChat, InboxItem, IncomingMessage, Moment, Notice, Standing, Waiting};
+use crate::contact::{Chat, Contact, HostChat, IncomingMessage, Moment, Notice, Standing, Waiting};
 use crate::memory::Message;
 use crate::memory::host::HostHistory;
 use crate::port::{ArchiveAsk, Ask};
@@ -109,11 +109,6 @@ impl Contacts {
     /// The contact's inbox items, which are quicker to read than all of the contact.
     pub(super) fn waiting(&self, name: &str) -> Waiting {
         self.shared.store.load(name)
-    }
-
-    /// The inbox item that keeps the chat waiting for the owner.
-    pub(super) fn hold(&self, name: &str) -> Option<InboxItem> {
-        self.waiting(name).items.iter().any(InboxItem::holds_chat).then(|| self.load(name).hold().cloned())?
     }
 
     /// The end of the chat, oldest first.

@@ -4,7 +4,6 @@ use super::{Contacts, PAUSED};
 use crate::code::Code;
 use crate::contact::{CONTACT_KINDS, Contact, InboxItem, Mute, Standing};
 use crate::engine::DataError;
-use crate::engine::shared::Shared;
 use crate::json::Value;
 use crate::memory::host::HostHistory;
 use crate::port::{ArchiveAsk, Ask, NEVER};
@@ -50,7 +49,7 @@ impl Contacts {
 
     /// A mute that is there already stays as it is.
     pub(in crate::engine) fn mute(&self, contact: &str, muted: Option<Mute>) {
-        let Shared { store, .. } = &*self.shared;
+        let store = &self.shared.store;
         self.shared.set_mute(contact, muted.and(self.shared.standing(contact).muted).or(muted));
         let _always_ok = match (muted, store.written_at(PAUSED, contact)) {
             (Some(_), None) => store.write(PAUSED, contact, Value::Null, Author::Brain, self.shared.now()),
@@ -105,12 +104,7 @@ impl Contacts {
         for kind in CONTACT_KINDS.into_iter().chain([PAUSED]).filter(|kind| !spare.contains(kind)) {
             self.shared.store.remove(kind, contact)?;
         }
-        let old = self.shared.standing(contact);
-        let (forgotten, last_wipe) = (forgotten.or(old.forgotten), self.shared.host_store().wiped_at);
-        // Until the archive has deleted them, its messages stay out of prompts.
-        let shelved = Some(self.shared.now());
-        let standing = Standing { muted: old.muted, forgotten, shelved, last_wipe, ..Standing::default() };
-        self.shared.keep(&Standing::id(contact), &standing);
+        self.change(contact, |it| it.erase(forgotten, self.shared.host_store().wiped_at));
         let erased =
             self.shared.port.ask(Ask::Archive(ArchiveAsk::Forget { contact: contact.into() })).value(NEVER).await;
         // By now the cancelled turns have ended, and noted their decisions.
@@ -118,7 +112,7 @@ impl Contacts {
         self.shared.events.forget(contact);
         self.shared.events.changed();
         erased?;
-        self.shared.update(&Standing::id(contact), Standing::unshelve);
+        self.change(contact, Contact::unshelve);
         Ok(self.shared.stored().await?)
     }
 }

@@ -35,9 +35,3 @@ pub enum VaultError {
     #[error(transparent)]
     Answer(#[from] JsonError),
 }
-
-impl From<VaultError> for String {
-    fn from(error: VaultError) -> Self {
-        error.to_string()
-    }
-}

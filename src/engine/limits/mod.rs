@@ -58,15 +58,17 @@ impl Tab {
 /// What the tabs have used, at one moment.
 struct Usage {
     now: Now,
+    /// When this page loaded.
+    started: Millis,
     own: Tab,
     /// The other tabs' entries together.
     others: Tab,
 }
 
 impl Usage {
-    /// Without an id the same words may be a new message, so they count only if answered since this page `started`.
-    fn answered_elsewhere(&self, key: u64, has_id: bool, started: Millis) -> bool {
-        self.others.answered.iter().any(|&(at, it)| it == key && (has_id || at > started))
+    /// Without an id the same words may be a new message, so they count only if answered since this page loaded.
+    fn answered_elsewhere(&self, key: u64, has_id: bool) -> bool {
+        self.others.answered.iter().any(|&(at, it)| it == key && (has_id || at > self.started))
     }
 
     /// The keys of what other tabs took in hand before this turn.
@@ -99,7 +101,7 @@ impl Limits {
     }
 
     fn usage(&self) -> Usage {
-        let now = self.shared.now();
+        let (now, started) = (self.shared.now(), self.shared.date_of(self.shared.started));
         let mut others = Tab::default();
         for id in self.shared.store.ids(Tab::KIND).filter(|id| *id != self.id) {
             let mut tab: Tab = self.shared.store.load(&id);
@@ -116,16 +118,13 @@ impl Limits {
             // What was in hand before this page loaded may be a closed page's. Of two tabs that took a message in the
             // same millisecond, the one with the lower id counts as first.
             let lead = Millis::from(id < self.id);
-            others.working.extend(
-                tab.working
-                    .iter()
-                    .filter(|(at, _)| *at > self.shared.date_of(self.shared.started))
-                    .map(|&(at, key)| (at - lead, key)),
-            );
+            others
+                .working
+                .extend(tab.working.iter().filter(|(at, _)| *at > started).map(|&(at, key)| (at - lead, key)));
             others.answered.append(&mut tab.answered);
         }
         self.own.borrow_mut().tab.expire(now);
-        Usage { now: self.shared.port.now(), own: self.own.borrow().tab.clone(), others }
+        Usage { now: self.shared.port.now(), started, own: self.own.borrow().tab.clone(), others }
     }
 
     /// Whether this message is being answered, or was in the last minute.
@@ -134,7 +133,7 @@ impl Limits {
         let among = |list: &[(Millis, u64)]| list.iter().any(|&(_, it)| it == key);
         let in_flight = || self.queue.find(|turn| turn.keys.contains(&key)).is_some();
         among(&usage.others.working)
-            || usage.answered_elsewhere(key, has_id, self.shared.date_of(self.shared.started))
+            || usage.answered_elsewhere(key, has_id)
             || has_id && (among(&usage.own.answered) || in_flight())
     }
 
@@ -171,12 +170,7 @@ impl Limits {
     fn is_taken_elsewhere(&self, usage: &Usage, turn: &Turn) -> bool {
         let is_first =
             self.claim_of(turn) == Some(TabClaim::Unlocked) && usage.before(turn).any(|key| key == turn.key());
-        is_first
-            || usage.answered_elsewhere(
-                turn.key(),
-                turn.incoming.message_id.is_some(),
-                self.shared.date_of(self.shared.started),
-            )
+        is_first || usage.answered_elsewhere(turn.key(), turn.incoming.message_id.is_some())
     }
 
     /// Counts the turn's reply as sent. Two tabs may each have reserved before seeing the other: the earlier one wins.

@@ -32,12 +32,6 @@ pub enum DataError {
     Records { contact: String, cause: RecordsError },
 }
 
-impl From<DataError> for String {
-    fn from(error: DataError) -> Self {
-        error.to_string()
-    }
-}
-
 /// Why one contact's records are not imported.
 #[derive(Debug, Error)]
 pub enum RecordsError {

@@ -38,12 +38,6 @@ pub enum InboxError {
     Knowledge(ConfigError),
 }
 
-impl From<InboxError> for String {
-    fn from(error: InboxError) -> Self {
-        error.to_string()
-    }
-}
-
 /// All that one contact waits for.
 pub struct Card {
     pub contact: String,

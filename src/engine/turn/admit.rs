@@ -1,7 +1,7 @@
 //! The first step: is this a new message, and ours to look at?
 
 use crate::code::{Code, Reason};
-use crate::contact::{Chat, Contact, IncomingMessage, Repeat, is_listed};
+use crate::contact::{Contact, IncomingMessage, Repeat, is_listed};
 use crate::engine::queue::Turn;
 use crate::engine::{Engine, Trace};
 use crate::port::{Host, HostLines};
@@ -26,11 +26,12 @@ impl Engine {
         check_addressed(&incoming)?;
         self.check_listed(&incoming.sender)?;
 
-        let mut judged = self.shared.store.load::<Chat>(&incoming.sender).judged;
-        if host.lines().may_repeat() && !judged.is_empty() {
+        let mut contact = self.contacts.load(&incoming.sender);
+        if host.lines().may_repeat() && !contact.chat().judged.is_empty() {
             // A reply in the host's history ends a burst.
-            judged.clone_from(&self.contacts.sync(&incoming.sender).chat().judged);
+            contact = self.contacts.sync(&incoming.sender);
         }
+        let judged = &contact.chat().judged;
         let is_recent = self.limits.is_duplicate(incoming.key(), incoming.message_id.is_some());
         let mut turn = self.queue.new_turn(incoming, host);
         let duplicate = Code::Duplicate.because("This message is being dealt with, or already was.");

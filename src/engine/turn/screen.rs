@@ -30,6 +30,7 @@ impl Findings {
         reasons
     }
 
+    /// What the checks found, in the order of gravity.
     fn found(&self, settings: &Settings) -> Vec<Reason> {
         let reading = &self.reading;
         let bot_question = match settings.hand_off_bot_questions {

@@ -15,7 +15,7 @@ mod tests;
 
 use crate::facts::book::Fact;
 use crate::facts::withheld::stems;
-use crate::json::{self, Lookup, Map, Value};
+use crate::json::{self, Lookup, Map, Value, json};
 use crate::llm::wire::{ChatMessage, Request, Role};
 use crate::rules::facts::{EXAMPLES, KEYS, LONG_AGO, QUOTED_EXAMPLES, SENSITIVE};
 use crate::text::{self, Language, Phrases};
@@ -60,7 +60,7 @@ pub fn request(message: &str, trust: Trust) -> Option<Request> {
     };
     let mut messages = vec![ChatMessage::new(Role::System, instruction)];
     for (example, facts) in examples.rows() {
-        let item = |fact: &str| object(fields, &mut fact.split(": ").map(Value::from));
+        let item = |fact: &str| Value::from_iter(fields.iter().copied().zip(fact.split(": ")));
         let items = facts.split("; ").filter(|fact| !fact.is_empty()).map(item).collect();
         messages.push(ChatMessage::new(Role::User, example));
         messages.push(ChatMessage::new(Role::Assistant, json::object([("facts", items)]).to_string()));
@@ -70,28 +70,16 @@ pub fn request(message: &str, trust: Trust) -> Option<Request> {
 }
 
 fn schema(fields: &[&str], trust: Trust) -> Value {
-    let closed = |names: &[&str], kind: Value| {
-        json::object([
-            ("type", "object".into()),
-            ("properties", object(names, &mut std::iter::repeat(kind))),
-            ("required", names.into()),
-            ("additionalProperties", false.into()),
-        ])
+    let closed = |properties: Map<String, Value>| {
+        let required: Vec<_> = properties.keys().collect();
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
     };
-    let mut item = closed(fields, json::object([("type", "string".into())]));
-    let key = item.get_mut("properties").and_then(|fields| fields.get_mut("key")?.as_object_mut());
-    if let Some(key) = key.filter(|_| trust == Trust::WithQuote) {
-        key.insert("enum".into(), KEYS.iter().collect());
-    }
-    closed(&["facts"], json::object([("type", "array".into()), ("maxItems", 3.into()), ("items", item)]))
-}
-
-fn object(names: &[&str], values: &mut dyn Iterator<Item = Value>) -> Value {
-    let mut fields = Map::new();
-    for (name, value) in names.iter().zip(values) {
-        fields.insert((*name).into(), value);
-    }
-    fields.into()
+    let kind = |field| match (field, trust) {
+        ("key", Trust::WithQuote) => json!({"type": "string", "enum": KEYS.iter().collect::<Value>()}),
+        _ => json!({"type": "string"}),
+    };
+    let item = closed(fields.iter().map(|&field| (field.into(), kind(field))).collect());
+    closed(Map::from_iter([("facts".into(), json!({"type": "array", "maxItems": 3, "items": item}))]))
 }
 
 /// The facts in the model's answer that the message bears out. Store them with

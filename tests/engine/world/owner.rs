@@ -13,7 +13,7 @@ impl World {
     }
 
     pub fn note(&mut self, contact: &str, notes: &str) -> Result<(), String> {
-        self.brain().facts.set_user_memory(contact, &json!({"notes": notes}))?;
+        self.brain().facts.set_user_memory(contact, &json!({"notes": notes})).map_err(|error| error.to_string())?;
         self.run();
         Ok(())
     }
@@ -24,7 +24,8 @@ impl World {
 
     pub fn store_fact(&mut self, contact: &str, fact: Value) -> Result<(), String> {
         let (contact, fact) = (contact.to_owned(), from_value(&fact).unwrap());
-        self.call(async move |brain| brain.facts.store(&contact, fact).await.map(drop)).map_err(String::from)
+        self.call(async move |brain| brain.facts.store(&contact, fact).await.map(drop))
+            .map_err(|error| error.to_string())
     }
 
     /// The facts about the contact, each as `key=value`.
@@ -33,7 +34,7 @@ impl World {
     }
 
     pub fn unlock(&mut self, passphrase: &'static str) -> Result<(), String> {
-        self.call(async move |brain| brain.facts.unlock(passphrase.into()).await).map_err(String::from)
+        self.call(async move |brain| brain.facts.unlock(passphrase.into()).await).map_err(|error| error.to_string())
     }
 
     /// All the text of the prompt that this message would get.
@@ -49,7 +50,7 @@ impl World {
     }
 
     pub fn forget(&mut self, contact: &'static str) -> Result<(), String> {
-        self.call(async move |brain| brain.contacts.forget(contact).await).map_err(String::from)
+        self.call(async move |brain| brain.contacts.forget(contact).await).map_err(|error| error.to_string())
     }
 
     pub fn export(&mut self) -> String {
@@ -58,7 +59,7 @@ impl World {
 
     pub fn import(&mut self, file: &str) -> Result<ImportReport, String> {
         let file = import::read(file).map_err(|error| error.to_string())?;
-        self.call(async |brain| brain.import(file).await).map_err(String::from)
+        self.call(async |brain| brain.import(file).await).map_err(|error| error.to_string())
     }
 
     pub fn warnings(&self) -> String {

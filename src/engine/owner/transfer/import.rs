@@ -83,8 +83,7 @@ impl Engine {
         let merged = self.shared.store.all_or_nothing::<RecordsError>(&mut || {
             for contact in &contacts {
                 current = &contact.id;
-                self.merge_standing(contact, &mut report.paused)?;
-                self.merge_chat(current, &contact.records)?;
+                self.merge_contact(contact, &mut report.paused)?;
                 let (is_joined, secrets) = self.facts.import(current, facts(&contact.records)?)?;
                 report.notes.extend(is_joined.then(|| contact.id.clone()));
                 to_encrypt.push(secrets);
@@ -109,16 +108,23 @@ impl Engine {
         Ok(())
     }
 
-    fn merge_standing(&self, contact: &ImportedContact, paused: &mut Vec<String>) -> Result<(), RecordsError> {
+    fn merge_contact(&self, contact: &ImportedContact, paused: &mut Vec<String>) -> Result<(), RecordsError> {
         let ImportedContact { id, records, messages, source } = contact;
-        let mut standing = self.shared.standing(id);
-        if !self.shared.knew_by(id, standing, self.shared.now()) {
-            standing.last_wipe = self.shared.host_store().wiped_at;
-            standing.shelved = records.at("shelved").as_i64();
-            standing.wiped = *records.at("wiped") == true;
-        }
-        standing.imported |= !messages.is_empty();
-        self.shared.save(&Standing::id(id), &standing)?;
+        let (standing, (mut chat, mut waiting)) = (self.shared.standing(id), chat_and_inbox(records)?);
+        let theirs = Standing {
+            last_wipe: self.shared.host_store().wiped_at,
+            shelved: records.at("shelved").as_i64(),
+            wiped: *records.at("wiped") == true,
+            imported: !messages.is_empty(),
+            ..Standing::default()
+        };
+        chat.tidy(self.shared.expired_before());
+        waiting.tidy(self.shared.expired_before());
+        waiting.items.iter_mut().for_each(|item| item.user_id.clone_from(id));
+        self.contacts.try_change(id, |ours| {
+            ours.import_standing(theirs, !self.shared.knew_by(id, standing, self.shared.now()));
+            ours.import(waiting.items, chat.sent, chat.owner_lines);
+        })?;
         if let Some((_, chat)) = source {
             self.shared.save(id, &SourceChat::of(chat))?;
         }
@@ -135,14 +141,6 @@ impl Engine {
             self.shared
                 .update(id, |standing: &mut Standing| standing.muted = standing.muted.or(json::from_value(muted).ok()));
         }
-    }
-
-    fn merge_chat(&self, name: &str, records: &Value) -> Result<(), RecordsError> {
-        let (mut chat, mut waiting) = chat_and_inbox(records)?;
-        chat.tidy(self.shared.expired_before());
-        waiting.tidy(self.shared.expired_before());
-        waiting.items.iter_mut().for_each(|item| item.user_id = name.into());
-        Ok(self.contacts.try_change(name, |contact| contact.import(waiting.items, chat.sent, chat.owner_lines))?)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A turn's message as inbox items. Nothing outside `commit` can make one.
+//! A turn's message as inbox items. They are made nowhere else.
 
 use crate::code::{Code, Reason};
 use crate::contact::{Contact, InboxItem, MAX_ITEM_TEXT};

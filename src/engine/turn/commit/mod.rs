@@ -10,7 +10,6 @@ use super::decide;
 use crate::code::{Code, Outcome, Reason};
 use crate::contact::{Basis, Contact, Said};
 use crate::engine::queue::{Phase, Turn};
-use crate::engine::unfinished::Unfinished;
 use crate::engine::{Decision, Engine, Trace};
 use crate::port::{Ask, AskError, HostLines, Route};
 use crate::time::{MINUTE, Millis};
@@ -60,7 +59,7 @@ impl Engine {
         if let Err(why) = self.check_still_wanted(turn) {
             return ending.without_reply(why);
         }
-        let hold = self.contacts.hold(turn.contact()).filter(|item| !is_own(item, turn));
+        let hold = self.contacts.load(turn.contact()).hold().cloned().filter(|item| !is_own(item, turn));
         if let Some(hold) = hold.filter(|_| ending.reason.code != Code::Disclosure) {
             Ending { joins: Some(hold.id), ..ending.without_reply(decide::waiting_for_owner()) }
         } else if self.queue.is_withdrawn(turn) {
@@ -112,7 +111,7 @@ impl Engine {
         // A reply that the host types is unfinished until it shows in the host's history.
         let is_typed = matches!(turn.host.delivery(), Route::Typed(_)) && self.shared.page.records_history();
         let to_type = ending.reply.as_ref().filter(|_| is_typed).map(|reply| self.unfinished(turn, Some(&reply.text)));
-        self.shared.keep::<Unfinished>(&turn.id.to_string(), &to_type.unwrap_or_default());
+        self.shared.keep(&turn.id.to_string(), &to_type.unwrap_or_default());
         if let Some(reply) = &ending.reply {
             self.plan_idle_work(turn, &ending.reason, reply);
         }

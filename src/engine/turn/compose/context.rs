@@ -81,11 +81,6 @@ impl Context {
         self.profile.extras(&self.scene(), self.split().1)
     }
 
-    /// What the profile adds to the system message.
-    pub fn case(&self) -> String {
-        self.profile.background()
-    }
-
     /// The hint for the next draft. A flaw beyond style is all that it speaks of.
     pub fn hint(&self, rejected: &[Flaw]) -> Option<String> {
         let scene = self.scene();

@@ -6,7 +6,7 @@ mod review;
 use super::Unsendable;
 use super::context::Context;
 use crate::code::{Code, Reason};
-use crate::draft::{self, Flaw, Judge, Passed};
+use crate::draft::{self, Flaw, Passed};
 use crate::engine::queue::Turn;
 use crate::engine::{Engine, Event, RejectedDraft, Trace};
 use crate::llm::stream::Generation;
@@ -15,9 +15,8 @@ use crate::llm::wire::Completion;
 use crate::llm::{self, Failure, Patience};
 use crate::text::{self, WordSet, has_words};
 use crate::time::Millis;
-use crate::tools::{CallRecord, Level, RoundStep, ToolLoop};
+use crate::tools::{Level, RoundStep, ToolLoop};
 use request::{Attempt, tool_level};
-use review::DraftSources;
 
 const MAX_DRAFTS: usize = 3;
 /// Each draft that the model checks costs seconds more.
@@ -40,8 +39,7 @@ impl Engine {
         let mut deadline = self.shared.after(timeout);
         self.connection.client().wait_out_backoff(deadline.min(turn.deadline())).await?;
         self.connection.client().prepare(timeout).await;
-        let mut attempt =
-            Attempt { is_trial: turn.trial.is_some(), ..Attempt::first(ToolLoop::default(), Level::Native) };
+        let mut attempt = Attempt::first(ToolLoop::default(), Level::Native);
         self.offer_tools(turn, context, &mut attempt);
 
         let mut passable: Option<String> = None;
@@ -91,29 +89,10 @@ impl Engine {
         }
     }
 
-    pub(super) async fn review(
-        &self,
-        turn: &Turn,
-        context: &Context,
-        calls: &[CallRecord],
-        draft: &str,
-        hint: Option<&str>,
-        trace: &mut Trace,
-    ) -> Result<Passed, Flaw> {
-        if draft.is_empty() {
-            return Err(Flaw::OverLimit);
-        }
-        let mut check = self.checker.check(turn, trace);
-        let judge = self.checker.is_trusted().then_some(&mut check as &mut dyn Judge);
-        let passed = DraftSources::new(context, calls).review(draft, hint, judge).await?;
-        trace.repairs = passed.repairs.iter().map(Flaw::description).collect();
-        Ok(passed)
-    }
-
-    /// Takes up the level of tool calls that the server is now known to have.
+    /// Takes up the level of tool calls that the server is now known to have. A trial is offered none.
     fn offer_tools(&self, turn: &Turn, context: &Context, attempt: &mut Attempt) {
         attempt.level = tool_level(&self.connection.server());
-        if !attempt.is_trial && attempt.tools.records().is_empty() {
+        if turn.trial.is_none() && attempt.tools.records().is_empty() {
             attempt.tools = self.calls(&turn.incoming).tool_loop(context, attempt.level);
         }
     }
@@ -183,10 +162,10 @@ impl Engine {
         let (scene, mut checked) = (context.scene(), 0);
         let mut watch = |delta: &Delta, so_far: &str| {
             let user_id = || turn.contact().to_owned();
-            if !attempt.is_trial && !delta.thinking.is_empty() {
+            if turn.trial.is_none() && !delta.thinking.is_empty() {
                 self.shared.events.emit(Event::Thinking { user_id: user_id(), text: delta.thinking.clone() });
             }
-            if !attempt.is_trial && is_answering && !delta.text.is_empty() {
+            if turn.trial.is_none() && is_answering && !delta.text.is_empty() {
                 self.shared.events.emit(Event::Token { user_id: user_id(), text: delta.text.clone() });
             }
             let is_due = text::ends_sentence(&delta.text) || so_far.len() >= checked + 60;

@@ -9,19 +9,17 @@ use crate::prompt::{self, Briefing, Parts, Prompt, Room};
 use crate::rules::prompt::OWNERS_LIFE;
 use crate::settings::DEFAULT_SYSTEM_PROMPT;
 use crate::text::Language;
-use crate::time::Now;
 
 /// `reply_tokens` and `for_tools` are kept free.
 pub(super) fn prompt(
     context: &Context,
     server: &Server,
-    now: Now,
     hint: Option<&str>,
     reply_tokens: u32,
     for_tools: usize,
 ) -> Prompt {
     let (settings, window) = (&context.settings, context.split().1);
-    let (extras, case) = (context.extras(), context.case());
+    let (extras, case) = (context.extras(), context.profile.background());
     let mut system = context.system_prompt();
     // Where the owner's words may hold the answer, the hint would have the model pass over them.
     let knows_nothing = system == DEFAULT_SYSTEM_PROMPT && context.recalled.is_empty() && for_tools == 0;
@@ -47,7 +45,7 @@ pub(super) fn prompt(
         summary: &context.summary,
     };
     let (message, recalled) = (&context.message, &context.recalled);
-    let parts = Parts { background, window, message, retrieved, recalled, extras, hint, now };
+    let parts = Parts { background, window, message, retrieved, recalled, extras, hint, now: context.now };
     let tokens = server.context_tokens(settings).saturating_sub(reply_tokens as usize);
     prompt::assemble(&parts, &Room { tokens, for_tools, scale: server.scale })
 }

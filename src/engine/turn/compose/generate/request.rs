@@ -17,13 +17,11 @@ pub struct Attempt {
     pub hint: Option<String>,
     /// The flaw of each earlier draft.
     pub rejected: Vec<Flaw>,
-    /// The reply is only shown to the owner, so no tool runs and no event tells of it.
-    pub is_trial: bool,
 }
 
 impl Attempt {
     pub fn first(tools: ToolLoop, level: Level) -> Self {
-        Self { tools, level, hint: None, rejected: Vec::new(), is_trial: false }
+        Self { tools, level, hint: None, rejected: Vec::new() }
     }
 
     pub fn request(&self, context: &Context, server: &Server, shared: &Shared) -> (Request, Prompt) {
@@ -33,7 +31,7 @@ impl Attempt {
         let max_tokens = settings.max_tokens.min(most).max(1);
         let kept_free = max_tokens.saturating_add(server.thinking_tokens(settings) as u32).min(most).max(1);
         let for_tools = self.tool_text().iter().map(|text| server.scale.count(text)).sum();
-        let mut prompt = prompt(context, server, context.now, self.hint.as_deref(), kept_free, for_tools);
+        let mut prompt = prompt(context, server, self.hint.as_deref(), kept_free, for_tools);
 
         let messages = std::mem::take(&mut prompt.messages);
         let mut request = Request { messages, temperature: settings.temperature, max_tokens, ..Request::default() };

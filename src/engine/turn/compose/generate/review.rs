@@ -3,27 +3,41 @@
 use crate::draft::ground::Support;
 use crate::draft::private::Private;
 use crate::draft::{self, Flaw, Grounds, Judge, Passed, ground};
+use crate::engine::queue::Turn;
 use crate::engine::turn::compose::context::Context;
 use crate::engine::turn::compose::support;
+use crate::engine::{Engine, Trace};
 use crate::tools::CallRecord;
 
-pub(super) struct DraftSources<'a> {
+struct DraftSources<'a> {
     context: &'a Context,
     calls: &'a [CallRecord],
     support: Support,
 }
 
-impl<'a> DraftSources<'a> {
-    pub fn new(context: &'a Context, calls: &'a [CallRecord]) -> Self {
-        Self { context, calls, support: support::support(context, calls) }
-    }
-
+impl Engine {
     /// `hint` is the one that the model was given for this draft.
-    pub async fn review(&self, text: &str, hint: Option<&str>, judge: Option<&mut dyn Judge>) -> Result<Passed, Flaw> {
-        let mut scene = self.context.scene();
+    pub(in crate::engine::turn::compose) async fn review(
+        &self,
+        turn: &Turn,
+        context: &Context,
+        calls: &[CallRecord],
+        draft: &str,
+        hint: Option<&str>,
+        trace: &mut Trace,
+    ) -> Result<Passed, Flaw> {
+        if draft.is_empty() {
+            return Err(Flaw::OverLimit);
+        }
+        let sources = DraftSources { context, calls, support: support::support(context, calls) };
+        let mut scene = context.scene();
         scene.hint = hint;
-        scene.grounds = Some(self);
-        draft::review(text, &scene, &|stage| self.context.profile.checks(stage), judge).await
+        scene.grounds = Some(&sources);
+        let mut check = self.checker.check(turn, trace);
+        let judge = self.checker.is_trusted().then_some(&mut check as &mut dyn Judge);
+        let passed = draft::review(draft, &scene, &|stage| context.profile.checks(stage), judge).await?;
+        trace.repairs = passed.repairs.iter().map(Flaw::description).collect();
+        Ok(passed)
     }
 }
 
@@ -53,7 +67,7 @@ impl Grounds for DraftSources<'_> {
     fn was_shown(&self, piece: &str) -> bool {
         let context = self.context;
         let mut shown = context.known.lines();
-        shown.extend([context.settings.system_prompt.clone(), context.summary.clone(), context.case()]);
+        shown.extend([context.settings.system_prompt.clone(), context.summary.clone(), context.profile.background()]);
         shown.extend(context.extras().into_iter().map(|(_, text)| text));
         shown.extend(context.recalled.iter().map(|old| old.text.clone()));
         shown.extend(self.calls.iter().filter_map(|call| Some(call.result.as_ref()?.to_string())));
