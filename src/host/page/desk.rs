@@ -10,6 +10,7 @@ use crate::port::{AskError, AskId, Host, PortAnswer, Route};
 use crate::text;
 use std::cell::RefCell;
 use std::rc::Rc;
+use thiserror::Error;
 
 /// How far back a line that bot.js passed on is looked for.
 const RECENT_MESSAGES: usize = 40;
@@ -29,7 +30,45 @@ pub enum Delivered {
     Shown,
     /// The chat moved on first, so the reply is not wanted.
     Superseded,
-    Failed(String),
+    Failed(SendError),
+}
+
+pub const TWO_CHATS: &str = "Two chats have this name, so the brain answers neither.";
+
+/// Why a text did not go out.
+#[derive(Clone, Debug, Error, PartialEq)]
+pub enum SendError {
+    #[error("bot.js is running, so the brain does not type.")]
+    BotJsRuns,
+    #[error("This chat is a group.")]
+    Group,
+    #[error("{TWO_CHATS}")]
+    TwoChats,
+    #[error("The page has changed, and the site's selectors no longer find: {}.", .0.join(", "))]
+    Missing(Vec<&'static str>),
+    #[error("The messenger could take it for a command.")]
+    Command,
+    /// The engine's.
+    #[error("{}", .0.detail)]
+    Objection(Reason),
+    #[error("Nobody waits for it any more.")]
+    Unwanted,
+    #[error("The page was in use, or the message box had unsent text.")]
+    InUse,
+    #[error("The list of chats does not show this one.")]
+    Unlisted,
+    #[error("This chat did not open when its row was clicked.")]
+    NotOpened,
+    #[error("The brain cannot read this chat, since the page has changed.")]
+    Unreadable,
+    #[error("The message box did not take the text as it was typed.")]
+    NotTyped,
+    #[error("The send button is missing.")]
+    NoButton,
+    #[error("The page did not send what was in the message box.")]
+    NotSubmitted,
+    #[error("It never showed in the chat. Look there before you send it again.")]
+    NotShown,
 }
 
 /// What the engine made of lines that it was handed.
@@ -158,7 +197,7 @@ impl Desk for EngineDesk {
         let answer = match outcome {
             Delivered::Shown => Ok(Value::Null),
             Delivered::Superseded => Err(AskError::Superseded),
-            Delivered::Failed(cause) => Err(AskError::Failed(cause)),
+            Delivered::Failed(cause) => Err(AskError::Failed(cause.to_string())),
         };
         self.engine.shared.port.answer(delivery, PortAnswer::Value(answer));
     }

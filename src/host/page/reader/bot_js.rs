@@ -1,7 +1,7 @@
 //! Beside bot.js the reader never clicks or types. It hears what bot.js drops, and decides which of its sends go through.
 
 use super::visit::OWNERS_TURN;
-use super::{Moment, Reader};
+use super::{Glance, Reader};
 use crate::code::Code;
 use crate::host::page::desk::{Desk, unanswered};
 use crate::host::page::seen::{Print, Prints, first_new, letters};
@@ -66,7 +66,7 @@ impl Reader {
     }
 
     /// Files the lines that bot.js never asked about.
-    pub(super) fn report_unpassed(&mut self, at: Moment) {
+    pub(super) fn report_unpassed(&mut self, at: Glance) {
         for (name, chat) in self.chats.iter_mut().filter(|(_, chat)| !chat.seen.unpassed.0.is_empty()) {
             if at.now - *chat.active_at.get_or_insert(at.now) < PASSING_ON {
                 continue;

@@ -21,8 +21,6 @@ use visit::{Namesakes, Visit};
 /// A page that is being redrawn lacks things for a moment.
 const REDRAW: Millis = 2 * SECOND;
 
-const TWO_CHATS: &str = "Two chats have this name, so the brain answers neither.";
-
 /// What to do in the page. The numbers are places in the snapshot.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
@@ -41,7 +39,7 @@ pub enum Act {
 
 /// What one step works with.
 #[derive(Clone, Copy)]
-struct Moment<'a> {
+struct Glance<'a> {
     page: &'a Snapshot,
     desk: &'a dyn Desk,
     /// On the steady clock.
@@ -96,7 +94,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn step(&mut self, page: &Snapshot, desk: &dyn Desk, now: Now) -> Option<Act> {
-        let at = Moment { page, desk, now: now.steady, date: now.wall };
+        let at = Glance { page, desk, now: now.steady, date: now.wall };
         let names = page.rows.iter().map(|row| &row.name).chain(page.panes.iter().map(|pane| &pane.title));
         names.filter(|name| !name.is_empty()).for_each(|name| self.load(name, at));
 
@@ -135,7 +133,7 @@ impl Reader {
         self.missing.clear();
     }
 
-    fn load(&mut self, name: &str, at: Moment) {
+    fn load(&mut self, name: &str, at: Glance) {
         if !self.chats.contains_key(name) {
             let seen = at.desk.load(name);
             let visit_at = (seen.is_marked || seen.is_open || seen.submitted.is_some()).then_some(at.now);
@@ -161,7 +159,7 @@ impl Reader {
         }
     }
 
-    fn follow_missing(&mut self, Moment { page, now, .. }: Moment) {
+    fn follow_missing(&mut self, Glance { page, now, .. }: Glance) {
         let lines = || page.panes.iter().flat_map(|pane| &pane.lines);
         self.failed.retain(|field| match *field {
             "incoming" => lines().all(|line| line.is_outgoing),

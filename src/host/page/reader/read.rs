@@ -1,9 +1,9 @@
 //! Reads an open chat: which lines are new, who wrote them, and who is to hear of them.
 
 use super::visit::{Namesakes, Visit};
-use super::{Moment, PageChat, Reader, TWO_CHATS};
+use super::{Glance, PageChat, Reader};
 use crate::code::Code;
-use crate::host::page::desk::{Delivered, unanswered};
+use crate::host::page::desk::{Delivered, TWO_CHATS, unanswered};
 use crate::host::page::seen::{Print, Prints, continuation, first_new, is_shown_as, letters};
 use crate::host::page::snapshot::{ChatLine, Pane, joined, start_of_last_run};
 use crate::host::page::view::PaneView;
@@ -25,7 +25,7 @@ struct Overlap {
 }
 
 impl Reader {
-    pub(super) fn read(&mut self, pane: &Pane, at: Moment) {
+    pub(super) fn read(&mut self, pane: &Pane, at: Glance) {
         let name = pane.title.as_str();
         let visit = self.visit.as_ref().filter(|visit| visit.is_to(name));
         let is_leaving = self.visit.is_some() && visit.is_none();
@@ -124,7 +124,7 @@ impl Reader {
         self.take_in(name, new, at);
     }
 
-    fn take_in(&mut self, name: &str, new: &[ChatLine], at: Moment) {
+    fn take_in(&mut self, name: &str, new: &[ChatLine], at: Glance) {
         let mut theirs: Vec<&ChatLine> = Vec::new();
         for line in new {
             let Some(chat) = self.chats.get_mut(name) else { return };

@@ -1,9 +1,9 @@
 //! Types a reply, checks that all is still as it was, submits it once, and waits for it to show.
 
 use super::visit::HANDS_OFF;
-use super::{Act, Moment, Reader, TWO_CHATS};
+use super::{Act, Glance, Reader};
 use crate::code::Code;
-use crate::host::page::desk::Delivered;
+use crate::host::page::desk::{Delivered, SendError};
 use crate::host::page::seen::letters;
 use crate::host::page::snapshot::Pane;
 use crate::port::AskId;
@@ -40,7 +40,7 @@ enum SendStage {
 enum SendStep {
     Wait,
     Go(SendStage, Option<Act>),
-    Fail(String, Option<Act>),
+    Fail(SendError, Option<Act>),
 }
 
 impl Delivery {
@@ -76,7 +76,7 @@ impl Reader {
     }
 
     /// Whether a delivery has the chat that it needs, so that no other may be opened.
-    pub(super) fn is_sending_here(&self, at: Moment) -> bool {
+    pub(super) fn is_sending_here(&self, at: Glance) -> bool {
         let is_sure = |name: &str| {
             self.chats.get(name).is_some_and(|chat| !chat.rows.is_unsure(at.page.rows_named(name).count()))
         };
@@ -85,19 +85,19 @@ impl Reader {
     }
 
     /// The reply to this contact has shown. False if its delivery was given up before.
-    pub(super) fn confirm(&mut self, name: &str, at: Moment) -> bool {
+    pub(super) fn confirm(&mut self, name: &str, at: Glance) -> bool {
         self.end(&|it| it.contact == name && it.stage == SendStage::Submitted, &Delivered::Shown, at)
     }
 
-    pub(super) fn end_waiting_replies(&mut self, name: &str, outcome: &Delivered, at: Moment) {
+    pub(super) fn end_waiting_replies(&mut self, name: &str, outcome: &Delivered, at: Glance) {
         self.end(&|it| it.contact == name && it.is_automatic && it.stage != SendStage::Submitted, outcome, at);
     }
 
-    pub(super) fn end_all_waiting(&mut self, name: &str, outcome: &Delivered, at: Moment) {
+    pub(super) fn end_all_waiting(&mut self, name: &str, outcome: &Delivered, at: Glance) {
         self.end(&|it| it.contact == name && it.stage == SendStage::Waiting, outcome, at);
     }
 
-    fn end(&mut self, which: &dyn Fn(&Delivery) -> bool, outcome: &Delivered, at: Moment) -> bool {
+    fn end(&mut self, which: &dyn Fn(&Delivery) -> bool, outcome: &Delivered, at: Glance) -> bool {
         let ids: Vec<_> = self.outbox.iter().filter(|it| which(it)).filter_map(|it| it.id).collect();
         for &id in &ids {
             at.desk.settle(id, outcome.clone());
@@ -106,7 +106,7 @@ impl Reader {
         !ids.is_empty()
     }
 
-    pub(super) fn send(&mut self, at: Moment) -> Option<Act> {
+    pub(super) fn send(&mut self, at: Glance) -> Option<Act> {
         for place in 0..self.outbox.len() {
             let delivery = self.outbox.get(place)?;
             let next = match delivery.stage {
@@ -131,7 +131,7 @@ impl Reader {
         None
     }
 
-    fn advance(&mut self, place: usize, stage: SendStage, at: Moment) {
+    fn advance(&mut self, place: usize, stage: SendStage, at: Glance) {
         let Some(delivery) = self.outbox.get_mut(place) else { return };
         (delivery.stage, delivery.since) = (stage, at.now);
         if let Some(chat) = self.chats.get_mut(&delivery.contact).filter(|_| stage == SendStage::Submitted) {
@@ -144,7 +144,7 @@ impl Reader {
         }
     }
 
-    fn learn_from(&mut self, failed: &Delivery, at: Moment) {
+    fn learn_from(&mut self, failed: &Delivery, at: Glance) {
         let Some((_, pane)) = at.page.pane(&failed.contact) else { return };
         match failed.stage {
             SendStage::Typed if pane.lacks_send && pane.holds(&failed.text) => self.note_failed("send"),
@@ -155,14 +155,14 @@ impl Reader {
         }
     }
 
-    fn type_in(&self, delivery: &Delivery, at: Moment) -> SendStep {
+    fn type_in(&self, delivery: &Delivery, at: Glance) -> SendStep {
         let (name, waited) = (delivery.contact.as_str(), at.now - delivery.since);
         if let Some(cause) = self.obstacle(delivery, at) {
             return SendStep::Fail(cause, None);
         } else if waited > WAITING {
-            return SendStep::Fail("The page was in use, or the message box had unsent text.".into(), None);
+            return SendStep::Fail(SendError::InUse, None);
         } else if waited > UNLISTED && at.page.pane(name).is_none() && at.page.rows_named(name).next().is_none() {
-            return SendStep::Fail("The list of chats does not show this one.".into(), None);
+            return SendStep::Fail(SendError::Unlisted, None);
         }
         let is_in_burst = self.chats.get(name).and_then(|chat| chat.active_at).is_some_and(|it| at.now - it < BURST);
         let is_free = !at.page.hands.were_anywhere_since(at.now - HANDS_OFF)
@@ -176,7 +176,7 @@ impl Reader {
         }
     }
 
-    fn submit(&self, delivery: &Delivery, at: Moment) -> SendStep {
+    fn submit(&self, delivery: &Delivery, at: Glance) -> SendStep {
         let Delivery { contact, text, since, .. } = delivery;
         let take_out = || {
             let (pane, held) = at.page.panes.iter().enumerate().find_map(|(place, pane)| {
@@ -185,7 +185,7 @@ impl Reader {
             })?;
             Some(Act::Write { pane, text: held.replacen(text, "", 1) })
         };
-        if let Some(cause) = self.obstacle(delivery, at).or_else(|| delivery.id.is_none().then(String::new)) {
+        if let Some(cause) = self.obstacle(delivery, at).or(delivery.id.is_none().then_some(SendError::Unwanted)) {
             return SendStep::Fail(cause, take_out());
         }
         let Some((place, pane)) = self.pane_for(contact, at).filter(|_| !at.page.hands.were_anywhere_since(*since))
@@ -196,26 +196,26 @@ impl Reader {
         match (pane.holds(text), pane.lacks_send) {
             (true, false) => SendStep::Go(SendStage::Submitted, Some(Act::Submit { pane: place })),
             _ if at.now - since < EDITOR => SendStep::Wait,
-            (true, true) => SendStep::Fail("The send button is missing.".into(), empty),
-            (false, _) => SendStep::Fail("The message box did not take the text as it was typed.".into(), empty),
+            (true, true) => SendStep::Fail(SendError::NoButton, empty),
+            (false, _) => SendStep::Fail(SendError::NotTyped, empty),
         }
     }
 
-    fn await_showing(&self, delivery: &Delivery, at: Moment) -> SendStep {
+    fn await_showing(&self, delivery: &Delivery, at: Glance) -> SendStep {
         if at.now - delivery.since < SHOWING {
             return SendStep::Wait;
         }
         match at.page.pane(&delivery.contact).filter(|(_, pane)| pane.holds(&delivery.text)) {
             Some((pane, _)) => {
                 let empty = Act::Write { pane, text: String::new() };
-                SendStep::Fail("The page did not send what was in the message box.".into(), Some(empty))
+                SendStep::Fail(SendError::NotSubmitted, Some(empty))
             }
-            None => SendStep::Fail("It never showed in the chat. Look there before you send it again.".into(), None),
+            None => SendStep::Fail(SendError::NotShown, None),
         }
     }
 
     /// The contact's chat, if it is open, read to its end, and known to be the only one of its name.
-    fn pane_for<'a>(&self, name: &str, at: Moment<'a>) -> Option<(usize, &'a Pane)> {
+    fn pane_for<'a>(&self, name: &str, at: Glance<'a>) -> Option<(usize, &'a Pane)> {
         let is_sure = !self.chats.get(name)?.rows.is_unsure(at.page.rows_named(name).count());
         let is_ready = is_sure && self.views.get(name)?.is_read() && self.visit.is_none();
         let is_ready = is_ready && self.missing.iter().all(|(field, _)| !stops_sending(field));
@@ -223,7 +223,7 @@ impl Reader {
     }
 
     /// Why this cannot be sent, however long it waits.
-    fn obstacle(&self, Delivery { contact, text, is_automatic, .. }: &Delivery, at: Moment) -> Option<String> {
+    fn obstacle(&self, Delivery { contact, text, is_automatic, .. }: &Delivery, at: Glance) -> Option<SendError> {
         let row_count = at.page.rows_named(contact).count();
         let chat = self.chats.get(contact);
         let is_read = self.views.get(contact).is_some_and(|view| view.is_read());
@@ -232,19 +232,19 @@ impl Reader {
         let missing: Vec<_> = self.missing(at.now).into_iter().filter(|field| stops_sending(field)).collect();
         let is_elsewhere = at.page.pane(contact).is_none() && row_count > 0;
         if at.page.is_bot_js_running {
-            Some("bot.js is running, so the brain does not type.".into())
+            Some(SendError::BotJsRuns)
         } else if is_group {
-            Some("This chat is a group.".into())
+            Some(SendError::Group)
         } else if chat.is_some_and(|chat| chat.rows.is_several(row_count)) {
-            Some(TWO_CHATS.into())
+            Some(SendError::TwoChats)
         } else if !missing.is_empty() && !is_elsewhere {
-            Some(format!("The page has changed, and the site's selectors no longer find: {}.", missing.join(", ")))
+            Some(SendError::Missing(missing))
         } else if *is_automatic && text.trim_start().starts_with('/') {
-            Some("The messenger could take it for a command.".into())
+            Some(SendError::Command)
         } else {
             // The engine lets a few replies into a chat that is held, such as the holding reply itself.
             let objection = is_automatic.then(|| at.desk.objection(contact)).flatten();
-            objection.filter(|reason| reason.code != Code::WaitingForOwner).map(|reason| reason.detail)
+            objection.filter(|reason| reason.code != Code::WaitingForOwner).map(SendError::Objection)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Hands a contact's lines to the engine, and sees that each ends in a reply or reaches the owner.
 
-use super::{Moment, Reader};
+use super::{Glance, Reader};
 use crate::code::{Code, Outcome, Reason};
 use crate::host::page::desk::Decided;
 use crate::host::page::snapshot::MEDIA;
@@ -35,7 +35,7 @@ impl Turns {
 }
 
 impl Reader {
-    pub(super) fn start_turn(&mut self, name: &str, text: &str, at: Moment) {
+    pub(super) fn start_turn(&mut self, name: &str, text: &str, at: Glance) {
         let Some(chat) = self.chats.get_mut(name) else { return };
         let burst = &mut chat.turns.burst;
         *burst = if burst.is_empty() { text.into() } else { format!("{burst}\n{text}") };
@@ -45,7 +45,7 @@ impl Reader {
         chat.seen.owed_since = Some(at.date);
     }
 
-    pub(super) fn follow_turns(&mut self, at: Moment) {
+    pub(super) fn follow_turns(&mut self, at: Glance) {
         for Decided { contact, text, reason } in at.desk.take_decided() {
             let Some(chat) = self.chats.get_mut(&contact) else { continue };
             let is_watched = !chat.is_opened_by_reader && at.page.hands.were_in_messenger_since(at.now - WATCHING);

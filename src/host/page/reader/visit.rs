@@ -1,7 +1,7 @@
 //! Chooses the chat to open next, opens it, and finds out whether rows with one name are one chat.
 
-use super::{Act, Moment, PageChat, Reader, TWO_CHATS};
-use crate::host::page::desk::{Delivered, unanswered};
+use super::{Act, Glance, PageChat, Reader};
+use crate::host::page::desk::{Delivered, SendError, TWO_CHATS, unanswered};
 use crate::host::page::seen::{Print, Prints, first_new};
 use crate::host::page::snapshot::{joined, start_of_last_run};
 use crate::host::page::view::PaneView;
@@ -85,7 +85,7 @@ impl Visit {
 }
 
 impl Reader {
-    pub(super) fn follow_marks(&mut self, at: Moment) {
+    pub(super) fn follow_marks(&mut self, at: Glance) {
         if at.page.rows.iter().any(|row| row.mark.is_some()) || at.page.rows.is_empty() || at.page.has_untitled_chat {
             self.marked_at = at.now;
         }
@@ -115,7 +115,7 @@ impl Reader {
         }
     }
 
-    pub(super) fn note_closed(&mut self, view: &PaneView, at: Moment) {
+    pub(super) fn note_closed(&mut self, view: &PaneView, at: Glance) {
         let Some(chat) = self.chats.get_mut(&view.title) else { return };
         let is_lively = self.visit.is_some() && chat.active_at.is_some_and(|active| at.now - active < LIVELY);
         if chat.seen.is_marked || chat.seen.is_open && (is_lively || !view.is_read()) {
@@ -125,7 +125,7 @@ impl Reader {
         chat.closed_at = view.is_read().then_some(at.now);
     }
 
-    pub(super) fn report_unopened(&mut self, at: Moment) {
+    pub(super) fn report_unopened(&mut self, at: Glance) {
         let (patience, detail) = match self.missing(at.now).first() {
             _ if at.page.is_bot_js_running => {
                 (UNOPENED_BY_BOT_JS, "This chat is unread, and bot.js has not opened it.")
@@ -141,7 +141,7 @@ impl Reader {
         }
     }
 
-    pub(super) fn visit(&mut self, at: Moment) -> Option<Act> {
+    pub(super) fn visit(&mut self, at: Glance) -> Option<Act> {
         let hands = at.page.hands;
         let is_owners = hands.were_in_messenger_since(at.now - OWNERS_TURN) || at.page.has_unsent_text();
         if is_owners || at.page.is_bot_js_running {
@@ -162,7 +162,7 @@ impl Reader {
     }
 
     /// A reply that is ready comes first, then the chat that has waited longest.
-    fn next_chat(&self, at: Moment) -> Option<String> {
+    fn next_chat(&self, at: Glance) -> Option<String> {
         let is_listed = |name: &&String| at.page.rows_named(name).next().is_some();
         // What is on the screen is read before it goes, unless it is never going to settle.
         if self.views.iter().any(|view| view.missing.is_none() && view.is_changing(at.now)) {
@@ -174,7 +174,7 @@ impl Reader {
         self.recipients().find(is_listed).or(longest).cloned()
     }
 
-    fn start_visit(&mut self, name: &str, at: Moment) -> Option<Act> {
+    fn start_visit(&mut self, name: &str, at: Glance) -> Option<Act> {
         let marks = marks_of(name, at);
         let unchanged = self.views.get(name).filter(|_| marks > 0).map(|view| view.prints.clone());
         let since = at.now;
@@ -183,7 +183,7 @@ impl Reader {
         open(name, at)
     }
 
-    fn go_on(&mut self, mut visit: Visit, at: Moment) -> Option<Act> {
+    fn go_on(&mut self, mut visit: Visit, at: Glance) -> Option<Act> {
         let name = visit.name.clone();
         let (view, row_count) = (self.views.get(&name), at.page.rows_named(&name).count());
         let chat = self.chats.get_mut(&name)?;
@@ -203,7 +203,7 @@ impl Reader {
             }
             Some(view) if view.is_read() || view.missing.is_some() => {
                 if view.missing.is_some() {
-                    self.give_up(&name, "The brain cannot read this chat, since the page has changed.", at);
+                    self.give_up(&name, SendError::Unreadable, at);
                 }
                 self.failed.retain(|field| *field != "title");
                 return None;
@@ -212,7 +212,7 @@ impl Reader {
                 if view.is_none() {
                     self.note_failed("title");
                 }
-                self.give_up(&name, "This chat did not open when its row was clicked.", at);
+                self.give_up(&name, SendError::NotOpened, at);
                 return None;
             }
             _ if view.is_none() && waited > CLICK_AGAIN => (visit.clicked_at, act) = (at.now, open(&name, at)),
@@ -222,8 +222,8 @@ impl Reader {
         act
     }
 
-    fn give_up(&mut self, name: &str, cause: &str, at: Moment) {
-        self.end_all_waiting(name, &Delivered::Failed(cause.into()), at);
+    fn give_up(&mut self, name: &str, cause: SendError, at: Glance) {
+        self.end_all_waiting(name, &Delivered::Failed(cause.clone()), at);
         let Some(chat) = self.chats.get_mut(name) else { return };
         chat.visit_at = None;
         if chat.seen.is_marked && chat.unreported_since.take().is_some() {
@@ -232,11 +232,11 @@ impl Reader {
     }
 }
 
-fn marks_of(name: &str, at: Moment) -> usize {
+fn marks_of(name: &str, at: Glance) -> usize {
     at.page.rows_named(name).filter(|(_, row)| row.mark.is_some()).count()
 }
 
-fn open(name: &str, at: Moment) -> Option<Act> {
+fn open(name: &str, at: Glance) -> Option<Act> {
     let (row, _) = at.page.rows_named(name).min_by_key(|(_, row)| (row.is_group, row.mark.is_none()))?;
     Some(Act::Open { row })
 }
@@ -247,7 +247,7 @@ fn compare(
     so_far: Option<Comparison>,
     chat: &mut PageChat,
     view: &PaneView,
-    at: Moment,
+    at: Glance,
 ) -> (Option<Comparison>, Option<Act>) {
     let name = visit.name.as_str();
     let (row_count, marks) = (at.page.rows_named(name).count(), marks_of(name, at));

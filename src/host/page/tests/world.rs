@@ -121,7 +121,7 @@ impl Desk for Engine {
         let turn = self.turns.borrow_mut().extract_if(.., |turn| turn.id == delivery).next().unwrap();
         self.missed.borrow_mut().retain(|it| it.0 != turn.contact || outcome != Delivered::Shown);
         if let Delivered::Failed(cause) = &outcome {
-            self.tell("failed", &turn.contact, cause);
+            self.tell("failed", &turn.contact, &cause.to_string());
         }
         self.end(turn, Code::Ok);
     }
