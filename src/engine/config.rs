@@ -3,7 +3,7 @@
 //! The server's key is no part of that order. Each key belongs to the server that it was given for, and is in force
 //! only while that server is.
 
-use super::owner::connection::Connection;
+use super::connection::Connection;
 use super::queue::Queue;
 use super::shared::{Deleted, Shared};
 use crate::code::Code;
@@ -63,7 +63,7 @@ impl Record for SetUp {
 struct Layers {
     /// `window.__SNAPPY_CONFIG__`.
     page: Patch,
-    /// What came with the latest mailbox request.
+    /// What came with the host's latest request.
     request: Patch,
     /// What was passed to `create`.
     options: Patch,

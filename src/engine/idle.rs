@@ -1,6 +1,6 @@
 //! Lends the model to work that nobody waits for, one job at a time. Each gives way at once to a reply.
 
-use super::owner::connection::Connection;
+use super::connection::Connection;
 use super::queue::Queue;
 use super::shared::Shared;
 use crate::port::NEVER;

@@ -2,8 +2,8 @@
 //!
 //! It sets no timer and acts only shortly after a reply, so it never loads a model or keeps one loaded.
 
+use super::connection::Connection;
 use super::idle::Idle;
-use super::owner::connection::Connection;
 use super::queue::Turn;
 use super::shared::Shared;
 use crate::json;

@@ -126,7 +126,8 @@ impl Queue {
         if let Some(earlier) = self.find(|it| !turn.is_edit && !it.is_edit && is_same_chat(it)) {
             let mut unrepeated = history::without_lines(&earlier.text, &turn.text);
             if earlier.key() == turn.key() {
-                turn.replaces = Some(earlier.incoming.message_text.clone()).filter(|old| *old != turn.text);
+                turn.replaces =
+                    Some(earlier.incoming.message_text.clone()).filter(|old| *old != turn.incoming.message_text);
                 unrepeated = history::without_lines(&unrepeated, &earlier.incoming.message_text);
             }
             if !unrepeated.is_empty() && unrepeated.len() + turn.text.len() < MAX_MESSAGE {

@@ -12,21 +12,11 @@
 
 use super::book::{Fact, FactBook, FactError, MAX_SUPERSEDED};
 use crate::json::{self, Lookup, Value};
-use serde::{Deserialize, Serialize};
+pub use crate::port::Header;
+use serde::Serialize;
 
 /// The fewest characters of a new passphrase.
 pub const MIN_PASSPHRASE: usize = 8;
-
-/// Stored for as long as a passphrase is set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Header {
-    /// A ciphertext that only the right passphrase decrypts. It carries the salt for new ciphertexts.
-    pub check: String,
-    /// A public key, and its private key under the passphrase.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub key_pair: Option<String>,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "declarations", derive(ts_rs::TS))]

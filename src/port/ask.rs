@@ -1,10 +1,10 @@
 //! All that the engine can ask of the outside, and all that it can be told.
 
-use crate::facts::vault::Header;
 use crate::json::Value;
 use crate::memory::{Message, archive::Origin};
 use crate::store::{StoreError, StoreRequest};
 use crate::time::Millis;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 #[derive(Debug)]
@@ -101,6 +101,17 @@ pub enum CryptoAsk {
         plaintext: String,
     },
     DropKey,
+}
+
+/// What the cipher makes of a new passphrase. It is stored for as long as that is set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Header {
+    /// A ciphertext that only the right passphrase decrypts. It carries the salt for new ciphertexts.
+    pub check: String,
+    /// A public key, and its private key under the passphrase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key_pair: Option<String>,
 }
 
 #[derive(Debug)]

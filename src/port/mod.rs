@@ -7,7 +7,7 @@
 mod ask;
 mod host;
 
-pub use ask::{ArchiveAsk, Ask, AskError, CryptoAsk, Head, HttpRequest, NetFailure, PortAnswer};
+pub use ask::{ArchiveAsk, Ask, AskError, CryptoAsk, Head, Header, HttpRequest, NetFailure, PortAnswer};
 pub use host::{Host, HostLines, Route, TimeLimit, Typing};
 
 use crate::json::Value;

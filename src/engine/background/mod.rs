@@ -4,9 +4,9 @@ mod lessons;
 mod sweep;
 
 use super::checker::Checker;
+use super::connection::Connection;
 use super::facts::{Facts, SummaryOutline};
 use super::idle::Idle;
-use super::owner::connection::Connection;
 use super::queue::Turn;
 use super::shared::Shared;
 use crate::facts::learn::{self, Trust};

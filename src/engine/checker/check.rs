@@ -17,13 +17,13 @@ use crate::text::{self, Phrases};
 const PIECE_LENGTH: usize = 1500;
 const MAX_PIECES: usize = 4;
 
-pub(in crate::engine) struct Check<'a> {
+pub(in crate::engine) struct TurnCheck<'a> {
     pub(super) checker: &'a Checker,
     pub(super) turn: &'a Turn,
     pub(super) trace: &'a mut Trace,
 }
 
-impl Check<'_> {
+impl TurnCheck<'_> {
     /// Adds what the model finds to what the rules found. It says whether the model read all of the message.
     pub async fn read_message(
         &mut self,
@@ -106,7 +106,7 @@ impl Check<'_> {
     }
 }
 
-impl Judge for Check<'_> {
+impl Judge for TurnCheck<'_> {
     fn ask<'a>(&'a mut self, question: &'a DraftQuestion) -> LocalFuture<'a, Result<bool, Reason>> {
         Box::pin(async move {
             let is_flawed = !self.find(&Probe::draft(question)).await?.is_empty();

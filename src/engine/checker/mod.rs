@@ -2,9 +2,9 @@
 
 mod check;
 
+use super::connection::Connection;
 use super::decision::Trace;
 use super::idle::Idle;
-use super::owner::connection::Connection;
 use super::queue::{Queue, Turn};
 use super::shared::Shared;
 use crate::checker::{self, ModelReport, Probe, TrialMark};
@@ -15,7 +15,7 @@ use crate::settings::ModelChecks;
 use crate::store::{Kind, Record};
 use crate::text;
 use crate::time::{DAY, MINUTE, Millis, SECOND};
-use check::Check;
+use check::TurnCheck;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -141,8 +141,8 @@ impl Checker {
     }
 
     /// Puts questions on this turn to the model, and counts them in its trace.
-    pub(super) fn check<'a>(&'a self, turn: &'a Turn, trace: &'a mut Trace) -> Check<'a> {
-        Check { checker: self, turn, trace }
+    pub(super) fn check<'a>(&'a self, turn: &'a Turn, trace: &'a mut Trace) -> TurnCheck<'a> {
+        TurnCheck { checker: self, turn, trace }
     }
 
     async fn first_token(&self, probe: &Probe, patience: Patience, time: Millis) -> Result<FirstToken, Reason> {

@@ -111,6 +111,11 @@ impl Contacts {
         self.shared.store.load(name)
     }
 
+    /// Whether the contact is still known, and any reply that the host was given has yet to appear in its history.
+    pub(super) fn is_unsent(&self, name: &str, reply: Option<&str>) -> bool {
+        self.load(name).has_been_heard() && reply.is_none_or(|reply| self.sync(name).chat().log.awaits(reply))
+    }
+
     /// The end of the chat, oldest first.
     pub fn last_messages(&self, name: &str, count: usize) -> Vec<Message> {
         let mut history = self.read(name).history(self.latest_conversation(name).as_deref());

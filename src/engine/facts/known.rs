@@ -6,7 +6,7 @@ use crate::facts::book::{Fact, FactSource};
 use crate::facts::withheld::Withheld;
 
 /// It has nothing that is locked, deleted, expired, or from before the host deleted the contact.
-pub struct Known {
+pub struct Dossier {
     pub notes: Notes,
     /// Those about the contact. A profile asks for the cases' own.
     pub facts: Vec<Fact>,
@@ -17,7 +17,7 @@ pub struct Known {
     pub withheld: Withheld,
 }
 
-impl Known {
+impl Dossier {
     /// The notes and facts, as lines.
     pub fn lines(&self) -> Vec<String> {
         let learned = self.facts.iter().map(|fact| format!("{}: {}", fact.key.replace('_', " "), fact.value));
@@ -27,7 +27,7 @@ impl Known {
 }
 
 impl Facts {
-    pub(in crate::engine) fn known(&self, contact: &str, standing: Standing) -> Known {
+    pub(in crate::engine) fn known(&self, contact: &str, standing: Standing) -> Dossier {
         let is_shelved = |by_owner: bool, at| if by_owner { standing.hides_owners(at) } else { standing.hides(at) };
         let is_usable =
             |fact: &&Fact| !fact.is_locked() && !is_shelved(fact.source == FactSource::Owner, fact.updated_at);
@@ -36,7 +36,7 @@ impl Facts {
         let is_hidden = is_shelved(summary.by_owner, if summary.by_owner { 0 } else { summary.through });
         let withheld = self.withheld(contact);
         let shown = |text: &str| if is_hidden { String::new() } else { withheld.summary(text) };
-        Known {
+        Dossier {
             notes: if is_shelved(true, notes.last_updated) { Notes::default() } else { notes.within_limit() },
             facts: self.books(contact).facts.of(None).filter(is_usable).cloned().collect(),
             summary: shown(&summary.text),

@@ -15,9 +15,9 @@ mod rekey;
 mod secrets;
 mod summary;
 
-pub use error::VaultError;
+pub use error::{DataError, RecordsError, VaultError};
 pub(super) use import::ImportedFacts;
-pub(super) use known::Known;
+pub(super) use known::Dossier;
 pub use owner::{NewFact, UserMemory};
 pub(super) use summary::SummaryOutline;
 

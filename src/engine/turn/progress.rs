@@ -50,16 +50,10 @@ impl Engine {
         let is_off = || (self.queue.is_withdrawn(turn) || self.shared.is_destroyed()).then_some(());
         while self.shared.port.wait(self.shared.after(LOOK_EVERY), is_off).await.is_none()
             && self.shared.after(0) < deadline
-            && self.is_unsent(turn.contact(), Some(reply))
+            && self.contacts.is_unsent(turn.contact(), Some(reply))
         {}
         let why = if self.queue.is_withdrawn(turn) { withdrawal() } else { Code::RandomSkip.because(typing.skipped) };
         (!self.shared.is_destroyed()).then_some(why)
-    }
-
-    /// Whether the contact is still known, and any reply that the host was given has yet to appear in its history.
-    pub(super) fn is_unsent(&self, name: &str, reply: Option<&str>) -> bool {
-        self.contacts.load(name).has_been_heard()
-            && reply.is_none_or(|reply| self.contacts.sync(name).chat().log.awaits(reply))
     }
 
     /// Has what closed pages left behind committed, and says whether other pages are still at work.

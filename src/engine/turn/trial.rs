@@ -15,9 +15,9 @@ use serde::Serialize;
 /// No contact has this name, so nobody's memory is read.
 const NOBODY: &str = "\u{2063}";
 
-struct Trial;
+struct TrialHost;
 
-impl Host for Trial {
+impl Host for TrialHost {
     fn skips_at_random(&self) -> bool {
         true
     }
@@ -79,7 +79,7 @@ impl Engine {
         let incoming = IncomingMessage::read(message)?;
         self.config.refresh();
         let contact = self.contacts.read(&incoming.sender);
-        Ok((self.queue.new_trial(incoming, &Trial), contact))
+        Ok((self.queue.new_trial(incoming, &TrialHost), contact))
     }
 
     async fn screen_trial(&self, turn: &Turn, contact: &Contact, trace: &mut Trace) -> Result<Findings, Reason> {

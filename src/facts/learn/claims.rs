@@ -19,13 +19,13 @@ pub struct FactClaim {
 }
 
 /// The pattern before a value, and the one after it, which may be empty.
-struct Cue<'a> {
+struct FactCue<'a> {
     lead: &'a str,
     tail: &'a str,
     is_proper: bool,
 }
 
-impl<'a> Cue<'a> {
+impl<'a> FactCue<'a> {
     fn of(pattern: &'a str) -> Option<Self> {
         let proper = pattern.split_once(PROPER.as_ref());
         let (lead, tail) = proper.or_else(|| pattern.split_once(VALUE.as_ref()))?;
@@ -59,13 +59,17 @@ impl StatedFact<'_> {
     pub fn claims(&self) -> Vec<FactClaim> {
         let mut claims = Vec::new();
         for kind in KINDS {
-            for cue in kind.cues.as_ref().split(';').filter_map(Cue::of) {
+            for cue in kind.cues.as_ref().split(';').filter_map(FactCue::of) {
                 self.read_cue(kind, &cue, &mut claims);
             }
             if !kind.key.is_empty() {
                 let lead = [MY.as_ref(), kind.names.as_ref(), IS.as_ref()].join(" ");
                 // Where any value would do, "my job is stressful" must not give one.
-                self.read_cue(kind, &Cue { lead: &lead, tail: "", is_proper: kind.value == Shape::Any }, &mut claims);
+                self.read_cue(
+                    kind,
+                    &FactCue { lead: &lead, tail: "", is_proper: kind.value == Shape::Any },
+                    &mut claims,
+                );
             }
         }
         claims.extend(self.own_key_claim());
@@ -98,7 +102,7 @@ impl StatedFact<'_> {
         Some(first..hits.next_back().unwrap_or(first) + 1)
     }
 
-    fn read_cue(&self, kind: &FactKind, cue: &Cue, claims: &mut Vec<FactClaim>) {
+    fn read_cue(&self, kind: &FactKind, cue: &FactCue, claims: &mut Vec<FactClaim>) {
         let (mut from, is_anchored) = (0, cue.lead.starts_with('^'));
         while let Some(lead) = self.find(from..self.whole().end, cue.lead).filter(|_| from == 0 || !is_anchored) {
             from = lead.end;

@@ -3,8 +3,8 @@
 use super::{CHAT_FIELDS, portable};
 use crate::contact::Standing;
 use crate::contact::{Chat, Notes, Summary, Waiting};
+use crate::engine::DataError;
 use crate::engine::Engine;
-use crate::engine::owner::error::DataError;
 use crate::facts::book::FactBook;
 use crate::facts::withheld::Marks;
 use crate::json::{self, Map, Value};

@@ -80,7 +80,7 @@ impl Engine {
     fn close_unfinished(&self, id: &str, item: Option<InboxItem>) {
         self.shared.transact(|| {
             self.shared.keep(id, &Unfinished::default());
-            if let Some(item) = item.filter(|item| self.is_unsent(&item.user_id, item.draft.as_deref())) {
+            if let Some(item) = item.filter(|item| self.contacts.is_unsent(&item.user_id, item.draft.as_deref())) {
                 self.contacts.change(&item.user_id.clone(), |contact| contact.file(item));
             }
         });

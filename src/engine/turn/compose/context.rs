@@ -3,7 +3,7 @@
 use crate::answer::Way;
 use crate::contact::Standing;
 use crate::draft::{Flaw, Scene, Tracker};
-use crate::engine::facts::Known;
+use crate::engine::facts::Dossier;
 use crate::knowledge::Extract;
 use crate::memory::Message;
 use crate::profile::Profile;
@@ -38,7 +38,7 @@ pub struct Context {
     pub is_trade: bool,
     pub has_tools: bool,
     pub way: Way,
-    pub known: Known,
+    pub known: Dossier,
     pub standing: Standing,
     pub summary: String,
     pub recalled: Vec<Message>,

@@ -1,7 +1,7 @@
 //! Checks the connection, and finds a server.
 
+use super::shared::Shared;
 use crate::code::{Code, Reason};
-use crate::engine::shared::Shared;
 use crate::llm::wire::{ChatMessage, Request, Role};
 use crate::llm::{Client, Patience, Server, Status};
 use crate::settings::{Patch, Settings};
@@ -50,7 +50,7 @@ impl Connection {
         Rc::new(Self { shared: shared.clone(), server: RefCell::default() })
     }
 
-    pub(in crate::engine) fn client(&self) -> Client<'_> {
+    pub(super) fn client(&self) -> Client<'_> {
         Client {
             port: &self.shared.port,
             settings: self.shared.settings(),
@@ -60,24 +60,24 @@ impl Connection {
     }
 
     /// What is known of the server now.
-    pub(in crate::engine) fn server(&self) -> Server {
+    pub(super) fn server(&self) -> Server {
         self.server.borrow().borrow().clone()
     }
 
-    pub(in crate::engine) fn is_failing(&self) -> bool {
+    pub(super) fn is_failing(&self) -> bool {
         self.server.borrow().borrow().backoff.failures > 0
     }
 
-    pub(in crate::engine) fn requests(&self) -> u32 {
+    pub(super) fn requests(&self) -> u32 {
         self.server.borrow().borrow().requests
     }
 
-    pub(in crate::engine) fn update(&self, change: impl FnOnce(&mut Server)) {
+    pub(super) fn update(&self, change: impl FnOnce(&mut Server)) {
         change(&mut self.server.borrow().borrow_mut());
     }
 
     /// Starts afresh where the endpoint or the choice of models has changed, and ends any backoff.
-    pub(in crate::engine) fn follow_settings(&self, old: &Settings, new: &Settings) {
+    pub(super) fn follow_settings(&self, old: &Settings, new: &Settings) {
         let is_same = old.base_url() == new.base_url()
             && old.model_name == new.model_name
             && old.allow_remote_endpoint == new.allow_remote_endpoint;
@@ -89,12 +89,12 @@ impl Connection {
         self.end_backoff();
     }
 
-    pub(in crate::engine) fn end_backoff(&self) {
+    pub(super) fn end_backoff(&self) {
         self.update(|server| server.backoff = Default::default());
     }
 
     /// Why a reply is late, where the server is failing or loading. A model that is only slow has no problem.
-    pub(in crate::engine) fn problem(&self) -> Option<Reason> {
+    pub(super) fn problem(&self) -> Option<Reason> {
         self.client().cause_of_delay()
     }
 
