@@ -58,7 +58,7 @@ pub async fn unlock(
     ciphertexts: Vec<String>,
 ) -> Result<Unlocked, CipherError> {
     let salt = match &header {
-        Some(header) => Ciphertext::of(&header.check).ok_or(CipherError::Damaged)?.salt,
+        Some(header) => parts(&header.check).map(|[salt, ..]| salt)?,
         None => new_salt()?,
     };
     let key = CipherKey::derive(passphrase, salt).await?;
@@ -121,16 +121,11 @@ impl CipherKey {
             return self.decrypt_own(ciphertext).await;
         };
         let private = import("pkcs8", &self.decrypt_own(private).await?, &Array::of1(&"deriveKey".into())).await?;
-        decipher(
-            &agree(sender, &private).await?,
-            &unhex(iv).ok_or(CipherError::Damaged)?,
-            &unhex(data).ok_or(CipherError::Damaged)?,
-        )
-        .await
+        decipher(&agree(sender, &private).await?, &unhex(iv)?, &unhex(data)?).await
     }
 
     async fn decrypt_own(&self, ciphertext: &str) -> Result<String, CipherError> {
-        let Ciphertext { salt, iv, data } = Ciphertext::of(ciphertext).ok_or(CipherError::Damaged)?;
+        let [salt, iv, data] = parts(ciphertext)?;
         decipher(&self.for_salt(&salt).await?, &iv, &data).await
     }
 
@@ -192,7 +187,7 @@ async fn export(format: &str, key: &CryptoKey) -> Result<String, CipherError> {
 }
 
 async fn import(format: &str, key: &str, usages: &Array) -> Result<CryptoKey, CipherError> {
-    let bytes = Uint8Array::from(unhex(key).ok_or(CipherError::Damaged)?.as_slice());
+    let bytes = Uint8Array::from(unhex(key)?.as_slice());
     Ok(settle(crypto()?.subtle().import_key_with_object(format, &bytes, &curve(), false, usages))
         .await?
         .unchecked_into())
@@ -214,17 +209,12 @@ pub fn new_salt() -> Result<Vec<u8>, CipherError> {
     random(16)
 }
 
-struct Ciphertext {
-    salt: Vec<u8>,
-    iv: Vec<u8>,
-    data: Vec<u8>,
-}
-
-impl Ciphertext {
-    fn of(ciphertext: &str) -> Option<Self> {
-        let mut parts = ciphertext.strip_prefix("v1.")?.splitn(3, '.').map(unhex);
-        Some(Self { salt: parts.next()??, iv: parts.next()??, data: parts.next()?? })
-    }
+/// The salt, the IV and the data of a `v1` ciphertext.
+fn parts(ciphertext: &str) -> Result<[Vec<u8>; 3], CipherError> {
+    let ["v1", salt, iv, data] = ciphertext.split('.').collect::<Vec<_>>()[..] else {
+        return Err(CipherError::Damaged);
+    };
+    Ok([unhex(salt)?, unhex(iv)?, unhex(data)?])
 }
 
 /// An insecure origin has `crypto`, but no `crypto.subtle`.
@@ -255,8 +245,9 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|half| char::from_digit(half.into(), 16)).collect()
 }
 
-fn unhex(text: &str) -> Option<Vec<u8>> {
-    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok()).collect()
+fn unhex(text: &str) -> Result<Vec<u8>, CipherError> {
+    let byte = |at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
+    (0..text.len()).step_by(2).map(|at| byte(at).ok_or(CipherError::Damaged)).collect()
 }
 
 #[cfg(test)]
@@ -299,7 +290,7 @@ mod tests {
 
     #[wasm_bindgen_test]
     async fn damage_is_noticed() {
-        let key = CipherKey::derive("café", Ciphertext::of(FIXTURE).unwrap().salt).await.unwrap();
+        let key = CipherKey::derive("café", parts(FIXTURE).unwrap()[0].clone()).await.unwrap();
         assert_eq!(key.decrypt(&format!("{FIXTURE}00")).await.unwrap_err(), CipherError::WrongPassphrase);
         for damaged in ["", "v1.00.00", "v1.0.0.0", "v1.é.00.00", &FIXTURE.replace("v1", "v2")] {
             assert_eq!(key.decrypt(damaged).await.unwrap_err(), CipherError::Damaged);

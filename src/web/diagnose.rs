@@ -4,7 +4,8 @@ use super::js;
 use crate::port::NetFailure;
 use std::cell::Cell;
 use std::rc::Rc;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsValue;
+use web_sys::{AbortController, AbortSignal};
 
 /// A policy violation is reported in a task of its own, just after the fetch rejects.
 const VIOLATION_DELAY: i32 = 15;
@@ -17,13 +18,16 @@ pub async fn failed_fetch(url: &str, init: &dyn Fn() -> JsValue) -> Option<NetFa
         changes.iter().for_each(|(key, value)| js::set(&init, key, value));
         js::settled(js::invoke(&js_sys::global(), "fetch", &[&url.into(), &init])).await.ok()
     };
-    let violations = Violations::watch(url);
+    let watching = AbortController::new().ok()?;
+    let is_blocked = watch_policy(url, &watching.signal());
     // With the same headers, this needs the same consent from the server as the request did.
     if let Some(response) = probe(&[]).await {
+        watching.abort();
         return is_redirect(&response).then_some(NetFailure::Redirected);
     }
     js::sleep(VIOLATION_DELAY).await;
-    if violations.seen.get() {
+    watching.abort();
+    if is_blocked.get() {
         return Some(NetFailure::BlockedByPage);
     }
     if is_permission_denied(url).await {
@@ -60,35 +64,17 @@ async fn is_permission_denied(url: &str) -> bool {
     false
 }
 
-/// Listens, for as long as it lives, for the page's policy to block a URL.
-struct Violations {
-    seen: Rc<Cell<bool>>,
-    listener: Closure<dyn Fn(JsValue)>,
-}
-
-impl Violations {
-    fn watch(url: &str) -> Self {
-        let seen = Rc::new(Cell::new(false));
-        let (noted, url) = (seen.clone(), url.to_owned());
-        let listener = Closure::new(move |event: JsValue| {
-            let blocked = js::get(&event, "blockedURI").as_string().unwrap_or_default();
-            // The browser drops a default port, and may give only the origin.
-            let is_ours = url.replace(":80/", "/").replace(":443/", "/").starts_with(&blocked) && !blocked.is_empty();
-            noted.set(noted.get() || is_ours && js::get(&event, "disposition") == "enforce");
-        });
-        let violations = Self { seen, listener };
-        violations.tell_window("addEventListener");
-        violations
-    }
-
-    fn tell_window(&self, method: &str) {
-        let arguments = [&"securitypolicyviolation".into(), self.listener.as_ref(), &true.into()];
-        let _no_window = js::invoke(&js_sys::global(), method, &arguments);
-    }
-}
-
-impl Drop for Violations {
-    fn drop(&mut self) {
-        self.tell_window("removeEventListener");
-    }
+/// Notes whether the page's policy blocks the URL, until the signal aborts.
+fn watch_policy(url: &str, until: &AbortSignal) -> Rc<Cell<bool>> {
+    let is_blocked = Rc::new(Cell::new(false));
+    // The browser drops a default port, and may give only the origin.
+    let (noted, url) = (is_blocked.clone(), url.replace(":80/", "/").replace(":443/", "/"));
+    let listener = js::callback(move |event| {
+        let blocked = js::string(&event, "blockedURI");
+        if !blocked.is_empty() && url.starts_with(&blocked) && js::get(&event, "disposition") == "enforce" {
+            noted.set(true);
+        }
+    });
+    js::listen(&js_sys::global(), "securitypolicyviolation", until, &listener);
+    is_blocked
 }

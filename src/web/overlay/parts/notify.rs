@@ -11,8 +11,8 @@ const MOST_TEXT: usize = 200;
 
 /// Only the tab that files an item hears of it, so several tabs show one notification.
 pub fn listen(panel: &Rc<Panel>) {
-    let weak = Rc::downgrade(panel);
-    let listener = js::callback(move |event| weak.upgrade().iter().for_each(|panel| show(panel, &event)));
+    let owned = panel.clone();
+    let listener = js::callback(move |event| show(&owned, &event));
     panel.runtime.listeners.borrow_mut().push(("handoff".into(), listener));
 }
 
