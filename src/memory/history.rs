@@ -15,7 +15,7 @@ const MAX_AWAITED: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Log {
-    entries: Vec<Entry>,
+    entries: Vec<Logged>,
     /// Replies that were handed to a host that records history, and have not appeared there.
     awaited: Vec<Message>,
     /// The timestamp and hash of the host's last message when we last looked.
@@ -24,7 +24,7 @@ pub struct Log {
 
 /// A message, and its conversation unless that is the contact's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Entry(Message, Option<String>);
+struct Logged(Message, Option<String>);
 
 /// What changed in the host's history since the last look.
 #[derive(Debug, Default, PartialEq)]
@@ -69,14 +69,14 @@ impl Log {
     /// The host records a burst line by line, so its copy may be only a part of what we heard.
     pub fn release_heard(&mut self, recorded: &str, since: Millis) {
         let mut unclaimed = recorded.to_owned();
-        for Entry(heard, _) in self.entries.iter_mut().rev() {
+        for Logged(heard, _) in self.entries.iter_mut().rev() {
             if heard.from == Speaker::Them && heard.timestamp <= since {
                 let rest = without_lines(&heard.text, &unclaimed);
                 unclaimed = without_lines(&unclaimed, &heard.text);
                 heard.text = rest;
             }
         }
-        self.entries.retain(|Entry(message, _)| !message.text.is_empty());
+        self.entries.retain(|Logged(message, _)| !message.text.is_empty());
     }
 
     /// The whole conversation, oldest first.
@@ -102,7 +102,7 @@ impl Log {
     /// `keep` is how many messages the log may hold.
     pub fn push(&mut self, message: &Message, conversation: Option<&str>, keep: usize) {
         let text = kept(&message.text);
-        self.entries.push(Entry(Message { text, ..*message }, conversation.map(str::to_owned)));
+        self.entries.push(Logged(Message { text, ..*message }, conversation.map(str::to_owned)));
         let mut bytes = 0;
         let fits = self.entries.iter().rev().take(keep).take_while(|entry| {
             bytes += entry.0.text.len();

@@ -93,6 +93,18 @@ fn a_reply_of_bot_js_own_rules_is_not_the_owner_writing() {
 }
 
 #[test]
+fn a_burst_that_is_passed_again_while_its_reply_is_written_is_archived_once() {
+    let mut world = bot_js(json!({}));
+    let lines = ["I got a sandwich", QUESTION];
+    ask(&mut world, &lines[..1]);
+    world.server.will(Response::says("Very loud").after(20 * SECOND));
+    let first = world.submit(message("Sam", &lines.join("\n")), &host::BotJs);
+    ask(&mut world, &lines);
+    assert_eq!(world.finish(first).code, Code::Superseded);
+    assert_eq!(world.services.archived("Sam"), lines);
+}
+
+#[test]
 fn a_withdrawn_reply_goes_to_the_inbox_with_its_draft() {
     let mut world = bot_js(json!({}));
     world.server.will(Response::says("Very loud").after(5 * SECOND)).will_say("Right at the back");

@@ -85,7 +85,7 @@ pub fn note_message(heard: &Heard, cases: &mut Casebook, facts: &mut FactBook, n
         let case = Case { title: plain_title(area), case_type: area.into(), description, ..Case::default() };
         cases.open(case, now);
     }
-    let Some(mut notes) = Notes::open(heard.message, cases, facts, now) else { return };
+    let Some(mut notes) = CaseNotes::open(heard.message, cases, facts, now) else { return };
     if notes.is_correction && notes.correct_date(heard.message) {
         return;
     }
@@ -115,7 +115,7 @@ pub fn note_message(heard: &Heard, cases: &mut Casebook, facts: &mut FactBook, n
 
 /// Notes what the message bears out of the model's form. `answer` is empty where the model gave none.
 pub fn note_form(heard: &Heard, answer: &str, cases: &mut Casebook, facts: &mut FactBook, now: Millis) {
-    let Some(mut notes) = Notes::open(heard.message, cases, facts, now) else { return };
+    let Some(mut notes) = CaseNotes::open(heard.message, cases, facts, now) else { return };
     notes.asked = needs::asked_last(heard.history).map(|need| need.fact_type);
     form::read(answer, heard.message).into_iter().for_each(|entry| notes.note(entry));
     let is_open = |need: &&Need| needs::missing(Some(notes.case), notes.facts).iter().any(|it| it.label == need.label);
@@ -125,7 +125,7 @@ pub fn note_form(heard: &Heard, answer: &str, cases: &mut Casebook, facts: &mut 
 }
 
 /// The current case, while one message is taken down.
-struct Notes<'a> {
+struct CaseNotes<'a> {
     case: &'a mut Case,
     facts: &'a mut FactBook,
     is_correction: bool,
@@ -134,7 +134,7 @@ struct Notes<'a> {
     now: Millis,
 }
 
-impl<'a> Notes<'a> {
+impl<'a> CaseNotes<'a> {
     fn open(message: &str, cases: &'a mut Casebook, facts: &'a mut FactBook, now: Millis) -> Option<Self> {
         let id = cases.current()?.id;
         let case = cases.cases.iter_mut().find(|case| case.id == id)?;
