@@ -4,7 +4,7 @@
 pub mod copy;
 mod known;
 mod question;
-mod route;
+mod way;
 mod wording;
 mod work_out;
 
@@ -13,5 +13,5 @@ mod tests;
 
 pub use known::{gist, remembered, worked_out};
 pub use question::{Question, questions};
-pub use route::{Circumstances, Way, way};
+pub use way::{Circumstances, Way, way};
 pub use work_out::joined;

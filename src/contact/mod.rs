@@ -1,6 +1,6 @@
 //! One contact: their standing, their history with what was sent, and their inbox items.
 //!
-//! [`Contact`] has every change that can happen to these. The engine's `Contacts` loads one, calls such a method, and
+//! [`Contact`] has the changes that a chat makes to these. The engine's `Contacts` loads one, calls such a method, and
 //! stores what changed.
 
 mod exchange;

@@ -134,8 +134,23 @@ impl Flaw {
             | Self::CopiedExample => Code::UnsupportedClaim,
             Self::Agrees => Code::Commitment,
             Self::WrongLanguage | Self::OverLimit => Code::Unknown,
-            flaw if !flaw.leaves_a_reply() => Code::Unknown,
-            _ => Code::Repetitive,
+            Self::Markup | Self::Envelope | Self::Reasoning | Self::Refusal | Self::OperatorNote => Code::Unknown,
+            Self::Duplicate
+            | Self::Opening
+            | Self::Closing
+            | Self::Parrot
+            | Self::Loop
+            | Self::Endearment
+            | Self::Boilerplate
+            | Self::Markdown
+            | Self::StageDirection
+            | Self::HintEcho
+            | Self::RestatedContext
+            | Self::SameStructure
+            | Self::TooLong
+            | Self::WrongPerson
+            | Self::Forgetful
+            | Self::Interviewing => Code::Repetitive,
         };
         code.because(format!("The draft {}.", self.description()))
     }

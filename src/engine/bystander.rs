@@ -1,4 +1,4 @@
-//! For lines that get no turn: a host that reads the chats itself hears more than it asks about.
+//! What a host that reads the chats itself needs beside a turn, since it hears more than it asks about.
 
 use super::Engine;
 use super::queue::Turn;
@@ -63,7 +63,7 @@ impl Engine {
 
     /// A record that the host keeps in the brain's store.
     pub fn load<R: Record>(&self, id: &str) -> R {
-        self.shared.store.load(id)
+        self.shared.store.get(id)
     }
 
     /// Has the overlay painted again.

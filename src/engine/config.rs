@@ -313,7 +313,7 @@ impl Configuration {
     fn save(&self, patch: &Patch, author: Author) -> Result<(), ConfigError> {
         let server = Settings::server_of(&[&self.layers.borrow().all()[..], &[patch]].concat());
         let drops_key = self.layers.borrow().leaves_key_behind(&server);
-        self.shared.store.all_or_nothing(&mut || {
+        self.shared.store.transact(|| {
             match patch.api_key() {
                 Some(key) => self.save_key_owner(&KeyOwner::new(key, server.clone()), author)?,
                 None if drops_key => self.shared.store.remove(SAVED, KEY)?,
@@ -361,7 +361,7 @@ impl Configuration {
 
     /// Whether the owner has been through the first run, or has skipped it.
     pub fn is_set_up(&self) -> bool {
-        self.shared.store.load::<SetUp>("done").0
+        self.shared.store.get::<SetUp>("done").0
     }
 
     pub fn finish_set_up(&self) {
@@ -377,7 +377,7 @@ impl Configuration {
         if old.retention_days != new.retention_days {
             self.shared.port.tell(Ask::Archive(ArchiveAsk::Retain { days: new.retention_days }));
         }
-        if self.shared.store.load::<Deleted>("").0 {
+        if self.shared.store.get::<Deleted>("").0 {
             match new.enabled {
                 true => self.shared.keep("", &Deleted(false)),
                 false => self.shared.events.warn(DELETED.into()),

@@ -55,7 +55,7 @@ impl Connection {
             port: &self.shared.port,
             settings: self.shared.settings(),
             server: self.server.borrow().clone(),
-            origin: self.shared.page.origin(),
+            origin: self.shared.surroundings.origin(),
         }
     }
 

@@ -67,8 +67,8 @@ pub struct Engine {
 
 impl Engine {
     /// `seed` also names this tab among others. Call [`Configuration::configure`] next.
-    pub fn new(page: Box<dyn Surroundings>, storage: Box<dyn Storage>, now: Now, seed: u64) -> Rc<Self> {
-        let shared = Shared::new(page, storage, now, seed);
+    pub fn new(surroundings: Box<dyn Surroundings>, storage: Box<dyn Storage>, now: Now, seed: u64) -> Rc<Self> {
+        let shared = Shared::new(surroundings, storage, now, seed);
         let queue = Queue::new(&shared);
         let connection = Connection::new(&shared);
         let config = Configuration::new(&shared, &queue, &connection);

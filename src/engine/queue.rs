@@ -238,7 +238,7 @@ impl Queue {
     /// No reply that is still in the making will be typed.
     pub(super) fn withdraw(&self) {
         for place in self.places.borrow_mut().values_mut().filter(|place| place.phase < Phase::Decided) {
-            place.is_withdrawn |= matches!(place.turn.host.delivery(), Route::Typed(_));
+            place.is_withdrawn |= matches!(place.turn.host.route(), Route::Typed(_));
         }
     }
 

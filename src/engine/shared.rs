@@ -40,7 +40,7 @@ pub trait Surroundings {
 pub struct Shared {
     pub port: Port,
     pub events: Events,
-    pub(super) page: Box<dyn Surroundings>,
+    pub(super) surroundings: Box<dyn Surroundings>,
     pub(super) store: Store,
     /// When the page loaded the brain.
     pub(super) started: Now,
@@ -53,13 +53,13 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(page: Box<dyn Surroundings>, storage: Box<dyn Storage>, now: Now, seed: u64) -> Rc<Self> {
+    pub fn new(surroundings: Box<dyn Surroundings>, storage: Box<dyn Storage>, now: Now, seed: u64) -> Rc<Self> {
         let port = Port::default();
         port.set_now(now);
         let shared = Rc::new(Self {
             port,
             events: Events::default(),
-            page,
+            surroundings,
             store: Store::new(storage, seed),
             started: now,
             destroyed: Cell::default(),

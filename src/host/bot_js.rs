@@ -26,7 +26,7 @@ impl Host for BotJs {
     }
 
     /// It takes about a second to start and to send, and by default at most 35 ms a character.
-    fn delivery(&self) -> Route {
+    fn route(&self) -> Route {
         let skipped = "This reply is not in bot.js's history. It skips some at random.";
         Route::Typed(Typing { start: 3 * SECOND, keystroke: 50, skipped })
     }

@@ -28,7 +28,7 @@ pub trait Host {
         false
     }
 
-    fn delivery(&self) -> Route {
+    fn route(&self) -> Route {
         Route::Returned
     }
 }

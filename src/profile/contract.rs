@@ -19,7 +19,7 @@ use std::rc::Rc;
 /// Each profile and the engine have errors of their own, which the other side only passes on or shows.
 pub type Fallible<'a, T> = LocalFuture<'a, Result<T, Box<dyn Error>>>;
 
-/// One value serves one reply, and holds what the profile has gathered for it. The methods are in the order of use.
+/// The value that is prepared holds what was gathered for one reply, until `record`. The methods are in the order of use.
 pub trait Profile {
     fn audience(&self) -> Audience {
         Audience::Anyone

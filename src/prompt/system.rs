@@ -1,4 +1,4 @@
-//! The system message. Nothing in it changes from turn to turn, so the server keeps it cached.
+//! The system message. It changes only with what is known, so the server keeps it cached.
 
 use super::budget::Budget;
 use crate::facts::book::Fact;

@@ -1,4 +1,5 @@
-//! The brain's own records. `docs/reference/storage.md` describes the format.
+//! The brain's own records: `read` gets and scans them, and `write` changes them in transactions.
+//! `docs/reference/storage.md` describes the format.
 //!
 //! Reads and writes are synchronous. A write joins the pending changes, which every read sees, and is copied to a
 //! journal in case the page closes. A commit later merges it into whatever the database holds by then. Where there is
@@ -34,7 +35,7 @@ pub struct Store {
     head: RefCell<pages::StoreHead>,
     journal: journal::Journal,
     migration: migrate::Migration,
-    /// Set while [`Self::all_or_nothing`] runs: the owner, once any of its writes is theirs.
+    /// Set while [`Self::transact`] runs: the owner, once any of its writes is theirs.
     group: Cell<Option<Author>>,
     /// The keys whose value could not be read, and must be put aside before a write.
     unreadable: RefCell<Vec<String>>,

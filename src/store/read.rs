@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 impl Store {
     /// The record, or an empty one where it is missing or cannot be read.
-    pub fn load<R: Record>(&self, id: &str) -> R {
+    pub fn get<R: Record>(&self, id: &str) -> R {
         let mut record = R::default();
         self.read(R::KIND, id, &mut |data| json::from_value(data).map(|read| record = read).is_ok());
         record
@@ -23,7 +23,7 @@ impl Store {
     pub fn scan_mentioning<R: Record>(&self, text: &str) -> impl Iterator<Item = (String, R)> {
         self.index(R::KIND, text).filter_map(move |(id, _)| {
             let is_wanted = text.is_empty() || self.raw(&R::KIND.key(&id))?.contains(text);
-            is_wanted.then(|| (id.clone(), self.load(&id)))
+            is_wanted.then(|| (id.clone(), self.get(&id)))
         })
     }
 

@@ -50,8 +50,8 @@ impl Store {
         self.finish(start, Author::Brain)
     }
 
-    /// Takes back all that `writes` wrote if it fails, or if the owner's part of it cannot be stored.
-    pub fn all_or_nothing<E: From<StoreError>>(&self, writes: &mut dyn FnMut() -> Result<(), E>) -> Result<(), E> {
+    /// Stores all that `writes` changes together. It is all taken back if that fails, or if the owner's part of it cannot be stored.
+    pub fn transact<E: From<StoreError>>(&self, writes: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
         if self.group.get().is_some() {
             return writes();
         }

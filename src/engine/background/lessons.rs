@@ -51,7 +51,7 @@ impl Lessons {
     }
 
     pub fn unfinished(&self) -> Vec<Lesson> {
-        self.shared.store.load(ID)
+        self.shared.store.get(ID)
     }
 
     pub fn note(&self, contact: &str, message: &str, at: Millis) {

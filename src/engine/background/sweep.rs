@@ -27,7 +27,7 @@ impl Record for Swept {
 
 pub async fn keep_sweeping(shared: &Shared, facts: &Facts) {
     shared.port.wait(NEVER, || shared.store.progress.is_in_force().then_some(())).await;
-    if !shared.store.load::<Swept>(ID).0 {
+    if !shared.store.get::<Swept>(ID).0 {
         // The brain is ready before the first sweep begins.
         shared.pause().await;
         let contacts = sweep_records(shared, facts).await;

@@ -85,7 +85,7 @@ impl Checker {
     }
 
     fn earned_state(&self) -> CheckerState {
-        let Tested { report, failed_at } = self.shared.store.load(&self.model());
+        let Tested { report, failed_at } = self.shared.store.get(&self.model());
         // A test of another length is an earlier release's, which did not cover every task.
         let is_current = report.total == self.total;
         if is_current && report.trusted {

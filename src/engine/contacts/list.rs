@@ -46,7 +46,7 @@ impl Contacts {
         let archived = self.archived_names().await.unwrap_or_default();
         let (part, mut contacts) = (fold(part), Vec::new());
         let names = self.names(archived).await;
-        let nobody = self.shared.page.history("");
+        let nobody = self.shared.surroundings.history("");
         let matching = names.into_iter().filter(|(name, _)| fold(name).contains(&part));
         for (user_id, in_host) in matching.take(limit) {
             let mut standing = self.shared.standing(&user_id);
@@ -79,7 +79,7 @@ impl Contacts {
         let stored = CONTACT_KINDS.into_iter().chain([PAUSED]).flat_map(|kind| self.shared.store.ids(kind));
         self.shared.in_steps(archived.chain(stored), |name| _ = known.insert(name, false)).await;
         self.shared.pause().await;
-        known.extend(self.shared.page.contacts().into_iter().map(|name| (name, true)));
+        known.extend(self.shared.surroundings.contacts().into_iter().map(|name| (name, true)));
         known.into_iter().collect()
     }
 
@@ -108,7 +108,7 @@ impl Contacts {
     /// The chats that changed last, as the owner may see them.
     pub(in crate::engine) fn recent(&self) -> impl Iterator<Item = (String, Chat)> {
         self.shared.store.latest(Chat::KIND, MAX_RECENT).into_iter().map(|contact| {
-            let chat: Chat = self.shared.store.load(&contact);
+            let chat: Chat = self.shared.store.get(&contact);
             let mut chat = if chat.log.is_awaiting() { self.sync(&contact).chat().clone() } else { chat };
             chat.tidy(self.shared.hidden_before());
             (contact, chat)

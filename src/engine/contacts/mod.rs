@@ -108,7 +108,7 @@ impl Contacts {
 
     /// The contact's inbox items, which are quicker to read than all of the contact.
     pub(super) fn waiting(&self, name: &str) -> Waiting {
-        self.shared.store.load(name)
+        self.shared.store.get(name)
     }
 
     /// Whether the contact is still known, and any reply that the host was given has yet to appear in its history.
@@ -140,7 +140,7 @@ impl Contacts {
     }
 
     fn stored(&self, name: &str) -> Stored {
-        (self.shared.standing(name), self.shared.store.load(name), self.waiting(name))
+        (self.shared.standing(name), self.shared.store.get(name), self.waiting(name))
     }
 
     fn contact(&self, (standing, chat, waiting): Stored) -> Contact {
@@ -148,7 +148,7 @@ impl Contacts {
             now: self.shared.now(),
             cutoff: self.shared.hidden_before(),
             log_length: self.shared.settings().max_context_messages as usize + LOG_SURPLUS,
-            host_records: self.shared.page.records_history(),
+            host_records: self.shared.surroundings.records_history(),
         };
         Contact::new(moment, standing, chat, waiting)
     }
@@ -156,13 +156,13 @@ impl Contacts {
     fn caught_up(&self, name: &str, (mut standing, mut chat, waiting): Stored) -> Contact {
         chat.tidy(self.shared.expired_before());
         let mut contact = self.contact((standing, chat, waiting));
-        match self.shared.page.history(name) {
+        match self.shared.surroundings.history(name) {
             HostHistory::Damaged(damage) => contact.note_damage(damage),
             history => {
                 let (messages, was_deleted) =
                     self.shared.follow_host(name, &mut standing, history, &contact.chat().log);
                 let (has_owner, page_started) =
-                    (self.shared.page.records_owner(), self.shared.date_of(self.shared.started));
+                    (self.shared.surroundings.records_owner(), self.shared.date_of(self.shared.started));
                 contact.catch_up(HostChat { messages, standing, was_deleted, has_owner, page_started });
             }
         }

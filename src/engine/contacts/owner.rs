@@ -91,7 +91,7 @@ impl Contacts {
     /// Removes all that the brain holds on a contact. Only a time and any mute remain, under a hash of the name: the
     /// time keeps the host's copy from coming back, and an opt-out must still be honoured.
     pub async fn forget(&self, contact: &str) -> Result<(), DataError> {
-        let latest = match self.shared.page.history(contact) {
+        let latest = match self.shared.surroundings.history(contact) {
             HostHistory::Found(messages) => messages.iter().map(|message| message.timestamp).max(),
             _ => None,
         };

@@ -32,7 +32,7 @@ impl Facts {
             summary.tidy(self.shared.expired_before());
             self.shared.save(contact, &summary)?;
         }
-        let our_marks: Marks = self.shared.store.load(contact);
+        let our_marks: Marks = self.shared.store.get(contact);
         if let Some(marks) = theirs.marks {
             self.shared.update(contact, |ours: &mut Marks| ours.merge(marks));
         }
@@ -69,7 +69,7 @@ impl Facts {
     }
 
     fn merge_notes(&self, contact: &str, theirs: Notes) -> Result<bool, StoreError> {
-        let mut ours: Notes = self.shared.store.load(contact);
+        let mut ours: Notes = self.shared.store.get(contact);
         let (before, known) = (ours.length(), ours.facts.clone());
         if !ours.notes.contains(&theirs.notes) {
             ours.notes = if ours.notes.is_empty() { theirs.notes } else { format!("{}\n{}", ours.notes, theirs.notes) };

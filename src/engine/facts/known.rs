@@ -31,7 +31,7 @@ impl Facts {
         let is_shelved = |by_owner: bool, at| if by_owner { standing.hides_owners(at) } else { standing.hides(at) };
         let is_usable =
             |fact: &&Fact| !fact.is_locked() && !is_shelved(fact.source == FactSource::Owner, fact.updated_at);
-        let (notes, summary): (Notes, Summary) = (self.shared.store.load(contact), self.shared.store.load(contact));
+        let (notes, summary): (Notes, Summary) = (self.shared.store.get(contact), self.shared.store.get(contact));
         // The owner's summary has no time of its own.
         let is_hidden = is_shelved(summary.by_owner, if summary.by_owner { 0 } else { summary.through });
         let withheld = self.withheld(contact);

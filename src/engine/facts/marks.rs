@@ -22,25 +22,25 @@ impl Record for Marks {
 impl Facts {
     /// What must stay out of the contact's prompts now.
     pub fn withheld(&self, contact: &str) -> Withheld {
-        let (summary, cutoff) = (self.shared.store.load::<Summary>(contact), self.shared.hidden_before());
-        Withheld::new(self.shared.store.load(contact), &self.books(contact).facts)
+        let (summary, cutoff) = (self.shared.store.get::<Summary>(contact), self.shared.hidden_before());
+        Withheld::new(self.shared.store.get(contact), &self.books(contact).facts)
             .with_expiry(cutoff, summary.is_expired(cutoff))
     }
 
     /// What no record may hold in plain: the same, as if the passphrase had not been given.
     pub(super) fn unfit_to_store(&self, contact: &str) -> Withheld {
-        Withheld::new(self.shared.store.load(contact), &self.shared.store.load(contact))
+        Withheld::new(self.shared.store.get(contact), &self.shared.store.get(contact))
     }
 
     /// Only what was deleted or corrected.
     pub(in crate::engine) fn deleted(&self, contact: &str) -> Withheld {
-        Withheld::new(self.shared.store.load(contact), &FactBook::default())
+        Withheld::new(self.shared.store.get(contact), &FactBook::default())
     }
 
     /// The end of the chat, from the host's history and the brain's log.
     pub(in crate::engine) fn recent_messages(&self, contact: &str) -> Vec<Message> {
-        let chat: Chat = self.shared.store.load(contact);
-        let mut messages = match self.shared.page.history(contact) {
+        let chat: Chat = self.shared.store.get(contact);
+        let mut messages = match self.shared.surroundings.history(contact) {
             HostHistory::Found(messages) => messages,
             _ => Vec::new(),
         };
@@ -73,7 +73,7 @@ impl Facts {
             return;
         }
         messages.extend(self.recent_messages(contact));
-        let summary: Summary = self.shared.store.load(contact);
+        let summary: Summary = self.shared.store.get(contact);
         let mut texts: Vec<_> = messages.iter().map(|message| message.text.as_str()).collect();
         texts.extend([&summary.text].into_iter().chain(&summary.next).map(String::as_str));
         let _kept_in_memory_at_worst =
@@ -93,14 +93,14 @@ impl Facts {
 
     /// The model's summary loses what the new marks cover. The owner's own is only filtered in prompts.
     fn change_marks(&self, contact: &str, author: Author, change: &dyn Fn(&mut Marks)) -> Result<(), StoreError> {
-        let before: Marks = self.shared.store.load(contact);
+        let before: Marks = self.shared.store.get(contact);
         let mut marks = before.clone();
         change(&mut marks);
         if marks == before {
             return Ok(());
         }
         self.shared.store.save(contact, &marks, author, self.shared.now())?;
-        let (summary, withheld) = (self.shared.store.load::<Summary>(contact), self.unfit_to_store(contact));
+        let (summary, withheld) = (self.shared.store.get::<Summary>(contact), self.unfit_to_store(contact));
         let (text, next) = (withheld.summary(&summary.text), summary.next.as_deref().map(|it| withheld.summary(it)));
         if !summary.by_owner && (text != summary.text || next != summary.next) {
             self.shared.keep(contact, &Summary { text, next, ..summary });

@@ -68,7 +68,7 @@ impl Facts {
     }
 
     fn header(&self) -> Option<Header> {
-        self.shared.store.load(HEADER_ID)
+        self.shared.store.get(HEADER_ID)
     }
 
     /// The books with the text of all that is unlocked, and without the quotes that have expired.
@@ -116,7 +116,7 @@ impl Facts {
         }
         let (cases, texts) = self.close_cases(cases, &stored.cases, &before.cases);
         let safe = Books { cases, facts: safe };
-        self.shared.store.all_or_nothing(&mut || {
+        self.shared.store.transact(|| {
             self.mark_changes(contact, &before.facts, &facts, author)?;
             self.replace(contact, &stored, &safe, author)
         })?;
@@ -126,7 +126,7 @@ impl Facts {
 
     /// The books as they are stored, with ciphertexts.
     fn stored(&self, contact: &str) -> Books {
-        Books { cases: self.shared.store.load(contact), facts: self.shared.store.load(contact) }
+        Books { cases: self.shared.store.get(contact), facts: self.shared.store.get(contact) }
     }
 
     fn open(&self, Books { mut cases, facts }: Books) -> Books {

@@ -103,12 +103,12 @@ impl Facts {
         let is_owners = |fact: &Fact| fact.source == FactSource::Owner && fact.case_id.is_none();
         let _kept_in_memory_at_worst =
             self.change_stored(contact, Author::Brain, |books| books.facts.0.retain(is_owners));
-        let summary = self.shared.store.load::<Summary>(contact).by_owner.then_some(Summary::KIND);
+        let summary = self.shared.store.get::<Summary>(contact).by_owner.then_some(Summary::KIND);
         [Notes::KIND, FactBook::KIND].into_iter().chain(summary).collect()
     }
 
     pub fn user_memory(&self, contact: &str) -> Option<UserMemory> {
-        let stored = Some(self.shared.store.load::<Notes>(contact)).filter(|notes| *notes != Notes::default());
+        let stored = Some(self.shared.store.get::<Notes>(contact)).filter(|notes| *notes != Notes::default());
         stored.map(|Notes { notes, facts, last_updated }| UserMemory {
             user_id: contact.into(),
             notes,
@@ -122,7 +122,7 @@ impl Facts {
         if !change.is_object() {
             return Err(DataError::WrongType("The memory", "an object with notes, facts or both"));
         }
-        let mut stored = Notes { last_updated: self.shared.now(), ..self.shared.store.load(contact) };
+        let mut stored = Notes { last_updated: self.shared.now(), ..self.shared.store.get(contact) };
         if !change.at("notes").is_null() {
             stored.notes = change.at("notes").as_str().ok_or(DataError::WrongType("notes", "a string"))?.into();
         }

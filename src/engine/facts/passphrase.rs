@@ -55,7 +55,7 @@ impl Facts {
             }
             self.tidy_secrets(contact).await?;
             for fact in self.books(contact).facts.0.iter().filter(|fact| fact.sensitive && !fact.is_locked()) {
-                if !self.shared.store.load::<Marks>(contact).covers(fact) {
+                if !self.shared.store.get::<Marks>(contact).covers(fact) {
                     self.find_mentions(contact, fact).await;
                 }
             }
@@ -91,7 +91,7 @@ impl Facts {
     fn drop_passphrase(&self, deletes_locked: bool) -> Result<usize, VaultError> {
         let mut deleted = 0;
         self.vault_state();
-        self.shared.store.all_or_nothing::<VaultError>(&mut || {
+        self.shared.store.transact::<VaultError>(|| {
             for contact in self.contacts_with_secrets() {
                 let stored = self.stored(&contact);
                 let Books { mut cases, facts: before } = self.open(stored.clone());

@@ -77,7 +77,7 @@ impl Facts {
             let new = layers.split(' ').map(|old| replacements.get(old).map_or(old, String::as_str));
             *layers = new.collect::<Vec<_>>().join(" ");
         };
-        self.shared.store.all_or_nothing(&mut || {
+        self.shared.store.transact(|| {
             for contact in self.contacts_with_secrets() {
                 self.change_stored(&contact, Author::Owner, |Books { facts, cases }| {
                     facts.0.iter_mut().filter_map(|fact| fact.encrypted.as_mut()).for_each(replace);

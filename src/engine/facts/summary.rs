@@ -29,7 +29,7 @@ impl Facts {
 
     /// A newer summary takes over, now that the prompt's start has changed anyway.
     pub(in crate::engine) fn advance_summary(&self, contact: &str) {
-        let mut summary: Summary = self.shared.store.load(contact);
+        let mut summary: Summary = self.shared.store.get(contact);
         if let Some(text) = summary.next.take() {
             self.shared.keep(contact, &Summary { text, ..summary });
         }
@@ -41,7 +41,7 @@ impl Facts {
         if text::length(&text) > MAX_SUMMARY_SHOWN {
             return Err(DataError::SummaryTooLong);
         }
-        let summary = Summary { by_owner: !text.is_empty(), text, next: None, ..self.shared.store.load(contact) };
+        let summary = Summary { by_owner: !text.is_empty(), text, next: None, ..self.shared.store.get(contact) };
         Ok(self.shared.save(contact, &summary)?)
     }
 

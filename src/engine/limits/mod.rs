@@ -104,7 +104,7 @@ impl Limits {
         let (now, started) = (self.shared.now(), self.shared.date_of(self.shared.started));
         let mut others = Tab::default();
         for id in self.shared.store.ids(Tab::KIND).filter(|id| *id != self.id) {
-            let mut tab: Tab = self.shared.store.load(&id);
+            let mut tab: Tab = self.shared.store.get(&id);
             let is_ahead =
                 [&tab.sent, &tab.working, &tab.answered].into_iter().flatten().any(|&(at, _)| at > now + MINUTE);
             let was_read = tab != Tab::default();

@@ -62,7 +62,7 @@ impl Answers {
     }
 
     pub fn can_send(&self) -> bool {
-        self.shared.page.can_send()
+        self.shared.surroundings.can_send()
     }
 
     /// The owner's own answer. `remember` is a line to add to what the brain may state.

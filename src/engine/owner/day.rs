@@ -46,7 +46,7 @@ pub struct Correction {
 
 impl Engine {
     pub fn day(&self) -> Day {
-        let (Looked(looked), day_ago) = (self.shared.store.load(""), self.shared.now() - DAY);
+        let (Looked(looked), day_ago) = (self.shared.store.get(""), self.shared.now() - DAY);
         let mut day = Day { looked, since: if looked > 0 { looked.min(day_ago) } else { day_ago }, ..Day::default() };
         for (contact, chat) in self.contacts.recent() {
             day.answered += chat.sent.iter().filter(|sent| sent.reply.timestamp >= day.since).count();

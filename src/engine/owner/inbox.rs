@@ -104,7 +104,7 @@ impl Inbox {
 
     /// Whether a host, in any tab, still waits for the approval of this item.
     pub fn is_awaited(&self, id: u32) -> bool {
-        let elsewhere = || self.shared.store.load::<Unfinished>(&id.to_string()).is_awaited_elsewhere(self.queue.page);
+        let elsewhere = || self.shared.store.get::<Unfinished>(&id.to_string()).is_awaited_elsewhere(self.queue.page);
         self.queue.awaits_approval(id) || elsewhere()
     }
 

@@ -45,7 +45,7 @@ impl Shared {
         }
         for (group, Spellings(ids)) in self.store.scan() {
             for id in ids {
-                let muted = self.store.load::<Standing>(&id).muted;
+                let muted = self.store.get::<Standing>(&id).muted;
                 muted.into_iter().for_each(|muted| self.copy_mute(&id, &group, Some(muted)));
             }
         }

@@ -8,12 +8,12 @@ use crate::store::{Record, StoreError};
 impl Shared {
     pub(in crate::engine) fn standing(&self, contact: &str) -> Standing {
         let id = Standing::id(contact);
-        let mut standing: Standing = self.store.load(&id);
+        let mut standing: Standing = self.store.get(&id);
         if self.store.is_unreadable(Standing::KIND, &id) {
             standing.muted = Some(Mute::Paused);
         } else if standing.muted.is_none() {
-            let Spellings(others) = self.store.load(&self.spellings_id(contact));
-            standing.muted_as = others.iter().find_map(|other| self.store.load::<Standing>(other).muted);
+            let Spellings(others) = self.store.get(&self.spellings_id(contact));
+            standing.muted_as = others.iter().find_map(|other| self.store.get::<Standing>(other).muted);
         }
         standing
     }
@@ -28,11 +28,11 @@ impl Shared {
     pub fn set_mute(&self, contact: &str, muted: Option<Mute>) {
         self.store.refresh();
         let (id, group) = (Standing::id(contact), self.spellings_id(contact));
-        let Spellings(mut ids) = self.store.load(&group);
+        let Spellings(mut ids) = self.store.get(&group);
         ids.retain(|other| *other != id);
         ids.push(id.clone());
         for changed in ids.iter().filter(|other| muted.is_none() || **other == id) {
-            self.keep(changed, &Standing { muted, ..self.store.load(changed) });
+            self.keep(changed, &Standing { muted, ..self.store.get(changed) });
         }
         self.copy_mute(&id, &group, muted);
         ids.retain(|_| muted.is_some());
@@ -47,7 +47,7 @@ impl Shared {
     /// Format 1 filed a mute under one spelling, and kept the contact's words in a chat's tracker.
     pub(super) async fn finish_migration(&self) {
         for (count, contact) in self.store.take_migrated().iter().enumerate() {
-            if let Some(muted) = self.store.load::<Standing>(&Standing::id(contact)).muted {
+            if let Some(muted) = self.store.get::<Standing>(&Standing::id(contact)).muted {
                 self.set_mute(contact, Some(muted));
             }
             self.update(contact, |_: &mut Chat| ());

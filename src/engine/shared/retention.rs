@@ -61,7 +61,7 @@ impl Shared {
     }
 
     fn advance_clock(&self, first: Millis, ran: Millis) -> Millis {
-        let stored: Clock = self.store.load(ID);
+        let stored: Clock = self.store.get(ID);
         let expected = if stored.time == 0 { first } else { stored.time }.saturating_add(ran);
         let clock = match self.now().saturating_sub(expected) <= BELIEVED_JUMP || stored.doubted >= DOUBT {
             true => Clock { time: self.now().max(stored.time), doubted: 0 },

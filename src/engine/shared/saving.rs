@@ -24,7 +24,7 @@ impl Shared {
 
     /// Changes a record. What another tab changes in it meanwhile is kept too.
     pub fn update<R: Record, T>(&self, id: &str, change: impl FnOnce(&mut R) -> T) -> T {
-        let mut record = self.store.load(id);
+        let mut record = self.store.get(id);
         let result = change(&mut record);
         self.keep(id, &record);
         result
@@ -32,9 +32,8 @@ impl Shared {
 
     /// Stores all that `writes` changes in one transaction.
     pub(in crate::engine) fn transact(&self, writes: impl FnOnce()) {
-        let mut writes = Some(writes);
-        let _always_ok = self.store.all_or_nothing::<StoreError>(&mut || {
-            writes.take().into_iter().for_each(|writes| writes());
+        let _always_ok = self.store.transact::<StoreError>(|| {
+            writes();
             Ok(())
         });
     }

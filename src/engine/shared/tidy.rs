@@ -64,7 +64,7 @@ impl Tidy for Casebook {
 impl Shared {
     /// The record as the owner and an export may see it. Never save it: the clock may be wrong.
     pub(in crate::engine) fn visible<R: Tidy>(&self, contact: &str) -> R {
-        let mut record: R = self.store.load(contact);
+        let mut record: R = self.store.get(contact);
         record.tidy(self.hidden_before());
         record
     }
@@ -80,7 +80,7 @@ impl Shared {
     /// The record keeps its time, which says whether it dates from before a logout.
     fn tidy<R: Tidy>(&self, contact: &str) {
         let Some(written) = self.store.written_at(R::KIND, contact) else { return };
-        let mut record: R = self.store.load(contact);
+        let mut record: R = self.store.get(contact);
         let before = crate::json::to_value(&record);
         record.tidy(self.expired_before());
         if crate::json::to_value(&record) != before {

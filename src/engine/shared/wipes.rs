@@ -36,7 +36,7 @@ impl Record for HostStore {
 
 impl Shared {
     pub(in crate::engine) fn host_store(&self) -> HostStore {
-        self.store.load(ID)
+        self.store.get(ID)
     }
 
     /// [`Self::host_store`], after writing down a wipe that shows now.
@@ -56,7 +56,12 @@ impl Shared {
     /// Whether the host has none of the contacts that it had beside this one: the next account has begun to fill it.
     fn has_lost_the_others(&self, contact: &str, standing: Standing) -> bool {
         let was_there = |it: Standing| it.in_host && it.last_wipe == self.host_store().wiped_at;
-        if self.page.contacts().iter().any(|name| name != contact && was_there(self.store.load(&Standing::id(name)))) {
+        if self
+            .surroundings
+            .contacts()
+            .iter()
+            .any(|name| name != contact && was_there(self.store.get(&Standing::id(name))))
+        {
             return false;
         }
         let others = self.store.scan().filter(|(id, other)| *id != Standing::id(contact) && was_there(*other));
@@ -83,8 +88,8 @@ impl Shared {
         }
         self.keep(&Standing::id(contact), standing);
         let known = self.host_store();
-        let witnessed =
-            known.witnessed || self.page.records_history() && self.store.page_storage().set(WITNESS, "1").is_ok();
+        let witnessed = known.witnessed
+            || self.surroundings.records_history() && self.store.page_storage().set(WITNESS, "1").is_ok();
         self.keep(ID, &HostStore { filled: known.filled || standing.in_host, witnessed, ..known });
     }
 

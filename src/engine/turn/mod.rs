@@ -2,7 +2,7 @@
 //!
 //! | Step | Gives | Writes |
 //! | --- | --- | --- |
-//! | [`admit`] | A turn, unless the message is a duplicate | That it arrived, and the line in history |
+//! | [`admit`] | A turn, unless the message is refused | That it arrived, and the line in history |
 //! | [`screen`] | Findings | What the message tells of the contact, in [`notes`] |
 //! | [`decide`] | A plan | Nothing |
 //! | [`compose`] | An ending: a checked reply, or why there is none | What tools and the profile store |

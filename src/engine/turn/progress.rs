@@ -37,8 +37,8 @@ impl Engine {
             self.commit_begun(turn);
         }
         self.shared.port.wait(NEVER, || self.queue.is_decided(turn).then_some(())).await;
-        let given = self.shared.store.load::<Unfinished>(&id).item.and_then(|item| item.draft);
-        if let (Some(reply), Route::Typed(typing)) = (given, turn.host.delivery()) {
+        let given = self.shared.store.get::<Unfinished>(&id).item.and_then(|item| item.draft);
+        if let (Some(reply), Route::Typed(typing)) = (given, turn.host.route()) {
             let why = self.await_typing(turn, &reply, typing).await;
             self.commit_untyped(turn, &reply, why);
         }
@@ -60,7 +60,7 @@ impl Engine {
     pub(in crate::engine) async fn recover(&self) -> bool {
         let mut others_work = false;
         for id in self.shared.store.ids(Unfinished::KIND) {
-            let Unfinished { page, item, .. } = self.shared.store.load(&id);
+            let Unfinished { page, item, .. } = self.shared.store.get(&id);
             let Some(item) = item.filter(|_| page != self.queue.page) else { continue };
             let is_free =
                 self.lock_unfinished(&id).value(self.shared.after(SECOND)).await.unwrap_or_default().as_bool();

@@ -18,7 +18,7 @@ impl Host for Retry {
         true
     }
 
-    fn delivery(&self) -> Route {
+    fn route(&self) -> Route {
         Route::Asked
     }
 }

@@ -46,7 +46,7 @@ impl Engine {
         let note = Some(settings.disclosure_note.as_str()).filter(|note| !identity::claims_human(note, ""));
         let answer = disclosure::ANSWER.text(Language::of(&turn.text));
         let honest = settings.reply_rules.iter().filter(|rule| self.is_honest(&rule.reply, turn));
-        let regex = |source: &str, flags: &str| self.shared.page.matches(source, flags, &turn.text);
+        let regex = |source: &str, flags: &str| self.shared.surroundings.matches(source, flags, &turn.text);
         FixedWords {
             urgent: profile::open(settings.profile).urgent_line(&turn.text).filter(|_| is_urgent),
             disclosure: format!("{answer} {}", note.unwrap_or_default()).trim_end().into(),

@@ -19,7 +19,7 @@ const RECENT_MESSAGES: usize = 40;
 struct PageReader;
 
 impl Host for PageReader {
-    fn delivery(&self) -> Route {
+    fn route(&self) -> Route {
         Route::Asked
     }
 }

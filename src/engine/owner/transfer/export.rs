@@ -40,7 +40,7 @@ impl Engine {
         };
         self.shared.in_steps(self.shared.store.scan(), note_mute).await;
         let in_host: Map<String, Value> =
-            self.shared.page.contacts().into_iter().map(|name| (name, Value::Null)).collect();
+            self.shared.surroundings.contacts().into_iter().map(|name| (name, Value::Null)).collect();
         for contact in self.contacts.list().await {
             let id = contact.user_id;
             unnamed.remove(&Standing::id(&id));
@@ -70,7 +70,7 @@ impl Engine {
         }
         let must_filter =
             self.shared.standing(contact).forgotten.is_some() || self.shared.settings().retention_days > 0;
-        match self.shared.page.history(contact) {
+        match self.shared.surroundings.history(contact) {
             HostHistory::Found(mut messages) if archived.is_empty() && !must_filter => {
                 codes::mask_chat(&mut messages);
                 Ok(messages)
@@ -84,11 +84,11 @@ impl Engine {
         let (shared, [sent, owner_lines]) = (&self.shared, CHAT_FIELDS);
         let chat: Chat = shared.visible(contact);
         let parts = [
-            part(Notes::KIND.0, shared.store.load::<Notes>(contact)),
+            part(Notes::KIND.0, shared.store.get::<Notes>(contact)),
             part(FactBook::KIND.0, shared.visible::<FactBook>(contact)),
             part(Casebook::KIND.0, shared.visible::<Casebook>(contact)),
             part(Summary::KIND.0, shared.visible::<Summary>(contact)),
-            part(Marks::KIND.0, shared.store.load::<Marks>(contact)),
+            part(Marks::KIND.0, shared.store.get::<Marks>(contact)),
             part(Waiting::KIND.0, shared.visible::<Waiting>(contact).items),
             part(sent, chat.sent),
             part(owner_lines, chat.owner_lines),

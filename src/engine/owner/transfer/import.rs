@@ -80,7 +80,7 @@ impl Engine {
         report: &mut ImportReport,
     ) -> Result<(), DataError> {
         let (mut to_encrypt, mut current) = (Vec::new(), "");
-        let merged = self.shared.store.all_or_nothing::<RecordsError>(&mut || {
+        let merged = self.shared.store.transact::<RecordsError>(|| {
             for contact in &contacts {
                 current = &contact.id;
                 self.merge_contact(contact, &mut report.paused)?;

@@ -13,7 +13,7 @@ impl Engine {
         for contact in contacts {
             let Some((name, chat)) = &contact.source else { continue };
             let source = SourceChat::of(chat);
-            let holder = |name: &String| given.get(name).copied().unwrap_or_else(|| self.shared.store.load(name));
+            let holder = |name: &String| given.get(name).copied().unwrap_or_else(|| self.shared.store.get(name));
             let mut names = (1..).map(|number| numbered(name, number));
             contact.id = names.find(|name| [source, SourceChat::default()].contains(&holder(name))).unwrap_or_default();
             given.insert(contact.id.clone(), source);

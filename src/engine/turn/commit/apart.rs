@@ -1,5 +1,5 @@
 //! What is committed apart from a turn's decision: what cannot wait for it, what shows only after it, and lines that
-//! get no turn. Each is one transaction.
+//! get no turn. Each writes its inbox items in one transaction.
 
 use crate::code::{Code, Reason};
 use crate::contact::{InboxItem, Mute};
@@ -72,7 +72,7 @@ impl Engine {
 
     /// The turn with this id, whose page has closed.
     pub(in crate::engine::turn) fn commit_abandoned(&self, id: &str) {
-        let Unfinished { item, in_review, .. } = self.shared.store.load(id);
+        let Unfinished { item, in_review, .. } = self.shared.store.get(id);
         self.close_unfinished(id, item.filter(|_| !in_review));
         self.shared.events.changed();
     }

@@ -27,9 +27,9 @@ impl Engine {
         if !ending.filings.is_empty() && ending.reason.code.outcome() != Outcome::Reply {
             self.background.take_back_facts(turn);
         }
-        let mut ending = self.let_go(turn, ending);
+        let mut ending = self.check_and_count(turn, ending);
         self.queue.enter(turn, Phase::Committing);
-        if turn.host.delivery() == Route::Asked && ending.reply.is_some() {
+        if turn.host.route() == Route::Asked && ending.reply.is_some() {
             // Sending can take minutes, for which the owner's items do not wait.
             self.contacts.change(turn.contact(), |contact| self.file(contact, turn, &mut ending));
             ending = self.send(turn, ending).await;
@@ -54,7 +54,7 @@ impl Engine {
     }
 
     /// Counts the reply, unless something that happened meanwhile, in this tab or another, stands against it.
-    fn let_go(&self, turn: &Turn, ending: Ending) -> Ending {
+    fn check_and_count(&self, turn: &Turn, ending: Ending) -> Ending {
         let Some(reply) = &ending.reply else { return ending };
         if let Err(why) = self.check_still_wanted(turn) {
             return ending.without_reply(why);
@@ -109,7 +109,7 @@ impl Engine {
         });
         self.limits.release(turn, ending.reply.is_some());
         // A reply that the host types is unfinished until it shows in the host's history.
-        let is_typed = matches!(turn.host.delivery(), Route::Typed(_)) && self.shared.page.records_history();
+        let is_typed = matches!(turn.host.route(), Route::Typed(_)) && self.shared.surroundings.records_history();
         let to_type = ending.reply.as_ref().filter(|_| is_typed).map(|reply| self.unfinished(turn, Some(&reply.text)));
         self.shared.keep(&turn.id.to_string(), &to_type.unwrap_or_default());
         if let Some(reply) = &ending.reply {
@@ -142,7 +142,8 @@ impl Engine {
         if is_missed {
             return self.file_missed(contact, turn, reason);
         }
-        let may_come_again = turn.host.lines().may_repeat() && (!has_reply || self.shared.page.records_history());
+        let may_come_again =
+            turn.host.lines().may_repeat() && (!has_reply || self.shared.surroundings.records_history());
         contact.note_judged(&turn.incoming, has_reply || turn.is_edit, may_come_again);
         if outcome == Outcome::Handoff {
             contact.note_handed_over();
@@ -175,7 +176,7 @@ fn note_reply(contact: &mut Contact, turn: &Turn, reason: &Reason, reply: &mut C
         conversation: turn.conversation(),
         basis: Basis::new(&turn.text, &reply.sources),
         progress: reply.context.as_mut().map(|context| context.after_reply(&reply.text)),
-        is_delivered: turn.host.delivery() == Route::Asked,
+        is_delivered: turn.host.route() == Route::Asked,
     });
     if reason.code.outcome() == Outcome::Reply {
         // The model saw all that was unanswered. A fixed reply answers only this message.

@@ -1,4 +1,4 @@
-//! Has the model write a reply: waits its turn, runs the tool loop, and asks again when a draft will not do.
+//! Has the model write a reply: runs the tool loop, and asks again when a draft will not do.
 
 pub(super) mod request;
 mod review;
@@ -125,7 +125,7 @@ impl Engine {
             if completion.text.len() > WATCHED_BYTES {
                 self.shared.pause().await;
             }
-            let matches = |pattern: &str, text: &str| self.shared.page.matches(pattern, "u", text);
+            let matches = |pattern: &str, text: &str| self.shared.surroundings.matches(pattern, "u", text);
             let step = attempt.tools.read(attempt.level, completion, &matches);
             self.connection.update(|server| server.writes_calls |= attempt.tools.came_as_text());
             if let RoundStep::Run(calls) = &step {

@@ -1,4 +1,4 @@
-//! Tells talk of the owner's goods from a friend's chat, since a seller has friends too.
+//! Picks the way to answer. It tells talk of the owner's goods from a friend's chat, since a seller has friends too.
 
 use super::question::is_asking;
 use crate::draft::ground::{self, claims, shared};
