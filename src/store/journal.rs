@@ -113,7 +113,7 @@ impl Store {
     }
 
     /// Tries each record that is left over by itself, so that a large one does not hold up the rest.
-    pub fn retry_without_database(&self) {
+    pub fn retry_without_database(&self) -> Result<(), StoreError> {
         // What is put aside is stored together with the record that takes its place.
         let is_own = |change: &&Change| !Kind::ASIDE.has(&change.key) || change.after.is_none();
         let keys: Vec<String> = self.pending.borrow().iter().filter(is_own).map(|it| it.key.clone()).collect();
@@ -125,10 +125,7 @@ impl Store {
             group.push(key.clone());
             self.settle(&group).err()
         };
-        match keys.iter().filter_map(settle).last() {
-            Some(error) => self.fail(error),
-            None => self.progress.succeed(),
-        }
+        keys.iter().filter_map(settle).last().map_or(Ok(()), Err)
     }
 
     fn settle(&self, keys: &[String]) -> Result<(), StoreError> {

@@ -50,7 +50,7 @@ impl Store {
         self.finish(start, Author::Brain)
     }
 
-    /// Stores all that `writes` changes together. It is all taken back if that fails, or if the owner's part of it cannot be stored.
+    /// Stores all that `writes` changes, or takes it all back: if that fails, or the owner's part cannot be stored.
     pub fn transact<E: From<StoreError>>(&self, writes: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
         if self.group.get().is_some() {
             return writes();

@@ -258,6 +258,31 @@ test('with a storage that writes behind, an opt-out is on disk before its decisi
   assert.deepEqual(codes, ['opt_out', 'muted']);
 });
 
+test('a write that a storage refused at first is flushed after it is made again', async (t) => {
+  const { page } = await setUp(t);
+  const calls = await page.evaluate(async () => {
+    const calls = [];
+    let isFull = true;
+    const storage = {
+      getItem: (key) => sessionStorage.getItem(key),
+      removeItem: (key) => sessionStorage.removeItem(key),
+      key: () => null,
+      setItem(key, value) {
+        if (isFull && key.includes('standing')) throw new Error('No space left');
+        calls.push('set');
+        sessionStorage.setItem(key, value);
+      },
+      flush: async () => calls.push('flush'),
+    };
+    const own = await SnappyBrain.create({ storage });
+    own.setPaused('Sam', true);
+    isFull = false;
+    await own.storeFact('Sam', { key: 'city', value: 'York' });
+    return calls;
+  });
+  assert.equal(calls.at(-1), 'flush');
+});
+
 test('an opt-out that such a storage refuses is reported, and written once there is room', async (t) => {
   const page = await setUpSlowDisk(t);
   await page.evaluate('disk.isFull = true');

@@ -229,3 +229,46 @@ fn facts_that_another_passphrase_locked_move_under_the_owners() {
     assert!(!world.brain().facts.has_foreign());
     assert_lacks(&world.stored(), "epilepsy");
 }
+
+fn secret(key: &str) -> snappy_brain::engine::NewFact {
+    snappy_brain::json::from_value(&json!({"key": key, "value": "swordfish", "sensitive": true})).unwrap()
+}
+
+#[test]
+fn a_sensitive_fact_whose_call_failed_is_never_stored_and_holds_up_no_other() {
+    let mut world = World::new();
+    world.unlock("open sesame").unwrap();
+    world.services.cipher_fault = Some("No cipher.".into());
+    assert!(world.call(async |brain| brain.facts.store("Sam", secret("word")).await).is_err());
+    world.store_fact("Ann", json!({"key": "city", "value": "York"})).unwrap();
+    world.services.cipher_fault = None;
+    world.unlock("open sesame").unwrap();
+    assert_eq!((world.facts("Sam"), world.facts("Ann")), (vec![], vec!["city=York".to_owned()]));
+}
+
+#[test]
+fn sensitive_facts_that_are_stored_at_once_are_each_encrypted_once() {
+    let mut world = World::new();
+    world.unlock("open sesame").unwrap();
+    let brain = world.brain();
+    for number in 0..20 {
+        let facts = brain.facts.clone();
+        let store = async move { drop(facts.store("Sam", secret(&format!("word{number}"))).await.unwrap()) };
+        brain.shared.spawn(Box::pin(store));
+    }
+    world.call(async |brain| brain.facts.store("Sam", secret("last")).await).unwrap();
+    assert_eq!((world.facts("Sam").len(), world.services.encryptions), (21, 21));
+}
+
+#[test]
+fn a_sensitive_fact_is_refused_if_the_passphrase_goes_while_it_is_encrypted() {
+    let mut world = World::new();
+    world.unlock("open sesame").unwrap();
+    let facts = world.brain().facts.clone();
+    let stored = world.call(async move |brain| {
+        brain.shared.spawn(Box::pin(async move { facts.remove_passphrase().unwrap() }));
+        brain.facts.store("Sam", secret("word")).await
+    });
+    assert_has(&stored.unwrap_err().to_string(), "changed meanwhile");
+    assert!(world.facts("Sam").is_empty());
+}

@@ -15,8 +15,7 @@ export async function openStorage(): Promise<Options['storage']> {
   /** The last write of each key, until it has gone through. */
   const writes = new Map<string, Promise<void>>();
 
-  function write(key: string): Promise<void> {
-    const value = items.get(key);
+  function write(key: string, value: string | undefined): Promise<void> {
     const { local } = chrome.storage;
     const last = value === undefined ? local.remove(prefix + key) : local.set({ [prefix + key]: value });
     writes.set(key, last);
@@ -28,17 +27,18 @@ export async function openStorage(): Promise<Options['storage']> {
   return {
     getItem: (key) => items.get(key) ?? null,
     setItem(key, value) {
+      write(key, value).catch(leaveToFlush);
       if (!items.has(key)) keys = undefined;
       items.set(key, value);
-      write(key).catch(leaveToFlush);
     },
     removeItem(key) {
-      if (!items.delete(key)) return;
+      if (!items.has(key)) return;
+      write(key, undefined).catch(leaveToFlush);
       keys = undefined;
-      write(key).catch(leaveToFlush);
+      items.delete(key);
     },
     async flush() {
-      await Promise.all([...writes].map(([key, last]) => last.catch(() => write(key))));
+      await Promise.all([...writes].map(([key, last]) => last.catch(() => write(key, items.get(key)))));
     },
     key(index) {
       keys ??= [...items.keys()];

@@ -46,7 +46,7 @@ impl Contacts {
         let archived = self.archived_names().await.unwrap_or_default();
         let (part, mut contacts) = (fold(part), Vec::new());
         let names = self.names(archived).await;
-        let nobody = self.shared.surroundings.history("");
+        let nobody = self.shared.history_of_nobody();
         let matching = names.into_iter().filter(|(name, _)| fold(name).contains(&part));
         for (user_id, in_host) in matching.take(limit) {
             let mut standing = self.shared.standing(&user_id);

@@ -86,7 +86,7 @@ impl Facts {
 
     /// Stores what was made of [`Self::books`].
     pub(super) async fn save(&self, contact: &str, books: Books, author: Author) -> Result<(), VaultError> {
-        self.encrypt(self.write(contact, books, author)?).await
+        self.encrypt(self.write(contact, books, author)?, author).await
     }
 
     /// Writes all that needs no encryption, in one transaction, and gives the rest for [`Self::encrypt`].
@@ -114,7 +114,8 @@ impl Facts {
                 safe.0.insert(place.min(safe.0.len()), old.clone());
             }
         }
-        let (cases, texts) = self.close_cases(cases, &stored.cases, &before.cases);
+        let (cases, mut texts) = self.close_cases(cases, &stored.cases, &before.cases);
+        texts.retain(|case| before.cases.get(case.id) != Some(case) || !self.has_queued(contact, case));
         let safe = Books { cases, facts: safe };
         self.shared.store.transact(|| {
             self.mark_changes(contact, &before.facts, &facts, author)?;

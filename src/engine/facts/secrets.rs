@@ -1,4 +1,7 @@
-//! What is sensitive, on its way through the cipher. It waits in memory, so a cancelled turn loses none of it.
+//! What is sensitive, on its way through the cipher.
+//!
+//! What the brain learned waits in a queue, so a cancelled turn loses none of it. What the owner wrote does not: their
+//! call stores it, or fails and leaves nothing behind.
 
 use super::{Books, Facts, VaultError, cases};
 use crate::facts::book::Fact;
@@ -38,9 +41,22 @@ impl Facts {
         Secret { contact: contact.into(), text, is_layer, was_stored, forgotten }
     }
 
-    pub(in crate::engine) async fn encrypt(&self, secrets: Vec<Secret>) -> Result<(), VaultError> {
-        self.queue.borrow_mut().extend(secrets.into_iter().map(Rc::new));
-        self.work_off_queue().await
+    pub(in crate::engine) async fn encrypt(&self, secrets: Vec<Secret>, author: Author) -> Result<(), VaultError> {
+        if author == Author::Brain {
+            self.queue.borrow_mut().extend(secrets.into_iter().map(Rc::new));
+            return self.work_off_queue().await;
+        }
+        for secret in secrets {
+            let ciphertext = self.ciphertext_of(&secret).await?;
+            self.store_secret(&secret, &ciphertext, author).await?;
+        }
+        Ok(())
+    }
+
+    /// Whether newer text of this case waits in the queue.
+    pub(super) fn has_queued(&self, contact: &str, case: &Case) -> bool {
+        let is_case = |text: &Plaintext| matches!(text, Plaintext::Case(queued) if queued.id == case.id);
+        self.queue.borrow().iter().any(|secret| secret.contact == contact && is_case(&secret.text))
     }
 
     /// Whether a secret can be encrypted now. A passphrase from an earlier release gets its public key at an unlock.
@@ -55,30 +71,44 @@ impl Facts {
     pub(super) async fn work_off_queue(&self) -> Result<(), VaultError> {
         let first = || self.queue.borrow().front().cloned();
         while let Some(secret) = first() {
-            let plaintext = match &secret.text {
-                Plaintext::Case(case) => cases::payload(case),
-                Plaintext::Fact(fact) => vault::payload(fact),
-            };
-            let ask = match (self.vault_state(), self.public_key()) {
-                (VaultState::Unlocked, _) => CryptoAsk::Encrypt(plaintext.clone()),
-                (_, Some(key_pair)) => CryptoAsk::Seal { key_pair, plaintext: plaintext.clone() },
-                _ => {
-                    self.shared.events.warn(NEEDS_UNLOCK.into());
-                    break;
-                }
-            };
-            let ciphertext = self.ask_cipher(ask).await?;
+            if !self.can_encrypt() {
+                self.shared.events.warn(NEEDS_UNLOCK.into());
+                break;
+            }
+            let ciphertext = self.ciphertext_of(&secret).await?;
             // Another turn may have been working on the same one.
             if first().is_some_and(|first| Rc::ptr_eq(&first, &secret)) {
                 self.queue.borrow_mut().pop_front();
-                let ciphertext = ciphertext.as_str().unwrap_or_default();
-                self.vault.borrow_mut().remember(ciphertext.into(), plaintext);
-                if self.shared.standing(&secret.contact).forgotten == secret.forgotten {
-                    self.change_stored(&secret.contact, Author::Brain, |books| secret.put(books, ciphertext))?;
-                    if let Plaintext::Fact(fact) = &secret.text {
-                        self.find_mentions(&secret.contact, fact).await;
-                    }
-                }
+                self.store_secret(&secret, &ciphertext, Author::Brain).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn ciphertext_of(&self, secret: &Secret) -> Result<String, VaultError> {
+        let plaintext = match &secret.text {
+            Plaintext::Case(case) => cases::payload(case),
+            Plaintext::Fact(fact) => vault::payload(fact),
+        };
+        let ask = match (self.vault_state(), self.public_key()) {
+            (VaultState::Unlocked, _) => CryptoAsk::Encrypt(plaintext.clone()),
+            (_, Some(key_pair)) => CryptoAsk::Seal { key_pair, plaintext: plaintext.clone() },
+            _ => return Err(VaultError::LockedMeanwhile),
+        };
+        let check = || self.header().map(|header| header.check);
+        let (before, ciphertext) = (check(), self.ask_cipher(ask).await?.as_str().unwrap_or_default().to_owned());
+        if check() != before {
+            return Err(VaultError::ChangedMeanwhile);
+        }
+        self.vault.borrow_mut().remember(ciphertext.clone(), plaintext);
+        Ok(ciphertext)
+    }
+
+    async fn store_secret(&self, secret: &Secret, ciphertext: &str, author: Author) -> Result<(), VaultError> {
+        if self.shared.standing(&secret.contact).forgotten == secret.forgotten {
+            self.change_stored(&secret.contact, author, |books| secret.put(books, ciphertext))?;
+            if let Plaintext::Fact(fact) = &secret.text {
+                self.find_mentions(&secret.contact, fact).await;
             }
         }
         Ok(())

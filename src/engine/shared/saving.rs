@@ -133,7 +133,7 @@ impl Shared {
             let is_due = || progress.is_urgent.take() || progress.heard.get() != heard || self.is_destroyed();
             self.port.wait(deadline, || is_due().then_some(())).await;
             if !progress.uses_database() {
-                self.flush().await.map_or_else(|error| store.fail(error), |()| store.retry_without_database());
+                self.write_and_flush().await.map_or_else(|error| store.fail(error), |()| progress.succeed());
             } else if has_work() {
                 self.exchange().await.map_or_else(|error| store.fail(error), |()| progress.succeed());
             }
@@ -145,13 +145,13 @@ impl Shared {
         }
     }
 
-    async fn flush(&self) -> Result<(), StoreError> {
-        let last = self.store.last_change();
+    /// Without a database, writes what is left over, and waits for a storage that writes behind.
+    async fn write_and_flush(&self) -> Result<(), StoreError> {
+        let (written, last) = (self.store.retry_without_database(), self.store.last_change());
         if self.store.awaits_flush(last) {
             self.ask_storage(Ask::Flush, self.after(FLUSH_PATIENCE)).await?;
-            self.store.progress.flushed.set(last);
         }
-        Ok(())
+        written.map(|()| self.store.progress.flushed.set(last))
     }
 
     /// Reads what is new, and commits all that waits.

@@ -44,13 +44,26 @@ impl Shared {
         let known = self.host_store();
         let was_filled = known.filled || standing.in_host && standing.last_wipe == known.wiped_at;
         let was_cleared = known.witnessed && self.store.page_storage().get(WITNESS) == Ok(None);
-        let is_gone = || match history {
+        if was_filled && self.is_gone(history) || was_cleared { self.note_wipe() } else { known }
+    }
+
+    fn is_gone(&self, history: &HostHistory) -> bool {
+        match history {
             HostHistory::NoStore => true,
             // Deleting the only contact empties it too.
-            HostHistory::Emptied => self.store.scan::<Standing>().filter(|(_, it)| it.in_host).nth(1).is_some(),
+            HostHistory::Emptied => self.known_in_host().nth(1).is_some(),
             _ => false,
-        };
-        if was_filled && is_gone() || was_cleared { self.note_wipe() } else { known }
+        }
+    }
+
+    /// What [`Self::look_for_wipe`] needs of the host's store, found once for a whole list of contacts.
+    pub(in crate::engine) fn history_of_nobody(&self) -> HostHistory {
+        if self.is_gone(&self.surroundings.history("")) { HostHistory::NoStore } else { HostHistory::Absent }
+    }
+
+    /// The standings of those whom the host had when they were last looked at.
+    fn known_in_host(&self) -> impl Iterator<Item = (String, Standing)> {
+        self.store.scan_mentioning("\"inHost\":true")
     }
 
     /// Whether the host has none of the contacts that it had beside this one: the next account has begun to fill it.
@@ -64,7 +77,7 @@ impl Shared {
         {
             return false;
         }
-        let others = self.store.scan().filter(|(id, other)| *id != Standing::id(contact) && was_there(*other));
+        let others = self.known_in_host().filter(|(id, other)| *id != Standing::id(contact) && was_there(*other));
         // One chat that is gone may only have been deleted.
         others.take(2).count() + usize::from(was_there(standing)) > 1
     }

@@ -22,6 +22,9 @@ pub struct Services {
     pub delivered: Vec<(String, String)>,
     /// What it throws in place of delivering.
     pub send_fault: Option<String>,
+    /// What encrypting fails with.
+    pub cipher_fault: Option<String>,
+    pub encryptions: usize,
     /// The latest time before which the archive was told to delete.
     pub expired_before: Millis,
     pub(super) locks: Vec<(String, Caller)>,
@@ -115,7 +118,9 @@ impl Services {
     fn use_cipher(&mut self, ask: CryptoAsk, load: u64) -> Option<Result<Value, String>> {
         match ask {
             CryptoAsk::DropKey => self.keys.remove(&load).and(None),
+            CryptoAsk::Encrypt(_) if self.cipher_fault.is_some() => self.cipher_fault.clone().map(Err),
             CryptoAsk::Encrypt(plain) => {
+                self.encryptions += 1;
                 Some(self.keys.get(&load).map(|key| encrypt(key, &plain).into()).ok_or("Locked.".into()))
             }
             CryptoAsk::Seal { key_pair, plaintext } => Some(Ok((key_pair + &hex(&plaintext)).into())),

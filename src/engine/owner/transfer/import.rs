@@ -8,7 +8,7 @@ use crate::engine::{DataError, Engine, RecordsError};
 use crate::json::{self, Lookup, Value};
 use crate::memory::import::{Import, ImportedContact};
 use crate::port::{ArchiveAsk, Ask, NEVER};
-use crate::store::{Kind, Record, page_number};
+use crate::store::{Author, Kind, Record, page_number};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -93,7 +93,7 @@ impl Engine {
         merged.map_err(|cause| refusal(current, cause))?;
         self.shared.stored().await?;
         for (ImportedContact { id, messages, .. }, secrets) in contacts.into_iter().zip(to_encrypt) {
-            self.facts.encrypt(secrets).await.map_err(|cause| refusal(&id, cause))?;
+            self.facts.encrypt(secrets, Author::Owner).await.map_err(|cause| refusal(&id, cause))?;
             report.is_locked |= self.facts.lock_for_imported(&id);
             if is_owners_voice {
                 let sample = messages.rchunks(VOICE_SAMPLE).next().unwrap_or_default();

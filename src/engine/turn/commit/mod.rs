@@ -32,6 +32,7 @@ impl Engine {
         if turn.host.route() == Route::Asked && ending.reply.is_some() {
             // Sending can take minutes, for which the owner's items do not wait.
             self.contacts.change(turn.contact(), |contact| self.file(contact, turn, &mut ending));
+            self.commit_begun(turn);
             ending = self.send(turn, ending).await;
         }
         self.shared.transact(|| self.write_down(turn, &mut ending));
