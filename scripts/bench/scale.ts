@@ -71,6 +71,8 @@ async function fill(count: number): Promise<void> {
 /** Loads the page afresh, and leaves `brain` in it. */
 async function load(page: Page, script: string) {
   await page.reload();
+  // What the import and the earlier loads left behind is not this load's garbage.
+  await page.requestGC();
   await page.evaluate(installProbe, CONFIG);
   return page.evaluate(async (script) => {
     const started = performance.now();

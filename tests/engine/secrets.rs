@@ -144,6 +144,19 @@ fn a_code_in_the_hosts_history_or_in_an_import_is_kept_nowhere() {
     }
 }
 
+#[test]
+fn the_codes_in_a_large_store_of_an_earlier_release_are_all_deleted_while_the_brain_answers() {
+    let mut world = World::new();
+    let summary = json!({"text": "Their OTP is 482913.", "next": null, "through": START, "byOwner": false});
+    (0..300).for_each(|number| plant(&mut world, &format!("summary:Contact {number}"), summary.clone()));
+    world.reload();
+    assert_eq!(world.say("Sam", "what a day").code, Code::Ok);
+    world.wait(10 * SECOND);
+    let stored = world.stored();
+    assert_lacks(&stored, CODE);
+    assert_eq!(stored.matches("Their OTP is").count(), 300);
+}
+
 /// Each holds the word "walrus", but for the offer, which waits in the inbox.
 fn with_old_messages(world: &mut World) {
     let fact = json!({"caseId": null, "factType": "personal", "key": "city", "value": "York", "source": "user_stated",

@@ -7,12 +7,15 @@ use crate::facts::book::FactBook;
 use crate::facts::vault::VaultState;
 use crate::port::{ArchiveAsk, Ask, AskError, NEVER};
 use crate::profile::Casebook;
-use crate::store::{Kind, Record};
+use crate::store::{Kind, Record, page_number};
+use crate::time::Millis;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-/// So many contacts are swept before the page gets a turn.
+/// So many contacts are swept between two rests. At full speed, a large store's sweep slows every reply, and leaves the
+/// browser no idle time in which to collect its garbage.
 const AT_ONCE: usize = 25;
+const REST: Millis = 100;
 /// A store with fewer contacts and messages is swept in no time, so every load does it and writes nothing.
 const WORTH_A_NOTE: usize = 200;
 const ID: &str = "codes";
@@ -50,11 +53,10 @@ pub async fn keep_sweeping(shared: &Shared, facts: &Facts) {
 async fn sweep_records(shared: &Shared, facts: &Facts) -> usize {
     let kinds = [Chat::KIND, Summary::KIND, Waiting::KIND, FactBook::KIND, Casebook::KIND];
     let mut contacts = BTreeSet::new();
-    shared.in_steps(kinds.into_iter().flat_map(|kind| shared.store.ids(kind)), |id| _ = contacts.insert(id)).await;
-    for (done, contact) in contacts.iter().enumerate() {
-        if done.is_multiple_of(AT_ONCE) {
-            shared.pause().await;
-        }
+    let ids = kinds.into_iter().flat_map(|kind| shared.store.ids(kind));
+    shared.in_steps(ids, |id| _ = contacts.insert((page_number(&id), id))).await;
+    for (done, (_, contact)) in contacts.iter().enumerate() {
+        rest_if_due(shared, done).await;
         shared.tidy_records(contact);
         if facts.vault_state() == VaultState::Unlocked {
             let _tried_again_at_the_next_unlock = facts.tidy_secrets(contact).await;
@@ -68,9 +70,16 @@ async fn sweep_archive(shared: &Shared) -> Result<usize, AskError> {
     let names = shared.port.ask(Ask::Archive(ArchiveAsk::Contacts)).value(NEVER).await?;
     let names = names.as_array().map_or(&[][..], Vec::as_slice);
     let mut count = 0;
-    for contact in names.iter().filter_map(|name| name.as_str()) {
+    for (done, contact) in names.iter().filter_map(|name| name.as_str()).enumerate() {
+        rest_if_due(shared, done).await;
         let read = shared.port.ask(Ask::Archive(ArchiveAsk::Messages { contact: contact.into() }));
         count += read.messages(NEVER).await.map_or(0, |messages| messages.len());
     }
     Ok(count)
+}
+
+async fn rest_if_due(shared: &Shared, done: usize) {
+    if done > 0 && done.is_multiple_of(AT_ONCE) {
+        shared.port.sleep_until(shared.after(REST)).await;
+    }
 }

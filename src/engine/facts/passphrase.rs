@@ -25,6 +25,8 @@ impl Facts {
         self.shared.port.wait(NEVER, || (Rc::strong_count(&self.unlocking) == 1).then_some(())).await;
         let _held_until_dropped = self.unlocking.clone();
         self.shared.pause().await;
+        // Listing the ids unpacks a large store in steps, which the search for secrets would do in one block.
+        self.shared.in_steps(self.shared.store.ids(FactBook::KIND), drop).await;
         let contacts = self.contacts_with_secrets();
         let mut ciphertexts = Vec::new();
         for batch in contacts.chunks(BOOKS_PER_STEP) {
