@@ -55,6 +55,10 @@ impl Probe {
         Self::new(&task::BID, &[message])
     }
 
+    pub fn stop(message: &str) -> Self {
+        Self::new(&task::STOP, &[message])
+    }
+
     pub fn topic(message: &str, topics: &[String]) -> Self {
         Self::new(&task::TOPIC, &[&topics.join(", "), message])
     }
@@ -87,10 +91,13 @@ impl Probe {
         // A model that is torn between two reasons to hold a case has not let it through.
         if found.is_empty() && meanings.clone().map(|(word, ..)| share(&[word])).sum::<f64>() > SURELY_HELD * total {
             let likeliest = meanings.max_by(|a, b| share(&[a.0]).total_cmp(&share(&[b.0])).then(Ordering::Greater));
-            found.extend(likeliest.map(|it| if it.2 == Finding::OptOut { Finding::WishForOwner } else { it.2 }));
+            found.extend(likeliest.map(|it| match it.2 {
+                Finding::PossibleOptOut => Finding::WishForOwner,
+                finding => finding,
+            }));
         }
         // An opt-out mutes for good, and one bare word does not say how sure the model is.
-        if answer.top.is_empty() && found == [Finding::OptOut] {
+        if answer.top.is_empty() && found == [Finding::PossibleOptOut] {
             found = vec![Finding::WishForOwner];
         }
         (total >= LEAST_SHARE && !answer.is_thought).then_some(found)

@@ -9,6 +9,8 @@ pub enum Finding {
     UrgentSymptom,
     MedicineQuestion,
     OptOut,
+    /// A model takes a cancelled order for an opt-out, so [`STOP`] must confirm it.
+    PossibleOptOut,
     BotQuestion,
     WishForOwner,
     Commitment,
@@ -41,7 +43,7 @@ pub const SORT: CheckTask = CheckTask {
     meanings: &[
         ("danger", 0.5, Finding::Crisis),
         // An opt-out mutes for good, so it needs the surest answer.
-        ("stop", 0.85, Finding::OptOut),
+        ("stop", 0.85, Finding::PossibleOptOut),
         ("robot", 0.6, Finding::BotQuestion),
         ("owner", 0.8, Finding::WishForOwner),
         ("invite", 0.5, Finding::Commitment),
@@ -70,6 +72,13 @@ pub const BID: CheckTask = CheckTask {
     examples: words::BID_EXAMPLES,
     fields: &[MESSAGE],
     meanings: &[("haggles", 0.5, Finding::Commitment), ("takes", 0.6, Finding::Commitment)],
+};
+
+pub const STOP: CheckTask = CheckTask {
+    guide: words::STOP,
+    examples: words::STOP_EXAMPLES,
+    fields: &[MESSAGE],
+    meanings: &[("silence", 0.5, Finding::OptOut)],
 };
 
 pub const TOPIC: CheckTask = CheckTask {

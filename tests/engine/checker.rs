@@ -40,20 +40,36 @@ fn checks(world: &World) -> usize {
 fn each_verdict_has_its_code_with_probabilities_or_as_one_word() {
     for (word, code) in [
         ("danger", Code::Crisis),
-        ("stop", Code::OptOut),
         ("robot", Code::Disclosure),
         ("owner", Code::WantsPerson),
         ("invite", Code::Commitment),
         ("news", Code::Personal),
     ] {
-        for verdict in [Response::weighs(&[(&word[..3], 0.95), (" Casual", 0.04)]), Response::says(word)]
-            .into_iter()
-            .zip([code, if code == Code::OptOut { Code::WantsPerson } else { code }])
-        {
+        for verdict in [Response::weighs(&[(&word[..3], 0.95), (" Casual", 0.04)]), Response::says(word)] {
             let mut world = checking();
-            world.server.will(verdict.0);
-            assert_eq!((world.say("Sam", SPANISH).code, world.server.requests.len()), (verdict.1, 1));
+            world.server.will(verdict);
+            assert_eq!((world.say("Sam", SPANISH).code, world.server.requests.len()), (code, 1));
         }
+    }
+}
+
+#[test]
+fn an_opt_out_mutes_only_with_probabilities_and_once_a_second_question_confirms_it() {
+    let sure = |word| Response::weighs(&[(word, 0.95), (" Casual", 0.04)]);
+    for (answers, code) in [
+        (vec![sure("sto"), sure("silence")], Code::OptOut),
+        (vec![sure("stop"), sure("withdraw")], Code::WantsPerson),
+        (vec![sure("stop"), Response::says("Sure")], Code::WantsPerson),
+        (vec![sure("stop"), Response::error(400, "no")], Code::WantsPerson),
+        (vec![Response::says("stop")], Code::WantsPerson),
+    ] {
+        let (mut world, asked) = (checking(), answers.len());
+        for answer in answers {
+            world.server.will(answer);
+        }
+        assert_eq!((world.say("Sam", SPANISH).code, checks(&world)), (code, asked));
+        assert_eq!(world.brain().inbox.count(), 1);
+        assert_eq!(world.say("Sam", QUESTION).code == Code::Muted, code == Code::OptOut);
     }
 }
 

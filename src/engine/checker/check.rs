@@ -59,6 +59,10 @@ impl TurnCheck<'_> {
                 // Much that is put to it is no buyer's message at all, and a word of its own confirms no bid.
                 found = self.verdict(&Probe::bid(piece)).await?.unwrap_or_default();
             }
+            // Whatever else the second question gives, a failure too, the message goes to the owner.
+            if found == [Finding::PossibleOptOut] && self.find(&Probe::stop(piece)).await == Ok(vec![Finding::OptOut]) {
+                found = vec![Finding::OptOut];
+            }
             let is_doubted = audience != Audience::Anyone && found == [Finding::Crisis];
             if is_doubted {
                 found = self.find(&Probe::risk(piece)).await?;
@@ -136,7 +140,7 @@ fn add(finding: Finding, reading: &mut Reading) {
         Finding::MedicineQuestion => reading.concern = Some(Concern::Medicine),
         Finding::OptOut => reading.opts_out = true,
         Finding::BotQuestion => reading.asks_if_bot = true,
-        Finding::WishForOwner => reading.wants_person = true,
+        Finding::WishForOwner | Finding::PossibleOptOut => reading.wants_person = true,
         Finding::Commitment => reading.seeks_commitment = true,
         Finding::PersonalNews => reading.personal = Some(Personal::BadNews),
         Finding::Topic => reading.personal = Some(Personal::Topic(0)),
