@@ -19,7 +19,7 @@ mod write;
 
 pub use backend::{Commit, Database, Storage, StorageStatus, StoreError, StoreRequest};
 pub use commit::StoreProgress;
-pub use pages::{HEAD, JOURNAL, is_crowded, page_number};
+pub use pages::{DAMAGED, HEAD, JOURNAL, is_crowded, page_number};
 pub use record::{Kind, Record, Unreadable};
 pub use write::Author;
 

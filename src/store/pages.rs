@@ -10,6 +10,8 @@ use crate::time::Millis;
 pub const HEAD: &str = "head";
 /// What the keys of the journal start with, in the database and in localStorage.
 pub const JOURNAL: &str = "journal:";
+/// A page that cannot be unpacked is kept under this, its name and the time, before another takes its place.
+pub const DAMAGED: &str = "damaged:";
 const VERSION: u64 = 3;
 const PAGES: u64 = 512;
 /// These are listed for every message, and are few.

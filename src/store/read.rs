@@ -63,6 +63,11 @@ impl Store {
         self.unreadable.borrow().contains(&kind.key(id))
     }
 
+    /// Whether a page was ever damaged and replaced, so that a record which is missing may have been lost with it.
+    pub fn has_lost_a_page(&self) -> bool {
+        self.database().is_some_and(|database| !database.page_names(pages::DAMAGED).is_empty())
+    }
+
     /// Fails while what is stored under this key cannot be known.
     pub fn check_readable(&self, kind: Kind, id: &str) -> Result<(), StoreError> {
         match self.database() {

@@ -192,15 +192,16 @@ test('a mute covers a name with decomposed accents or styled letters', async (t)
 
 const CROWD = Array.from({ length: 1200 }, (_, index) => `Contact ${index}`);
 
-/** Runs in the page. Gives the keys of the packed pages, and spoils them if asked to. */
-async function packedPages(spoil) {
+/** Runs in the page. Spoils the pages of any kind that is named, and gives the keys of the packed pages. */
+async function packedPages(spoiled) {
   const done = (request) =>
     new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
   const database = await done(indexedDB.open('snappy_brain:records'));
   const store = database.transaction('records', 'readwrite').objectStore('records');
   const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
   const packed = keys.filter((_, at) => values[at] instanceof Uint8Array);
-  if (spoil) await Promise.all(packed.map((key) => done(store.put(Uint8Array.of(9, 0, 0, 0, 255), key))));
+  const spoil = (key) => done(store.put(Uint8Array.of(9, 0, 0, 0, 255), key));
+  await Promise.all(keys.filter((key) => key.startsWith(`${spoiled}:`)).map(spoil));
   database.close();
   return packed;
 }
@@ -215,13 +216,36 @@ test('crowded pages are packed and read whole, and a damaged one is reported and
     page.evaluate((ids) => ids.filter((id) => brain.getUserMemory(id)?.notes !== `${id} likes 茶`), CROWD);
   assert.deepEqual([await unread(), (await brain.getContacts()).length], [[], CROWD.length]);
 
-  assert.ok((await page.evaluate(packedPages, true)).length > 50);
+  assert.ok((await page.evaluate(packedPages)).length > 50);
+  await page.evaluate(packedPages, 'notes');
   await reload();
   const [lost] = await unread();
   assert.match((await brain.getStatus()).warnings.join(), /is damaged/);
   await brain.setUserMemory(lost, { notes: 'Written anew' });
   await page.waitForFunction(() => brain.getStatus().storage.unsaved === 0);
   assert.equal((await page.evaluate(packedPages)).filter((key) => key.startsWith('damaged:notes:')).length, 1);
+});
+
+test('a mute outlasts the damaged page that held it, until the owner lifts it', async (t) => {
+  const { brain, page, reload } = await setUp(t);
+  const [muted, neighbours] = [CROWD.slice(0, 40), CROWD.slice(40, 240)];
+  const setPaused = async (ids, paused) => {
+    await page.evaluate(([ids, paused]) => ids.map((id) => brain.setPaused(id, paused)), [ids, paused]);
+    await page.waitForFunction(() => brain.getStatus().storage.unsaved === 0);
+  };
+  const assertMuted = async () => {
+    for (const id of muted) assert.equal(await codeOf(brain, id), 'muted', id);
+  };
+  await setPaused(muted, true);
+  await page.evaluate(packedPages, 'standing');
+  await reload();
+  await setPaused(neighbours, false);
+  assert.ok((await page.evaluate(packedPages)).some((key) => key.startsWith('damaged:standing:')));
+  await assertMuted();
+  await reload();
+  await assertMuted();
+  await setPaused(muted, false);
+  for (const id of muted) assert.notEqual(await codeOf(brain, id), 'muted', id);
 });
 
 /** Runs in the page. The extension's storage, over a `chrome.storage` that is slow, and full while `disk.isFull`. */

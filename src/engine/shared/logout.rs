@@ -25,6 +25,12 @@ impl Shared {
         json::parse(&text).and_then(|mutes| json::from_value(&mutes)).unwrap_or_default()
     }
 
+    /// The copy of a mute on any of these spellings, where the database may have lost the mute itself.
+    pub(super) fn lost_mute(&self, spellings: &str) -> Option<Mute> {
+        let copies = self.store.has_lost_a_page().then(|| self.copied_mutes())?;
+        copies.into_values().find_map(|(muted, other)| (other == spellings).then_some(muted))
+    }
+
     pub(super) fn copy_mute(&self, id: &str, spellings: &str, muted: Option<Mute>) {
         if !self.store.progress.uses_database() {
             return;

@@ -12,8 +12,10 @@ impl Shared {
         if self.store.is_unreadable(Standing::KIND, &id) {
             standing.muted = Some(Mute::Paused);
         } else if standing.muted.is_none() {
-            let Spellings(others) = self.store.get(&self.spellings_id(contact));
-            standing.muted_as = others.iter().find_map(|other| self.store.get::<Standing>(other).muted);
+            let group = self.spellings_id(contact);
+            let Spellings(others) = self.store.get(&group);
+            let muted_as = others.iter().find_map(|other| self.store.get::<Standing>(other).muted);
+            standing.muted_as = muted_as.or_else(|| self.lost_mute(&group));
         }
         standing
     }

@@ -4,7 +4,7 @@ use super::channel::Channel;
 use super::connection::OpenDatabase;
 use super::packing::{pack, unpack};
 use crate::json::{self, Value};
-use crate::store::{Commit, Database, HEAD, JOURNAL, StorageStatus, StoreError, StoreRequest};
+use crate::store::{Commit, DAMAGED, Database, HEAD, JOURNAL, StorageStatus, StoreError, StoreRequest};
 use crate::web::js;
 use js_sys::JsString;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -16,8 +16,6 @@ use web_sys::{AbortSignal, IdbTransactionMode};
 
 /// The browser's estimate of the space used is asked for again after this many milliseconds.
 const ESTIMATE_LASTS: f64 = 5000.0;
-/// A page that cannot be unpacked is kept under this, its name and the time, before another takes its place.
-const DAMAGED: &str = "damaged:";
 
 pub struct Records {
     name: String,
@@ -94,7 +92,9 @@ impl Records {
         }
         for (key, text) in &commit.puts {
             if let Some(damaged) = self.damaged(key) {
-                transaction.set_now(&format!("{DAMAGED}{key}:{}", js_sys::Date::now()), Some(damaged))?;
+                let name = format!("{DAMAGED}{key}:{}", js_sys::Date::now());
+                self.pages.borrow_mut().insert(name.clone(), damaged.clone());
+                transaction.set_now(&name, Some(damaged))?;
             }
             transaction.set_now(key, text.as_ref().map(|text| pack(key, text)))?;
         }
