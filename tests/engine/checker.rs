@@ -67,7 +67,7 @@ fn an_opt_out_mutes_only_with_probabilities_and_once_a_second_question_confirms_
         for answer in answers {
             world.server.will(answer);
         }
-        assert_eq!((world.say("Sam", SPANISH).code, checks(&world)), (code, asked));
+        assert_eq!((world.say("Sam", SPANISH).code, world.server.requests.len()), (code, asked));
         assert_eq!(world.brain().inbox.count(), 1);
         assert_eq!(world.say("Sam", QUESTION).code == Code::Muted, code == Code::OptOut);
     }
